@@ -1,0 +1,1 @@
+"""What the datasheet says, and the files that carry it."""

@@ -1,0 +1,1 @@
+"""Compare what was learned with the truth."""

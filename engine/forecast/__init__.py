@@ -1,0 +1,1 @@
+"""Simulated trials, and the forecast and recommendation drawn from them."""

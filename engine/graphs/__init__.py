@@ -1,0 +1,1 @@
+"""DAGs, CPDAGs, what the team knows about arrows, and layout for drawing."""

@@ -1,0 +1,1 @@
+"""The entropy kernel, the scores and the structure learners."""

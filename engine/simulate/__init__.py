@@ -1,0 +1,1 @@
+"""Worlds whose truth is known: structures, probability tables and sampling."""

@@ -1,0 +1,1 @@
+"""Run a specification, keep its results and gather the findings."""

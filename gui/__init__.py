@@ -1,0 +1,1 @@
+"""The wizard. It shows what the engine returns and computes nothing."""

@@ -1,0 +1,1 @@
+"""On-screen drawings of the datasheet's charts."""
