@@ -1,0 +1,156 @@
+"""The network learned from the user's data, and how far each link can be trusted. No rows."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.dataset import Array
+from engine.vocabulary import Algorithm, Resampling
+
+LIKELY = 0.5  # the confidence from which a link is more likely real than not
+
+Estimate = Literal["single", "bootstrap", "jackknife"]
+
+
+@dataclass(frozen=True)
+class Votes:
+    """The shares of resamples that chose each relation for a pair. They sum to 1."""
+
+    forward: float
+    backward: float
+    undirected: float
+    absent: float
+
+
+@dataclass(frozen=True)
+class Link:
+    """A pair that some search linked. When `directed`, the arrow is `source` -> `target`.
+
+    `votes.forward` is the share for `source` -> `target`. Without resampling, `votes` and
+    `confidence` are None.
+    """
+
+    source: int
+    target: int
+    directed: bool
+    votes: Votes | None
+    confidence: float | None  # that the two are directly linked, whichever way
+    in_single_search: bool
+    required: bool = False  # by the team, so not a finding
+
+    @property
+    def likely(self) -> bool:
+        return self.confidence is None or self.confidence >= LIKELY
+
+
+@dataclass(frozen=True, eq=False)
+class Resampled:
+    """`arrows[a, b]` is the share of votes for a -> b, `lines[a, b]` that for an undirected link."""
+
+    method: Resampling
+    resamples: int  # finished
+    unit: Literal["rows", "clusters"]
+    clusters: int | None  # in the data; with `unit` "rows", there were too few to resample
+    arrows: Array
+    lines: Array
+    confidence: Array  # symmetric
+    ensemble: Array  # each pair's highest vote, with no directed cycle
+    cycles_broken: int  # arrows of the ensemble made undirected because they closed a cycle
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The odds of `outcome_answer` when everyone is given `answer` rather than `reference`.
+
+    The odds are against the outcome's own reference answer. `low` to `high` holds 95% of the
+    resamples, counting as 1 those with no path to the outcome.
+    """
+
+    variable: int
+    answer: str
+    reference: str
+    outcome_answer: str
+    odds_ratio: float
+    low: float
+    high: float
+    cause_share: float  # of resamples whose network makes the variable a cause of the outcome
+    direction_known: bool  # False: networks that fit equally well disagree on whether it is a cause
+
+
+@dataclass(frozen=True)
+class Effects:
+    outcome: int
+    reference: str  # the outcome's answer that the odds are against
+    effects: tuple[Effect, ...]  # clearest first; empty when nothing leads to the outcome
+
+
+@dataclass(frozen=True)
+class CalibrationBin:
+    said: float  # mean vote share
+    real: float  # share of those pairs that were right
+    pairs: int
+
+
+@dataclass(frozen=True)
+class Reliability:
+    """Votes judged as forecasts, over the pairs that some resample linked."""
+
+    brier: float
+    reliability: float  # bias-corrected
+    curve: tuple[CalibrationBin, ...]
+    near_eighty: CalibrationBin | None  # votes from 70% to 90%
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """Means over worlds; NaN where no world defines the figure."""
+
+    shd: float
+    adjacency_precision: float
+    adjacency_recall: float
+    arrowhead_precision: float
+    arrowhead_recall: float
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """What votes have meant in simulated worlds like the user's data."""
+
+    worlds: int
+    rows: int  # in each world; fewer than the user's when the study was scaled down
+    resamples: int  # per world and method
+    links: dict[Resampling, Reliability]  # votes that a pair is linked
+    arrows: dict[Resampling, Reliability]  # votes for an arrow, against the true direction
+    accuracy: dict[Estimate, Accuracy]
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """One DAG of the single search's class, with `tables[v]` of shape (configurations, answers).
+
+    The first parent varies slowest.
+    """
+
+    parents: tuple[tuple[int, ...], ...]
+    tables: tuple[Array, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class LearnedNetwork:
+    algorithm: Algorithm  # the learner that was run
+    names: tuple[str, ...]  # the columns
+    labels: tuple[str, ...]  # as shown to people, each distinct
+    answers: tuple[tuple[str, ...], ...]  # empty for continuous data
+    outcome: int | None
+    rows: int
+    graph: Array  # the CPDAG from a single search of all the rows
+    learning_cpu_seconds: float
+    limits: tuple[str, ...]  # search limits reached, in words
+    links: tuple[Link, ...]  # most confident first; pictures and tables both draw on these
+    resampled: Resampled | None
+    effects: Effects | None  # None without an outcome, without resamples, or for continuous data
+    calibration: Calibration | None
+    tables: Tables | None  # None for continuous data
+
+    @property
+    def likely_links(self) -> tuple[Link, ...]:
+        return tuple(link for link in self.links if link.likely)
