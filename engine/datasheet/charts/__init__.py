@@ -1,0 +1,1 @@
+"""Charts as finished geometry, for the window and the PDF to draw."""

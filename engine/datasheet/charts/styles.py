@@ -1,0 +1,66 @@
+"""Colours that survive a black-and-white printer and colour blindness.
+
+Series differ in marker, dash and lightness as well as hue, and scales run from light to dark.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.datasheet.charts.shapes import Dash, Dot, Key, Line, Marker, Pen, Point
+from engine.vocabulary import ALGORITHMS, Algorithm
+
+INK = "#1c2530"
+MUTED = "#56616e"
+RULE = "#cfd5dc"
+PANEL = "#f2f5f8"
+WHITE = "#ffffff"
+ACCENT = "#14507a"
+ACCENT_LIGHT = "#c9deee"
+GOAL = "#b3480b"
+
+# Dash patterns, in line widths.
+DASHES: dict[Dash, tuple[float, ...]] = {
+    "solid": (),
+    "dashed": (4, 2.5),
+    "dotted": (1, 2),
+    "dash-dot": (5, 2, 1, 2),
+}
+GOAL_PEN = Pen(GOAL, 1.2, "dashed")
+
+_RAMP = np.array([(247, 250, 252), (205, 226, 240), (134, 184, 217), (56, 128, 180), (13, 62, 104)])
+
+
+class Series(NamedTuple):
+    colour: str
+    marker: Marker
+    dash: Dash
+
+    def line(self, points: tuple[Point, ...], width: float = 1.4) -> Line:
+        return Line(points, Pen(self.colour, width, self.dash))
+
+    def dot(self, at: Point, tip: str = "", size: float = 5.0) -> Dot:
+        return Dot(at, self.colour, WHITE, self.marker, size, tip)
+
+    def key(self, text: str) -> Key:
+        return Key(text, line=self.line(()), dot=self.dot((0, 0)))
+
+
+SERIES = (
+    Series(ACCENT, "circle", "solid"),
+    Series("#d98a00", "square", "dashed"),
+    Series("#00876c", "triangle", "dash-dot"),
+    Series("#a8558c", "diamond", "dotted"),
+)
+LEARNER_SERIES: dict[Algorithm, Series] = dict(zip(reversed(ALGORITHMS), SERIES, strict=True))
+
+
+def shade(share: float) -> str:
+    """From near white at 0 to dark blue at 1."""
+    stops = np.linspace(0, 1, len(_RAMP))
+    return "#" + "".join(f"{round(np.interp(share, stops, channel)):02x}" for channel in _RAMP.T)
+
+
+def ink_on(share: float) -> str:
+    """The text colour that reads on `shade(share)`."""
+    return WHITE if share > 0.68 else INK

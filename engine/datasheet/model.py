@@ -1,0 +1,116 @@
+"""What a datasheet says. The window and the PDF only draw it, so they cannot disagree.
+
+Every string is plain text, never markup, and may hold the user's own words.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.datasheet.charts.shapes import Chart
+
+Tone = Literal["good", "mixed", "bad", "unknown"]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """A "note" is small print; a "warning" is set apart in a box."""
+
+    text: str
+    kind: Literal["body", "note", "warning"] = "body"
+
+
+@dataclass(frozen=True)
+class Subheading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: tuple[str, ...]
+    numbered: bool = False
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Terms down the left, each with its value or meaning."""
+
+    rows: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`widths` are relative; `align` has an "l", "c" or "r" for each column, and is "l" if empty.
+
+    `marked` cells, as (row, column), stand out, and `note` says why. A rule is drawn above each
+    row in `group_starts`, or above every row if there are none.
+    """
+
+    title: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    widths: tuple[float, ...] = ()
+    align: str = ""
+    marked: frozenset[tuple[int, int]] = frozenset()
+    group_starts: frozenset[int] = frozenset()
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """One chart, or two side by side, with a line on how to read it."""
+
+    title: str
+    charts: tuple[Chart, ...]
+    reading: str
+
+
+Block = Paragraph | Subheading | Bullets | Facts | Table | Exhibit
+
+
+@dataclass(frozen=True)
+class Section:
+    """Opens with its question and answer. Reference sections leave both empty."""
+
+    title: str
+    question: str
+    answer: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class KeyFigure:
+    """A headline number in everyday terms. `tenths` is how many of ten dots to fill, if it is a share."""
+
+    label: str
+    value: str
+    meaning: str
+    detail: str = ""
+    tenths: int | None = None
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Page one, which stands alone. `status` names the `tone` in two or three words."""
+
+    tone: Tone
+    status: str
+    verdict: str
+    basis: str  # the design, learner and goals that the figures are for
+    figures: tuple[KeyFigure, ...]
+    exhibit: Exhibit | None
+    next_steps: tuple[str, ...]
+    caveat: str
+
+
+@dataclass(frozen=True)
+class Datasheet:
+    kind: str  # "Causal Datasheet for Data Collection", and so on
+    title: str
+    byline: str  # the team and the date
+    alerts: tuple[str, ...]  # to show above the verdict: an unfinished study, failed trials
+    draft: bool  # the study is unfinished, and every page must say so
+    summary: Summary
+    sections: tuple[Section, ...]
+    footer: str
+    logo: bytes = b""  # PNG or JPEG
+    paper: Literal["A4", "Letter"] = "A4"
