@@ -1,0 +1,140 @@
+"""What every page of the wizard has in common."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget, QWizardPage
+
+from engine.errors import UserError
+from gui.draft import Draft
+from gui.jobs import Control, Job
+from gui.widgets.busy import BusyStrip
+from gui.widgets.fold import Fold
+from gui.widgets.form import Field
+from gui.widgets.text import ErrorLabel, hint, label
+
+
+class Page(QWizardPage):
+    """Subclasses fill `body`, and override `enter`, `commit`, `ready` and `drop` as they need.
+
+    The wizard chooses the order of pages. Going back changes nothing on a page, so `enter`
+    must keep what the user entered unless the earlier answers that it rests on have changed.
+    """
+
+    help_topic = ""  # a heading in resources/help.md
+
+    def __init__(self, draft: Draft, title: str, purpose: str) -> None:
+        super().__init__()
+        self.draft = draft
+        self.heading = label(title, scale=1.5, bold=True)
+        self.purpose = hint(purpose)
+        self.error = ErrorLabel()
+        self.busy = BusyStrip()
+        self.busy.stop.clicked.connect(self.stop_job)
+        self._job: Job | None = None
+        self.setAccessibleName(title)
+        content = QWidget()
+        self.body = QVBoxLayout(content)
+        self.body.setContentsMargins(0, 6, 0, 0)
+        self.body.setSpacing(8)
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setWidget(content)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 2, 8, 0)
+        layout.setSpacing(4)
+        layout.addWidget(self.heading)
+        layout.addWidget(self.purpose)
+        layout.addWidget(self.scroller, 1)
+        layout.addWidget(self.error)
+        layout.addWidget(self.busy)
+
+    def enter(self) -> None:
+        """The user arrives by going forward."""
+
+    def commit(self) -> None:
+        """The user goes on: write to the draft, or raise `UserError` to stay."""
+
+    def ready(self) -> bool:
+        """Whether Next is enabled. Emit `completeChanged` when the answer changes."""
+        return True
+
+    def drop(self, path: Path) -> bool:
+        """Take a file that was dropped on the window, or return False to leave it to the wizard."""
+        return False
+
+    @property
+    def working(self) -> bool:
+        return self._job is not None
+
+    def run_job(
+        self,
+        text: str,
+        work: Callable[[Control], Any],
+        done: Callable[[Any], object],
+        field: str | None = None,
+    ) -> Job:
+        """Run `work` in place of any earlier job, with Next disabled, then call `done(result)`.
+
+        `control.progress(fraction)` moves the bar. A `UserError` that names no field goes beside `field`.
+        """
+        self.stop_job()
+        self.clear_errors()
+        self._job = job = Job(work, self)
+        job.progressed.connect(self.busy.advance)
+        job.ended.connect(self._job_ended)
+        job.succeeded.connect(done)
+        job.failed.connect(lambda error: self.show_error(UserError(str(error), error.field or field)))
+        self.busy.begin(text)
+        job.start()
+        self.completeChanged.emit()
+        return job
+
+    def stop_job(self) -> None:
+        if self._job is not None:
+            self._job.abandon()
+            self._job_ended()
+
+    def show_error(self, error: UserError) -> None:
+        """Beside the `Field` that it names, unfolded and in view; otherwise at the foot of the page."""
+        self.clear_errors()
+        field = next((f for f in self.findChildren(Field) if f.key == error.field and not f.isHidden()), None)
+        if field is None:
+            self.error.say(str(error))
+            return
+        for fold in self.findChildren(Fold):
+            if fold.isAncestorOf(field):
+                fold.button.setChecked(True)
+        field.error.say(str(error))
+        field.input.setFocus()
+        QTimer.singleShot(50, field, lambda: self.scroller.ensureWidgetVisible(field))
+
+    def clear_errors(self) -> None:
+        for message in self.findChildren(ErrorLabel):
+            message.say()
+
+    def initializePage(self) -> None:
+        self.enter()
+
+    def cleanupPage(self) -> None:
+        self.stop_job()
+
+    def isComplete(self) -> bool:
+        return not self.working and self.ready()
+
+    def validatePage(self) -> bool:
+        self.clear_errors()
+        try:
+            self.commit()
+        except UserError as error:
+            self.show_error(error)
+            return False
+        return True
+
+    def _job_ended(self) -> None:
+        self._job = None
+        self.busy.hide()
+        self.completeChanged.emit()

@@ -1,0 +1,40 @@
+"""The few colours that the window adds to the system's, in a light and a dark form."""
+
+from typing import NamedTuple
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QApplication
+
+
+class Colours(NamedTuple):
+    text: str
+    muted: str
+    paper: str
+    line: str
+    accent: str
+    tint: str
+    error: str
+    warning_tint: str
+
+
+LIGHT = Colours("#1c2430", "#525c69", "#ffffff", "#c9cfd6", "#17608f", "#e8f1f8", "#a8200d", "#fcf1d8")
+DARK = Colours("#e8ebef", "#b1b9c3", "#1f2328", "#4c545e", "#7dbde8", "#243746", "#ff9d8f", "#463b1e")
+
+
+def colours() -> Colours:
+    dark = QApplication.palette().color(QPalette.ColorRole.Window).lightness() < 128
+    return DARK if dark else LIGHT
+
+
+def style_sheet() -> str:
+    """Labels choose their look with a `role` property, so that a change of theme restyles them all."""
+    c = colours()
+    return f"""
+        QLabel[role="hint"] {{ color: {c.muted}; }}
+        QLabel[role="error"] {{ color: {c.error}; font-weight: 600; }}
+        QLabel[role="verdict"], QLabel[role="warning"] {{
+            color: {c.text}; background: {c.tint}; border-radius: 6px; padding: 10px;
+        }}
+        QLabel[role="warning"] {{ background: {c.warning_tint}; }}
+        QLabel[role="figure"] {{ color: {c.accent}; }}
+    """

@@ -1,0 +1,31 @@
+"""The strip that a page shows while it waits for a job."""
+
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
+
+from gui.widgets.text import label
+
+STEPS = 1000
+
+
+class BusyStrip(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = label()
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Progress")
+        self.stop = QPushButton("Cancel", autoDefault=False)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.text, 1)
+        row.addWidget(self.bar, 1)
+        row.addWidget(self.stop)
+        self.hide()
+
+    def begin(self, text: str) -> None:
+        self.text.setText(text)
+        self.bar.setRange(0, 0)
+        self.show()
+
+    def advance(self, fraction: float) -> None:
+        self.bar.setRange(0, STEPS)
+        self.bar.setValue(round(fraction * STEPS))

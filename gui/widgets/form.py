@@ -1,0 +1,58 @@
+"""Fields that each say what they mean, and show their own errors."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from gui.widgets.text import ErrorLabel, hint
+
+NAME_WIDTH = 190
+
+
+class Field(QWidget):
+    """A name, one or more inputs, a line of meaning and room for an error.
+
+    `key` is the `UserError.field` that belongs here. The meaning stands beside the inputs,
+    or under them when they are `wide`.
+    """
+
+    def __init__(self, key: str, name: str, meaning: str, *inputs: QWidget, wide: bool = False) -> None:
+        super().__init__()
+        self.key = key
+        self.input = inputs[0]
+        self.meaning = hint(meaning)
+        self.error = ErrorLabel()
+        title = QLabel(name)
+        title.setWordWrap(True)
+        title.setFixedWidth(NAME_WIDTH)
+        title.setBuddy(self.input)
+        row = QHBoxLayout()
+        for widget in inputs:
+            row.addWidget(widget)
+            if not isinstance(widget, QLabel):
+                widget.setAccessibleName(widget.accessibleName() or name.replace("&", ""))
+                widget.setAccessibleDescription(meaning)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(2)
+        grid.addWidget(title, 0, 0, Qt.AlignmentFlag.AlignVCenter)
+        grid.addLayout(row, 0, 1)
+        if not wide:
+            row.addSpacing(6)
+            row.addWidget(self.meaning, 1)
+        elif meaning:
+            grid.addWidget(self.meaning, 1, 1)
+        grid.addWidget(self.error, 2, 1)
+        grid.setColumnStretch(1, 1)
+
+
+class Form(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows = QVBoxLayout(self)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.setSpacing(8)
+
+    def add(self, key: str, name: str, meaning: str, *inputs: QWidget, wide: bool = False) -> Field:
+        field = Field(key, name, meaning, *inputs, wide=wide)
+        self.rows.addWidget(field)
+        return field
