@@ -1,8 +1,13 @@
 """What the team already knows about arrows."""
 
+from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.dataset import Array
+from engine.errors import UserError
 from engine.frozen import Frozen
 
 
@@ -14,8 +19,91 @@ class Constraints(NamedTuple):
 
 
 class Knowledge(Frozen):
-    """No arrow runs from a later tier to an earlier one. Arrows are (cause, effect) by name."""
+    """No arrow runs from a later tier to an earlier one. Arrows are (cause, effect) by name.
+
+    Nothing outside the first tier points into it, so "nothing causes age" needs one tier only.
+    A variable in no tier is otherwise free. The first tier may be empty.
+    """
 
     tiers: tuple[tuple[str, ...], ...] = ()
     forbidden: tuple[tuple[str, str], ...] = ()
     required: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def empty(self) -> bool:
+        return not (any(self.tiers) or self.forbidden or self.required)
+
+    def within(self, names: Sequence[str]) -> "Knowledge":
+        """What still applies when only `names` are analysed."""
+        kept = set(names)
+        return Knowledge(
+            tiers=tuple(tuple(name for name in tier if name in kept) for tier in self.tiers),
+            forbidden=tuple(arrow for arrow in self.forbidden if kept.issuperset(arrow)),
+            required=tuple(arrow for arrow in self.required if kept.issuperset(arrow)),
+        )
+
+    def constraints(self, names: Sequence[str]) -> Constraints | None:
+        """The matrices for variables called `names`. Knowledge that cannot hold is refused."""
+        if self.empty:
+            return None
+        place = {name: v for v, name in enumerate(names)}
+        for group in (*self.tiers, *self.forbidden, *self.required):
+            for name in group:
+                if name not in place:
+                    raise UserError(unknown_name(name, names), "knowledge")
+        forbidden = self._against_time(place)
+        self._check_required(forbidden, place)
+        required = np.zeros_like(forbidden)
+        for matrix, arrows in ((forbidden, self.forbidden), (required, self.required)):
+            for cause, effect in arrows:
+                matrix[place[cause], place[effect]] = cause != effect
+        return Constraints(forbidden, required)
+
+    def _against_time(self, place: dict[str, int]) -> Array:
+        tier_of = np.full(len(place), np.nan)
+        for number, tier in enumerate(self.tiers):
+            for name in tier:
+                if tier_of[place[name]] < number:
+                    raise UserError(
+                        f"“{name}” is in more than one time-order tier: keep it in one.", "knowledge"
+                    )
+                tier_of[place[name]] = number
+        first = tier_of == 0
+        return (tier_of[:, None] > tier_of) | np.outer(~first, first)
+
+    def _check_required(self, against_time: Array, place: dict[str, int]) -> None:
+        if not self.required:
+            return
+        import networkx as nx
+
+        arrows = nx.DiGraph(list(self.required))
+        if not nx.is_directed_acyclic_graph(arrows):
+            loop = [cause for cause, _ in nx.find_cycle(arrows)]
+            raise UserError(
+                f"The required arrows form a loop, {_chain([*loop, loop[0]])}: remove one of them.",
+                "knowledge",
+            )
+        for arrow in self.required:
+            if arrow in self.forbidden:
+                raise UserError(
+                    f"The arrow {_chain(arrow)} is both required and forbidden: remove one of the two.",
+                    "knowledge",
+                )
+        for cause in arrows:
+            for effect, path in nx.single_source_shortest_path(arrows, cause).items():
+                if against_time[place[cause], place[effect]]:
+                    raise UserError(
+                        f"Requiring {_chain(path)} goes against the time order, which puts “{effect}” "
+                        "first: remove the arrow or change the tiers.",
+                        "knowledge",
+                    )
+
+
+def unknown_name(name: str, names: Sequence[str]) -> str:
+    close = get_close_matches(name, names, 1)
+    remedy = f"change it to “{close[0]}” if that is meant" if close else "check its spelling"
+    return f"“{name}” is not one of the columns being analysed: {remedy}, or remove it from what is known."
+
+
+def _chain(names: Sequence[str]) -> str:
+    return " → ".join(f"“{name}”" for name in names)
