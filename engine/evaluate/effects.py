@@ -1,0 +1,94 @@
+"""Interventional odds ratios, and how many of the true ones a learned network finds."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine import limits
+from engine.dataset import Array
+from engine.evaluate.structure import share
+from engine.graphs.dag import ancestors
+
+Z_95 = 1.96
+LEAST_RESPONDENTS = 0.5  # stands in for an empty cell, as in Haldane and Anscombe's correction
+ROUNDING = 1e-9  # a smaller log odds ratio is floating-point error
+LEAST_TRUE_PART = 0.1  # a claim is wrong unless the true log odds ratio is this much of it
+
+
+class LogOddsRatios(NamedTuple):
+    """Both are indexed [variable's level, target's level], with the reference levels left out."""
+
+    estimate: Array
+    standard_error: Array
+
+
+def most_ancestors(dag: Array) -> int:
+    """The paper's choice of target. Ties go to the first variable."""
+    return int(ancestors(dag).sum(axis=0).argmax())
+
+
+def log_odds_ratios(
+    distributions: Array, rows: int, reference: int = 0, target_reference: int = 0
+) -> LogOddsRatios:
+    """One variable's effects, from its entry in `interventions`, for a survey of `rows` respondents.
+
+    Always finite. A cell counts as at least half a respondent. Where a whole row or column of the
+    two-by-two table is under that, there is nothing to compare and the estimate is exactly 0.
+    """
+    others = np.delete(distributions, reference, axis=0)
+    cells = (
+        np.delete(others, target_reference, axis=1),
+        others[:, target_reference, None],
+        np.delete(distributions[reference], target_reference),
+        distributions[reference, target_reference],
+    )
+    return _compare(np.array(np.broadcast_arrays(*cells)), rows)
+
+
+def effect_recovery(
+    true: Sequence[Array], learned: Sequence[Array], rows: int, odds_ratio: float | None
+) -> dict[str, float]:
+    """PCOR and the share of claimed effects that are wrong, from matching entries of `interventions`.
+
+    An effect is claimed when its learned 95% interval excludes 1. A true effect counts towards
+    PCOR when it is beyond `odds_ratio` either way or, given None, when its own interval at `rows`
+    excludes 1, as in the paper. Either figure is NaN when there is nothing to count.
+    """
+    estimates = _compare(_two_by_two(learned), rows)
+    claims = _significant_signs(estimates)
+    true_cells = _two_by_two(true)
+    sizes = _compare(true_cells, limits.MAX_ROWS).estimate  # the same whatever the survey's size
+    if odds_ratio is None:
+        effects = _significant_signs(_compare(true_cells, rows))
+    else:
+        effects = np.sign(sizes) * (abs(sizes) > math.log(odds_ratio) + ROUNDING)
+    wrong = (claims != 0) & (claims * sizes < LEAST_TRUE_PART * abs(estimates.estimate))
+    return {
+        "pcor": share(np.count_nonzero(effects * claims > 0), np.count_nonzero(effects)),
+        "wrong_effects": share(np.count_nonzero(wrong), np.count_nonzero(claims)),
+    }
+
+
+def _two_by_two(variables: Sequence[Array]) -> Array:
+    """The four cells of every comparison with the first levels, for all the variables at once."""
+    if not variables:
+        return np.zeros((4, 0, 0))
+    others = np.concatenate([distributions[1:] for distributions in variables])
+    references = np.repeat([each[0] for each in variables], [len(each) - 1 for each in variables], axis=0)
+    return np.array(np.broadcast_arrays(others[:, 1:], others[:, :1], references[:, 1:], references[:, :1]))
+
+
+def _compare(probabilities: Array, rows: int) -> LogOddsRatios:
+    """ln(ad / bc) and its standard error, for the cells a, b, c, d along the first axis."""
+    respondents = probabilities * rows
+    no_a, no_b, no_c, no_d = respondents < LEAST_RESPONDENTS
+    a, b, c, d = cells = np.maximum(respondents, LEAST_RESPONDENTS)
+    estimate = np.log(a * d / (b * c))
+    estimate[((no_a | no_d) & (no_b | no_c)) | (abs(estimate) < ROUNDING)] = 0
+    return LogOddsRatios(estimate, np.sqrt((1 / cells).sum(axis=0)))
+
+
+def _significant_signs(ratios: LogOddsRatios) -> Array:
+    return np.sign(ratios.estimate) * (abs(ratios.estimate) > Z_95 * ratios.standard_error)

@@ -1,0 +1,55 @@
+"""Maximum-likelihood probability tables for a given DAG."""
+
+import math
+
+import numpy as np
+
+from engine.dataset import Array, Dataset
+from engine.simulate.network import Network, parents_of
+from engine.simulate.tables import (
+    DENSE_CELLS,
+    SparseTable,
+    Table,
+    configuration_keys,
+    hashing_multipliers,
+    strides,
+)
+
+
+def fit(dag: Array, dataset: Dataset) -> Network:
+    """Each row holds the observed shares, so a zero cell stays zero.
+
+    The likelihood says nothing about a configuration that nobody had. It gets the variable's overall
+    shares: equal shares would make up a large effect on any lopsided variable.
+    """
+    parents = parents_of(dag)
+    tables, unseen = [], []
+    for child, own in enumerate(parents):
+        table, totals = _fit_table(dataset, child, own)
+        tables.append(table)
+        unseen += [(child, level) for level, total in enumerate(totals.tolist()) if not total]
+    return Network(parents, tuple(tables), dataset.names, dataset.answers, tuple(unseen))
+
+
+def _fit_table(dataset: Dataset, child: int, parents: tuple[int, ...]) -> tuple[Table, Array]:
+    """The child's table, and how often each of its answers was given."""
+    values, answers = dataset.values, int(dataset.levels[child])
+    parent_levels = dataset.levels[list(parents)].tolist()
+    configurations = math.prod(parent_levels)
+    if configurations * answers <= DENSE_CELLS:
+        cells = np.zeros(dataset.rows, np.uint16)  # DENSE_CELLS numbers fit, and are quick to add
+        for variable, levels in zip((*parents, child), (*parent_levels, answers), strict=True):
+            cells *= levels
+            cells += values[variable]
+        rows, totals = _shares(cells, configurations, answers)
+        return Table(rows, strides(parent_levels)), totals
+    multipliers = hashing_multipliers(len(parents))
+    keys, numbers = np.unique(configuration_keys(parents, multipliers, values), return_inverse=True)
+    rows, totals = _shares(numbers * answers + values[child], len(keys) + 1, answers)
+    return SparseTable(rows, multipliers, keys), totals
+
+
+def _shares(cells: Array, configurations: int, answers: int) -> tuple[Array, Array]:
+    counts = np.bincount(cells, minlength=configurations * answers).reshape(configurations, answers)
+    totals, seen = counts.sum(axis=0), counts.sum(axis=1, keepdims=True)
+    return np.where(seen > 0, counts / np.maximum(seen, 1), totals / len(cells)), totals

@@ -1,0 +1,117 @@
+"""Draw respondents from a network, one by one or in clusters.
+
+Every variable has a noise stream of its own, so a smaller sample is the start of a larger one.
+In a cluster, part of each variable's normal noise is shared. A row's noises are still independent
+and standard, so its distribution is exactly the network's.
+"""
+
+import math
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from engine.dataset import Array, Dataset
+from engine.graphs.dag import topological_order
+from engine.simulate.clusters import measured_icc
+from engine.simulate.gaussian import GaussianNetwork
+from engine.simulate.network import Network
+
+PILOT_CELLS = 300_000
+PILOT_CLUSTER_SIZE = 10
+PILOT_SEED = 2**63  # no study has this seed
+PILOT_STEPS = 12
+
+_shared_variances: WeakKeyDictionary[Network, dict[float, float]] = WeakKeyDictionary()
+
+
+def sample(
+    network: Network | GaussianNetwork, rows: int, seed: int, cluster_size: float = 1.0, icc: float = 0.0
+) -> Dataset:
+    """`rows` respondents, in clusters of `cluster_size` on average whose `measured_icc` is about `icc`."""
+    clusters = (np.arange(rows) / cluster_size).astype(np.int64) if cluster_size > 1 else None
+    if isinstance(network, GaussianNetwork):
+        # A sum of noises that each have this correlation has it too.
+        return _continuous(network, rows, lambda v: _normals(seed, v, rows, clusters, icc), clusters)
+    if clusters is None or icc == 0:
+        return _categorical(network, rows, lambda v: np.random.default_rng([seed, v]).random(rows), clusters)
+    known = _shared_variances.setdefault(network, {})
+    if icc not in known:
+        known[icc] = _calibrate(network, icc)
+    return _clustered(network, seed, clusters, known[icc])
+
+
+def thresholds(rows: Array) -> Array:
+    """For each row of probabilities, the points in [0, 1] at which one answer gives way to the next.
+
+    The answer is the number of thresholds at or below a uniform draw. Scaling by the total leaves
+    no gap for an impossible last answer.
+    """
+    running = rows.cumsum(axis=1)
+    return running[:, :-1] / running[:, -1:]
+
+
+def _categorical(
+    network: Network, rows: int, uniforms: Callable[[int], Array], clusters: Array | None
+) -> Dataset:
+    values = np.zeros((network.variables, rows), np.uint8)
+    for variable in map(int, topological_order(network.dag)):
+        draws, numbers = uniforms(variable), network.row_numbers(variable, values)
+        for points in thresholds(network.tables[variable].rows).T:
+            values[variable] += points.take(numbers) <= draws
+    return Dataset(values, network.levels, network.names, network.answers, clusters)
+
+
+def _continuous(
+    network: GaussianNetwork, rows: int, normals: Callable[[int], Array], clusters: Array | None
+) -> Dataset:
+    values = np.empty((network.variables, rows))
+    for variable in map(int, topological_order(network.dag)):
+        values[variable] = normals(variable) * math.sqrt(network.noise_variances[variable])
+        for parent in np.flatnonzero(network.dag[:, variable]):
+            values[variable] += network.weights[parent, variable] * values[parent]
+    return Dataset(values, np.zeros(network.variables, np.int64), clusters=clusters)
+
+
+def _normals(seed: int, variable: int, rows: int, clusters: Array | None, shared: float) -> Array:
+    own = np.random.default_rng([seed, variable]).standard_normal(rows)
+    if clusters is None or shared == 0:
+        return own
+    common = np.random.default_rng([seed, variable, 1]).standard_normal(clusters[-1] + 1)
+    return math.sqrt(1 - shared) * own + math.sqrt(shared) * common[clusters]
+
+
+def _clustered(network: Network, seed: int, clusters: Array, shared: float) -> Dataset:
+    from scipy.special import ndtr
+
+    def uniforms(variable: int) -> Array:
+        return np.minimum(ndtr(_normals(seed, variable, len(clusters), clusters, shared)), 1 - 2**-53)
+
+    return _categorical(network, len(clusters), uniforms, clusters)
+
+
+def _calibrate(network: Network, icc: float) -> float:
+    """The share of the noise that a cluster must have in common for its answers to show `icc`.
+
+    Cutting noise into answers weakens the correlation by an amount that depends on the network, so
+    the share is found on a pilot sample, by false position. It does not depend on the cluster size.
+    """
+    clusters = np.arange(max(2000, PILOT_CELLS // network.variables)) // PILOT_CLUSTER_SIZE
+    # The correlation is close to linear in arcsin(share): exactly so for one even yes-or-no answer.
+    low, low_miss, high, high_miss = 0.0, -icc, math.pi / 2, 1 - icc
+    for _ in range(PILOT_STEPS):
+        angle = (low * high_miss - high * low_miss) / (high_miss - low_miss)
+        miss = measured_icc(_clustered(network, PILOT_SEED, clusters, math.sin(angle))) - icc
+        if abs(miss) < 0.0005 + 0.01 * icc:
+            break
+        if miss < 0:
+            low, low_miss, high_miss = angle, miss, high_miss * _damping(miss, low_miss)
+        else:
+            high, high_miss, low_miss = angle, miss, low_miss * _damping(miss, high_miss)
+    return math.sin(angle)
+
+
+def _damping(miss: float, earlier_miss: float) -> float:
+    """Anderson and Björck's factor, which stops false position from creeping up on one side."""
+    factor = 1 - miss / earlier_miss
+    return factor if factor > 0 else 0.5
