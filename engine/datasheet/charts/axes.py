@@ -3,7 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from engine.datasheet.charts.shapes import Axis, Point
+from engine.datasheet.charts.shapes import Axis, Key, Line, Point
+from engine.datasheet.charts.styles import GOAL_PEN
+from engine.datasheet.wording import setting
 
 
 def share_axis(title: str) -> Axis:
@@ -33,3 +35,11 @@ def log_axis(title: str, values: Sequence[int]) -> Axis:
 
 def rectangle(left: float, bottom: float, right: float, top: float) -> tuple[Point, ...]:
     return (left, bottom), (right, bottom), (right, top), (left, top)
+
+
+def goal_line(across: Axis, level: float | None) -> tuple[list[Line], list[Key]]:
+    """A horizontal line at the goal, with its legend entry; nothing where there is no goal."""
+    if level is None:
+        return [], []
+    line = Line(((across.low, level), (across.high, level)), GOAL_PEN)
+    return [line], [Key(f"Goal: {setting(level)}", line=line)]

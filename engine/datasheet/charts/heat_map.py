@@ -1,0 +1,110 @@
+"""A figure over respondents × variables, with the contour of its threshold."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.datasheet.charts.axes import category_axis, rectangle
+from engine.datasheet.charts.shapes import Area, Key, Label, Line, Mark, Pen, Plot, Point
+from engine.datasheet.charts.styles import GOAL, MUTED, RULE, WHITE, ink_on, shade
+from engine.datasheet.outlook import Outlook
+from engine.datasheet.phrases import described, full_name, value
+from engine.datasheet.wording import UNDEFINED, percent_beside, setting
+from engine.specification import Size
+from engine.vocabulary import ALGORITHMS, METRICS, Algorithm, Metric
+
+CONTOUR = Pen(GOAL, 2.0)
+BENCHMARK = 0.8  # outlined where the user set no goal
+MOST_NUMBERED = 9, 20  # columns and rows that leave room for a number in each cell
+
+
+class Cell(NamedTuple):
+    text: str
+    merit: float  # from 0 to 1, or NaN
+    meets: bool
+    tip: str
+
+
+def metric_map(outlook: Outlook, metric: Metric, algorithm: Algorithm) -> Plot:
+    """The median of one metric."""
+    figures = {size: outlook.figure(metric, size, algorithm) for size in outlook.forecast.figures}
+    if metric == "shd":
+        worst = max([1.0, *(f.median for f in figures.values() if not math.isnan(f.median))])
+        cells = {
+            size: Cell(value(metric, f.median), 1 - f.median / worst, False, described(metric, f))
+            for size, f in figures.items()
+        }
+        return _heat_map(outlook, full_name(metric), cells, ())
+    floor = METRICS[metric].higher_is_better
+    level = outlook.spec.thresholds.get(metric, BENCHMARK if floor else 1 - BENCHMARK)
+    cells = {
+        size: Cell(
+            percent_beside(f.median, level, floor),
+            f.median if floor else 1 - f.median,
+            f.median >= level - 1e-9 if floor else f.median <= level + 1e-9,
+            described(metric, f),
+        )
+        for size, f in figures.items()
+    }
+    bound = f"{setting(level)} or {'more' if floor else 'less'}"
+    bound += " (the goal)" if metric in outlook.spec.thresholds else ""
+    return _heat_map(outlook, full_name(metric), cells, _contour_key(cells, bound))
+
+
+def share_map(outlook: Outlook, algorithm: Algorithm | None = None) -> Plot:
+    """The share of worlds that meet the goals, by default with each row's recommended learner."""
+    target, cells = outlook.spec.goals.share, {}
+    for size in outlook.forecast.figures:
+        learner = algorithm or outlook.learner_for(size.variables)
+        share = outlook.share(size, learner)
+        text = percent_beside(share, target)
+        tip = f"{text} of worlds meet {outlook.goal} with {ALGORITHMS[learner]}"
+        cells[size] = Cell(text, share, share >= target - 1e-9, tip)
+    return _heat_map(outlook, "", cells, _contour_key(cells, f"{setting(target)} of worlds or more"))
+
+
+def _contour_key(cells: dict[Size, Cell], bound: str) -> tuple[Key, ...]:
+    if any(cell.meets for cell in cells.values()):
+        return (Key(f"Outlined: {bound}", line=Line((), CONTOUR)),)
+    return (Key(f"No design has {bound}"),)
+
+
+def _heat_map(outlook: Outlook, title: str, cells: dict[Size, Cell], legend: tuple[Key, ...]) -> Plot:
+    samples, variables = outlook.spec.samples, outlook.spec.variables
+    numbered = len(samples) <= MOST_NUMBERED[0] and len(variables) <= MOST_NUMBERED[1]
+    patches: list[Mark] = []
+    numbers: list[Mark] = []
+    meeting = set()
+    for y, row in enumerate(variables):
+        for x, column in enumerate(samples):
+            cell = cells.get(Size(row, column), Cell(UNDEFINED, math.nan, False, "Not simulated"))
+            empty = math.isnan(cell.merit)
+            fill, edge, ink = (
+                (WHITE, RULE, MUTED) if empty else (shade(cell.merit), WHITE, ink_on(cell.merit))
+            )
+            tip = f"{row:,} variables, {column:,} respondents\n{cell.tip}"
+            patches.append(Area(rectangle(x - 0.5, y - 0.5, x + 0.5, y + 0.5), fill, Pen(edge, 0.6), tip=tip))
+            if numbered:
+                numbers.append(Label((x, y), cell.text, ink, 8 if len(samples) < 7 else 6.5, bold=cell.meets))
+            if cell.meets:
+                meeting.add((x, y))
+    edges = list(boundary(meeting))
+    contour = [Line(edge, pen) for pen in (Pen(WHITE, 4.0), CONTOUR) for edge in edges]
+    return Plot(
+        title,
+        category_axis("Respondents", [f"{n:,}" for n in samples]),
+        category_axis("Variables", [f"{n:,}" for n in variables]),
+        (*patches, *contour, *numbers),
+        legend,
+        height=min(260, 26 + 17 * len(variables)),
+    )
+
+
+def boundary(cells: set[tuple[int, int]]) -> Iterator[tuple[Point, Point]]:
+    """The sides that part these unit cells from all others. Nothing is interpolated between designs."""
+    for x, y in sorted(cells):
+        for step in (-1, 1):
+            if (x + step, y) not in cells:
+                yield (x + step / 2, y - 0.5), (x + step / 2, y + 0.5)
+            if (x, y + step) not in cells:
+                yield (x - 0.5, y + step / 2), (x + 0.5, y + step / 2)

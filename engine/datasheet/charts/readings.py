@@ -1,0 +1,13 @@
+"""The line that says how to read each kind of chart, on screen and on paper."""
+
+METRIC_MAP = "Each cell is one design, and its number is the typical (median) world. Darker is better."
+SHARE_MAP = "Each cell is one design. The darker it is, the more worlds meet every goal."
+SHARE_CURVES = "A design is large enough where its line reaches the dashed one."
+VIOLINS = "A shape is widest where most worlds fall, and the number above it is the median."
+BARS = "The dot is the typical world. The longer the bar, the less certain the result."
+CURVES = "Lines follow the typical world, and the band holds 9 worlds in 10."
+SIMILARITY = "The closer the two lines, the more the simulated worlds resemble these data."
+ACTUAL = (
+    "Each mark is one figure of one learner. Above the diagonal, the forecast was too high. "
+    "A 90% range that crosses the diagonal held the actual value."
+)

@@ -1,0 +1,102 @@
+"""Each metric in everyday words."""
+
+import math
+from typing import NamedTuple
+
+from engine.datasheet.wording import UNDEFINED, listed, of_ten, percent, setting
+from engine.forecast.findings import Figure
+from engine.vocabulary import METRICS, Metric
+
+
+class Phrases(NamedTuple):
+    everyday: str  # with a gap for how many out of ten
+    goal: str  # follows "to", with a gap for the threshold
+    undefined: str  # why a world can have no such figure
+
+
+PHRASES: dict[Metric, Phrases] = {
+    "skeleton_recall": Phrases(
+        "of 10 real links, expect to find {}",
+        "find at least {} of the real links",
+        "there was no real link to find",
+    ),
+    "skeleton_precision": Phrases(
+        "of 10 links drawn, expect {} to be real",
+        "be right about at least {} of the links drawn",
+        "no link was drawn",
+    ),
+    "v_recall": Phrases(
+        "of 10 places where two causes meet, expect to find {}",
+        "find at least {} of the places where two causes meet",
+        "there was no place where two causes meet",
+    ),
+    "v_precision": Phrases(
+        "of 10 claims that two causes meet, expect {} to be right",
+        "be right about at least {} of the claims that two causes meet",
+        "no direction was claimed",
+    ),
+    "pcor": Phrases(
+        "of 10 real effects on an outcome, expect to find {}",
+        "find at least {} of the real effects on an outcome",
+        "there was no real effect large enough to count",
+    ),
+    "wrong_effects": Phrases(
+        "of 10 effects claimed, expect {} to be wrong",
+        "be wrong about at most {} of the effects claimed",
+        "no effect was claimed",
+    ),
+}
+
+
+def full_name(metric: Metric) -> str:
+    return f"{METRICS[metric].plain} ({METRICS[metric].technical})"
+
+
+def everyday(metric: Metric, share: float) -> str:
+    """A clause such as "of 10 real links, expect to find about 7"."""
+    if math.isnan(share):
+        return f"there is no figure for {METRICS[metric].plain.lower()}, as {PHRASES[metric].undefined}"
+    return PHRASES[metric].everyday.format(of_ten(share))
+
+
+def goal_phrase(thresholds: dict[Metric, float]) -> str:
+    """What follows "the goal is to"."""
+    return listed([PHRASES[metric].goal.format(setting(level)) for metric, level in thresholds.items()])
+
+
+def value(metric: Metric, number: float) -> str:
+    if metric == "shd":
+        return UNDEFINED if math.isnan(number) else f"{number:,.0f}"
+    return percent(number)
+
+
+def span(metric: Metric, low: float, high: float) -> str:
+    if math.isnan(low) or math.isnan(high):
+        return UNDEFINED
+    return f"{value(metric, low)} to {value(metric, high)}"
+
+
+def median_and_iqr(metric: Metric, figure: Figure) -> str:
+    if math.isnan(figure.median):
+        return UNDEFINED
+    width = (figure.q75 - figure.q25) * (1 if metric == "shd" else 100)
+    return f"{value(metric, figure.median)} ({width:.0f})"
+
+
+def simulation_error(metric: Metric, figure: Figure) -> str:
+    """In points, or mistakes for SHD. One world gives no estimate of error."""
+    if math.isnan(figure.error) or len(figure.values) < 2:
+        return UNDEFINED
+    error = figure.error * (1 if metric == "shd" else 100)
+    return f"±{max(error, 0.1):.1f}" if error < 0.95 else f"±{error:.0f}"
+
+
+def described(metric: Metric, figure: Figure) -> str:
+    """A figure in full, for hovering."""
+    if math.isnan(figure.median):
+        return "No world gave this figure"
+    return (
+        f"Median {value(metric, figure.median)}\n"
+        f"Middle half {span(metric, figure.q25, figure.q75)}\n"
+        f"90% range {span(metric, figure.low, figure.high)}"
+    )
