@@ -1,0 +1,213 @@
+"""Interventions by simulation with common random numbers, for networks too wide to solve exactly.
+
+Each simulated respondent is replayed under every intervention with the same noise, so only the
+answers that the intervention really changes add error.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.compiled import inlined, kernel
+from engine.dataset import Array
+from engine.graphs.dag import ancestors
+from engine.simulate.network import Network
+from engine.simulate.sampling import thresholds
+from engine.simulate.tables import DerivedTable, SparseTable, Table, scramble
+
+BATCH = 1024
+LEAST_DRAWS = 4096
+TOLERANCE = 1 / 3  # of the sampling error of a survey of `rows`
+WORK_LIMIT = 2_000_000_000  # answers replayed, shared equally between the causes
+NOISE_LIMIT = 3.5  # standard errors within which a simulated effect is taken for none
+
+DENSE, DERIVED, SPARSE = range(3)
+_KINDS = {Table: DENSE, DerivedTable: DERIVED, SparseTable: SPARSE}
+_scramble = inlined(scramble)
+
+
+class Packed(NamedTuple):
+    """A network in flat arrays. `link_starts` divides `children` and `multipliers` by parent."""
+
+    levels: Array
+    kinds: Array
+    row_counts: Array
+    threshold_starts: Array
+    thresholds: Array
+    key_starts: Array
+    keys: Array
+    link_starts: Array
+    children: Array
+    multipliers: Array
+    target_rows: Array
+
+
+def simulated_interventions(network: Network, seed: int, rows: int) -> list[Array]:
+    """P(last variable | do(v = level)) for each other variable v, all ancestors in causal order.
+
+    A cause is simulated until the standard error of each change in probability is under `TOLERANCE`
+    times sqrt(probability / rows), or until it has had its share of `WORK_LIMIT`.
+    """
+    packed, rng = _pack(network), np.random.default_rng(seed)
+    levels, causes = network.levels[:-1], network.variables - 1
+    firsts = np.concatenate([[0], levels.cumsum()])
+    owners = np.arange(causes).repeat(levels)
+    most_draws = WORK_LIMIT / causes / (levels * ancestors(network.dag).sum(axis=1)[:-1])
+    changes, squares = np.zeros((2, firsts[-1], network.levels[-1]))
+    baselines, draws = np.zeros((causes, network.levels[-1])), np.zeros(causes)
+    active = np.arange(causes)
+    while active.size:
+        uniforms = rng.random((causes, BATCH))
+        keys, numbers, values = (np.zeros((causes + 1, BATCH), t) for t in (np.uint64, np.int64, np.int64))
+        _draw(packed, uniforms, keys, numbers, values)
+        _replay(packed, uniforms, keys, numbers, values, active, firsts, changes, squares)
+        baselines[active] += packed.target_rows[numbers[-1]].sum(axis=0)
+        draws[active] += BATCH
+        count = draws[owners, None]
+        chances = np.maximum((baselines[owners] + changes / 2) / count, 0.5 / rows)
+        # One more change than was seen allows for those too rare to have happened yet.
+        imprecise = ((squares + 1) / count**2 > TOLERANCE**2 * chances / rows).any(axis=1)
+        unfinished = np.logical_or.reduceat(imprecise, firsts[:-1]) | (draws < LEAST_DRAWS)
+        active = active[(unfinished & (draws < most_draws))[active]]
+
+    variances = np.maximum(squares - changes**2 / count, 0)
+    clear = (abs(changes) > NOISE_LIMIT * np.sqrt(variances)).any(axis=1)
+    changes *= np.logical_or.reduceat(clear, firsts[:-1])[owners, None]
+    return np.split(np.maximum(baselines[owners] + changes, 0) / count, firsts[1:-1])
+
+
+def _pack(network: Network) -> Packed:
+    tables = network.tables
+    stocks = {id(table.rows): table.rows for table in tables}  # derived tables share theirs
+    points = [thresholds(rows).ravel() for rows in stocks.values()]
+    starts = dict(zip(stocks, np.cumsum([0, *map(len, points[:-1])]), strict=True))
+    keys = [table.keys if isinstance(table, SparseTable) else np.zeros(0, np.uint64) for table in tables]
+    multipliers = np.zeros(network.dag.shape, np.uint64)
+    for child, parents in enumerate(network.parents):
+        multipliers[list(parents), child] = tables[child].multipliers
+    return Packed(
+        levels=network.levels,
+        kinds=np.array([_KINDS[type(table)] for table in tables]),
+        row_counts=np.array([len(table.rows) for table in tables]),
+        threshold_starts=np.array([starts[id(table.rows)] for table in tables]),
+        thresholds=np.concatenate(points),
+        key_starts=np.cumsum([0, *map(len, keys)]),
+        keys=np.concatenate(keys),
+        link_starts=np.cumsum([0, *network.dag.sum(axis=1)]),
+        children=network.dag.nonzero()[1].copy(),
+        multipliers=multipliers[network.dag],
+        target_rows=tables[-1].rows,
+    )
+
+
+@kernel
+def _find_rows(network: Packed, variable: int, keys: Array, count: int, numbers: Array) -> None:
+    """`Table.row_numbers`, for the first `count` keys."""
+    kind, rows = network.kinds[variable], network.row_counts[variable]
+    if kind == DENSE:
+        for i in range(count):
+            numbers[i] = keys[i]
+    elif kind == DERIVED:
+        half = np.uint64(32)
+        for i in range(count):
+            numbers[i] = (_scramble(keys[i]) >> half) * np.uint64(rows) >> half
+    else:
+        known = network.keys[network.key_starts[variable] :]
+        for i in range(count):
+            low, span = 0, rows - 1
+            while span > 1:
+                low += span // 2 * (known[low + span // 2] <= keys[i])
+                span -= span // 2
+            numbers[i] = low if known[low] == keys[i] else rows - 1
+
+
+@inlined
+def _answer(points: Array, width: int, row: int, uniform: float) -> int:
+    answer = 0
+    for place in range(width):
+        answer += points[np.uint64(row * width + place)] <= uniform
+    return answer
+
+
+@kernel
+def _draw(network: Packed, uniforms: Array, keys: Array, numbers: Array, values: Array) -> None:
+    """Fill in a batch of respondents, with no intervention. The target gets a row but no answer."""
+    causes, batch = uniforms.shape
+    for variable in range(causes + 1):
+        _find_rows(network, variable, keys[variable], batch, numbers[variable])
+        if variable < causes:
+            points, width = (
+                network.thresholds[network.threshold_starts[variable] :],
+                network.levels[variable] - 1,
+            )
+            for i in range(batch):
+                values[variable, i] = _answer(points, width, numbers[variable, i], uniforms[variable, i])
+        for link in range(network.link_starts[variable], network.link_starts[variable + 1]):
+            child, multiplier = keys[network.children[link]], network.multipliers[link]
+            for i in range(batch):
+                child[i] += np.uint64(values[variable, i]) * multiplier
+
+
+@kernel
+def _replay(
+    network: Packed,
+    uniforms: Array,
+    keys: Array,
+    numbers: Array,
+    values: Array,
+    causes: Array,
+    firsts: Array,
+    changes: Array,
+    squares: Array,
+) -> None:
+    """Give each cause each other answer, and add up how the target's probabilities change.
+
+    Only respondents whose configuration has moved are looked at again.
+    """
+    target, batch = uniforms.shape
+    moves = np.zeros((target + 1, batch), np.uint64)  # what the intervention adds to each key
+    reached = np.zeros(target + 1, np.uint64)
+    who, new_keys = np.zeros(batch, np.uint64), np.zeros(batch, np.uint64)
+    steps, new_rows = np.zeros(batch, np.uint64), numbers[0].copy()
+    for cause in causes:
+        for level in range(network.levels[cause]):
+            for variable in range(cause, target + 1):
+                if variable > cause and not reached[variable]:
+                    continue
+                reached[variable] = 0
+                moved = changed = 0
+                old, move = values[variable], moves[variable]
+                if variable == cause:
+                    for i in range(batch):
+                        who[changed], steps[changed] = i, level - old[i]
+                        changed += level != old[i]
+                else:
+                    for i in range(batch):
+                        who[moved], new_keys[moved] = i, keys[variable, i] + move[i]
+                        moved += move[i] != 0
+                        move[i] = 0
+                    _find_rows(network, variable, new_keys, moved, new_rows)
+
+                if variable == target:
+                    chances = network.target_rows
+                    for answer in range(chances.shape[1]):
+                        total = square = 0.0
+                        for j in range(moved):
+                            change = chances[new_rows[j], answer] - chances[numbers[target, who[j]], answer]
+                            total += change
+                            square += change * change
+                        changes[firsts[cause] + level, answer] += total
+                        squares[firsts[cause] + level, answer] += square
+                    continue
+                points = network.thresholds[network.threshold_starts[variable] :]
+                width = network.levels[variable] - 1
+                for j in range(moved):
+                    person = who[j]
+                    step = _answer(points, width, new_rows[j], uniforms[variable, person]) - old[person]
+                    who[changed], steps[changed] = person, step
+                    changed += step != 0
+                for link in range(network.link_starts[variable], network.link_starts[variable + 1]):
+                    child, multiplier = network.children[link], network.multipliers[link]
+                    reached[child] |= np.uint64(changed)
+                    for j in range(changed):
+                        moves[child, who[j]] += steps[j] * multiplier
