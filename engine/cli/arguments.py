@@ -1,0 +1,238 @@
+"""The commands and their options. An option that is left out takes the specification's default."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import Any, NoReturn
+
+from engine import __version__
+from engine.vocabulary import ALGORITHMS, METRICS, STRUCTURES
+
+COMMANDS = {
+    "plan": "how many respondents and variables a new survey needs",
+    "assess": "how far a network learned from a dataset can be trusted",
+    "learn": "the network alone, with a confidence for each link",
+    "check": "the forecast beside what is really recovered from a known network",
+    "inspect": "how each column of a file would be used, as JSON",
+    "resume": "finish a study that was stopped",
+    "extend": "add trials, sizes or resamples to a study",
+    "export": "write a study's files again, with other goals or notes",
+    "reproduce": "run a study's settings again from nothing",
+    "recent": "list recent studies",
+}
+GOAL_METRICS = [metric for metric in METRICS if metric != "shd"]
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, argument_default=argparse.SUPPRESS, **options)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{message[0].upper()}{message[1:]}; see {self.prog} --help.\n")
+
+
+def count(text: str) -> int:
+    """A whole number, as typed: 5000 or 5,000."""
+    if not re.fullmatch(r"\d+|[1-9]\d{0,2}(,\d{3})+", text):
+        raise argparse.ArgumentTypeError(f"write a whole number, with spaces between several, not {text!r}")
+    return int(text.replace(",", ""))
+
+
+def positive(text: str) -> int:
+    if count(text) < 1:
+        raise argparse.ArgumentTypeError("write 1 or more")
+    return count(text)
+
+
+def share(text: str) -> float:
+    """0.8 or 80%."""
+    try:
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"write a share such as 0.8 or 80%, not {text!r}") from None
+
+
+def threshold(text: str) -> tuple[str, float]:
+    name, equals, value = text.partition("=")
+    metric = name.strip().lower().replace("-", "_")
+    if not equals or metric not in GOAL_METRICS:
+        raise argparse.ArgumentTypeError(f"write METRIC=SHARE with one of {', '.join(GOAL_METRICS)}")
+    return metric, share(value)
+
+
+def path(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def parser() -> Parser:
+    top = Parser(
+        prog="causal-datasheet",
+        description="With no command, or with one file to open, the wizard starts.",
+    )
+    top.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    choices = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    sub = {name: choices.add_parser(name, help=words, description=words) for name, words in COMMANDS.items()}
+
+    sub["plan"].add_argument(
+        "--pilot", dest="file", type=path, help="an earlier survey for the worlds to resemble"
+    )
+    sub["assess"].add_argument(
+        "file",
+        nargs="?",
+        default=None,
+        type=path,
+        help="the data; without it, give --variables and --samples",
+    )
+    sub["check"].add_argument("network", type=path, help="a BIF, XMLBIF or NET file")
+    sub["check"].add_argument("--outcome", metavar="VARIABLE", help="the variable whose causes matter")
+    sub["learn"].add_argument("--algorithm", choices=ALGORITHMS, required=True)
+    for name in ("learn", "inspect"):
+        sub[name].add_argument("file", type=path, help="delimited text, Excel, ODS, Stata or SPSS")
+    for name in ("resume", "extend", "export", "reproduce"):
+        sub[name].add_argument("study", type=path, help="a .cdsheet file, or the folder that holds it")
+
+    _sizes(sub["plan"], "the grid's", required=("variables", "samples"))
+    _sizes(sub["assess"], "the dataset's (if there is no file) and any what-if")
+    _sizes(sub["check"], "the sample's (respondents only) and any what-if", required=("samples",))
+    _sizes(sub["extend"], "further")
+    for add_options, commands in (
+        (_reading, "plan assess learn inspect"),
+        (_worlds, "plan assess check"),
+        (_effort, "plan assess check learn extend"),
+        (_trials, "plan assess check extend"),
+        (_learning, "plan assess check learn"),
+        (_resamples, "assess learn extend"),
+        (_links, "assess learn"),
+        (_goals, "plan assess check extend export"),
+        (_notes, "plan assess check extend export"),
+    ):
+        for name in commands.split():
+            add_options(sub[name])
+    for name in COMMANDS.keys() - {"inspect", "recent"}:
+        _running(sub[name], name)
+    return top
+
+
+def _sizes(command: Parser, whose: str, required: tuple[str, ...] = ()) -> None:
+    for name, words in (("variables", "variables"), ("samples", "respondents")):
+        command.add_argument(
+            f"--{name}",
+            nargs="+",
+            type=count,
+            metavar="N",
+            required=name in required,
+            help=f"{whose} numbers of {words}",
+        )
+
+
+def _reading(command: Parser) -> None:
+    add = command.add_argument_group("reading and preparing the file").add_argument
+    add("--outcome", metavar="COLUMN", help="the column whose causes matter")
+    add("--columns", nargs="+", metavar="COLUMN", help="use only these")
+    add("--cluster-column", metavar="COLUMN", help="the village or other sampling unit; '' for none")
+    add(
+        "--as-is",
+        action="store_true",
+        help="every varying column as categories, with nothing merged or dropped",
+    )
+    add("--continuous", action="store_true", help="treat the variables as numbers, without binning")
+    add("--sheet", metavar="NAME")
+    add("--header-row", type=count, metavar="N", help="the row of column names, from 1; 0 if there is none")
+    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+
+
+def _worlds(command: Parser) -> None:
+    add = command.add_argument_group("simulated worlds").add_argument
+    add("--worlds", choices=("realistic", "published"), help="default: realistic")
+    add("--structures", nargs="+", choices=STRUCTURES, metavar="TYPE", help=f"any of {' '.join(STRUCTURES)}")
+    add("--algorithms", nargs="+", choices=ALGORITHMS, metavar="NAME", help=f"any of {' '.join(ALGORITHMS)}")
+    add("--levels", type=float, metavar="MEAN", help="answers per question, without data (default 3)")
+    add("--strength", choices=("unknown", "weak", "moderate", "strong"), help="of the links, without data")
+    add("--balance", choices=("unknown", "even", "uneven", "lopsided"), help="of the answers, without data")
+    add(
+        "--cluster-size",
+        type=float,
+        metavar="N",
+        help="respondents per village or other cluster, without data",
+    )
+    add("--icc", type=share, metavar="SHARE", help="the intra-cluster correlation, without data")
+    add("--alpha", type=float, help="published worlds: the imaginary sample size (default 20)")
+    add("--max-parents", type=count, metavar="N", help="a cap on each variable's direct causes")
+    add(
+        "--odds-ratio",
+        type=float,
+        metavar="OR",
+        help="realistic worlds: the smallest effect that counts (1.5)",
+    )
+    add("--no-what-if", dest="what_if", action="store_false", help="skip more samples and fewer variables")
+    add("--no-stress", dest="stress", action="store_false", help="skip the stress tests")
+
+
+def _effort(command: Parser) -> None:
+    command.add_argument("--effort", choices=("quick", "standard", "thorough"), help="default: standard")
+
+
+def _trials(command: Parser) -> None:
+    command.add_argument(
+        "--trials",
+        type=count,
+        metavar="N",
+        help="per structure type and size (default: until the result is stable)",
+    )
+
+
+def _learning(command: Parser) -> None:
+    add = command.add_argument
+    add("--seed", type=count, metavar="N", help="fixes the result (default 0)")
+    add("--penalty-discount", type=float, metavar="C", help="multiplies BIC's penalty (default 1)")
+    add("--pc-alpha", type=share, metavar="P", help="the level of PC's tests (default 0.01)")
+
+
+def _resamples(command: Parser) -> None:
+    command.add_argument("--resamples", type=count, metavar="N", help="default 200; 0 skips resampling")
+
+
+def _links(command: Parser) -> None:
+    command.add_argument("--resampling", choices=("bootstrap", "jackknife"), help="default: bootstrap")
+    command.add_argument(
+        "--knowledge", type=path, metavar="FILE", help="tiers, and forbidden or required arrows"
+    )
+
+
+def _goals(command: Parser) -> None:
+    add = command.add_argument_group("goals and costs").add_argument
+    add(
+        "--thresholds",
+        nargs="+",
+        type=threshold,
+        metavar="METRIC=SHARE",
+        help=f"default pcor=0.8; any of {' '.join(GOAL_METRICS)}",
+    )
+    add("--share", type=share, help="of worlds that must meet the thresholds (default 0.8)")
+    add("--cost", dest="cost_per_respondent", type=float, metavar="AMOUNT", help="per respondent")
+    add("--currency", metavar="TEXT")
+    add("--incomplete", dest="incomplete_share", type=share, metavar="SHARE", help="of interviews")
+
+
+def _notes(command: Parser) -> None:
+    add = command.add_argument_group("what the datasheet says").add_argument
+    for name in ("title", "team", "collected-by", "purpose", "place", "period", "recommendations"):
+        add(f"--{name}", metavar="TEXT")
+    add("--logo", type=path, metavar="FILE", help="a PNG or JPEG image")
+    add("--paper", choices=("A4", "Letter"), type=lambda text: text.capitalize(), help="default: A4")
+
+
+def _running(command: Parser, name: str) -> None:
+    add = command.add_argument_group("running").add_argument
+    in_place = name in ("resume", "extend", "export")
+    where = (
+        "carry on in a copy there (default: beside the study)" if in_place else "the folder for the results"
+    )
+    add("--out", type=path, metavar="DIR", required=not in_place, default=None, help=where)
+    add("--replace", action="store_true", default=False, help="replace another study in that folder")
+    add("--quiet", action="store_true", default=False, help="show no progress")
+    if name != "export":
+        add("--workers", type=positive, metavar="N", default=None, help="default: one for each core")
+        add("--cluster", metavar="ADDRESS", default=None, help="a Dask scheduler to run the simulated trials")
+    if name in ("resume", "extend", "reproduce"):
+        add("--data", type=path, metavar="FILE", default=None, help="where the data file is now")

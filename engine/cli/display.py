@@ -1,0 +1,47 @@
+"""Progress on stderr: a bar at a terminal, and occasional lines in a log."""
+
+import sys
+import time
+from typing import Any, Self
+
+from engine.study.estimate import Progress, in_words
+
+LINE_SECONDS = 30
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+class Display:
+    def __init__(self) -> None:
+        self._bar: Any = None
+        self._stage = ""
+        self._said_at = 0.0
+
+    def __call__(self, progress: Progress) -> None:
+        if progress.fraction >= 1:
+            return
+        stage = progress.stage + (f", {progress.done} of {progress.total}" if progress.total else "")
+        left = f"{in_words(progress.seconds_left)} left"
+        if sys.stderr.isatty():
+            self._draw(stage, progress.fraction, left)
+        elif progress.stage != self._stage or time.monotonic() - self._said_at >= LINE_SECONDS:
+            self._stage, self._said_at = progress.stage, time.monotonic()
+            say(f"{stage}; {progress.fraction:.0%} done, {left}")
+
+    def _draw(self, stage: str, fraction: float, left: str) -> None:
+        if self._bar is None:
+            from tqdm import tqdm
+
+            layout = "{percentage:3.0f}%|{bar:16}| {desc}"
+            self._bar = tqdm(total=1, bar_format=layout, leave=False, dynamic_ncols=True)
+        self._bar.n = fraction
+        self._bar.set_description_str(f"{left}. {stage}")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()

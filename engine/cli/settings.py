@@ -1,0 +1,144 @@
+"""Turn parsed options into a specification, refusing any that would silently do nothing."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from engine.dataset import Dataset
+from engine.errors import UserError
+from engine.learn.options import LearnOptions
+from engine.specification import Goals, Notes, Specification, Worlds
+from engine.survey.choices import Preparation, ReadOptions
+
+if TYPE_CHECKING:
+    from engine.survey.reading import Survey
+
+Options = dict[str, Any]  # only those that were given
+
+PLAIN = (
+    "variables",
+    "samples",
+    "algorithms",
+    "effort",
+    "trials",
+    "what_if",
+    "stress",
+    "resamples",
+    "resampling",
+    "seed",
+)
+NEED_A_FILE = (*ReadOptions.model_fields, "outcome", "columns", "cluster_column", "as_is", "knowledge")
+TAKEN_FROM_DATA = ("levels", "strength", "balance", "cluster_size", "icc")
+
+
+def given(options: Options, names: Iterable[str]) -> Options:
+    return {name: options[name] for name in names if name in options}
+
+
+def new_study(options: Options) -> tuple[Specification, Dataset | None]:
+    """For `plan`, `assess`, `learn` and `check`."""
+    from engine.study import intake
+
+    command, settings = options["command"], _settings(options)
+    if command == "check":
+        _refuse(options, TAKEN_FROM_DATA, "is taken from the network")
+        rows = min(settings["samples"])
+        return intake.specify_network(options["network"], rows, options.get("outcome"), **settings)
+    if not options.get("file"):
+        _refuse(options, NEED_A_FILE, "needs a data file")
+        if "variables" not in options or "samples" not in options:
+            raise UserError(
+                "There is nothing to assess: name a data file, or give --variables and --samples."
+            )
+        return Specification.checked(kind=command, **settings), None
+    _refuse(options, TAKEN_FROM_DATA, "is taken from the data file")
+    survey, preparation = prepared(options)
+    if "knowledge" in options:
+        from engine.graphs.knowledge_file import read_knowledge
+
+        settings["knowledge"] = read_knowledge(options["knowledge"], [c.name for c in preparation.used])
+    return intake.specify(command, survey, preparation, **settings)
+
+
+def prepared(options: Options) -> tuple["Survey", Preparation]:
+    from engine.survey.proposals import propose
+    from engine.survey.reading import read_survey
+
+    survey = read_survey(options["file"], ReadOptions.checked(**given(options, ReadOptions.model_fields)))
+    preparation = propose(survey, **given(options, ("outcome", "as_is", "continuous", "columns")))
+    if "cluster_column" in options:
+        preparation = _clustered_by(preparation, options["cluster_column"])
+    return survey, preparation
+
+
+def revised(spec: Specification, options: Options) -> Specification:
+    """For `extend` and `export`."""
+    from engine.study.revision import with_sizes
+
+    spec = with_sizes(spec, **given(options, ("variables", "samples")))
+    return spec.changed(
+        goals=_goals(spec.goals, options),
+        notes=_notes(spec.notes, options),
+        **given(options, ("trials", "effort", "resamples")),
+    )
+
+
+def _settings(options: Options) -> Options:
+    worlds = Worlds.checked(kind=options.get("worlds", "realistic"), **given(options, Worlds.model_fields))
+    if worlds.kind == "published":
+        _refuse(options, ("strength", "balance", "odds_ratio"), "does not apply to --worlds published")
+    else:
+        _refuse(options, ("alpha",), "applies only with --worlds published")
+    settings = {
+        **given(options, PLAIN),
+        "worlds": worlds,
+        "learning": LearnOptions.checked(**given(options, LearnOptions.model_fields)),
+        "goals": _goals(Goals(), options),
+        "notes": _notes(Notes(), options),
+    }
+    if "algorithm" in options:
+        settings["algorithms"] = (options["algorithm"],)
+    return settings
+
+
+def _goals(goals: Goals, options: Options) -> Goals:
+    fields = given(options, Goals.model_fields)
+    if "thresholds" in fields:
+        fields["thresholds"] = dict(fields["thresholds"])
+    return goals.changed(**fields)
+
+
+def _notes(notes: Notes, options: Options) -> Notes:
+    fields = given(options, Notes.model_fields)
+    if "logo" in fields:
+        fields["logo"] = _logo(fields["logo"])
+    return notes.changed(**fields)
+
+
+def _logo(path: Path) -> str:
+    import base64
+
+    from PIL import Image
+
+    try:
+        with Image.open(path, formats=("PNG", "JPEG")) as image:
+            image.load()
+        return base64.b64encode(path.read_bytes()).decode()
+    except (OSError, Image.DecompressionBombError):
+        raise UserError(f"{path} cannot be read as a logo: give a PNG or JPEG image.") from None
+
+
+def _clustered_by(preparation: Preparation, name: str) -> Preparation:
+    if not name:
+        return preparation.changed(cluster=None, stratum=None)
+    if name not in (choice.name for choice in preparation.columns):
+        raise UserError(f'The file has no column called "{name}": see its names with the inspect command.')
+    if name == preparation.cluster:
+        return preparation
+    aside = preparation.choice(name).but(use="excluded", reason="Named as the cluster column.")
+    return preparation.with_choices([aside]).changed(cluster=name, stratum=None)
+
+
+def _refuse(options: Options, names: Iterable[str], why: str) -> None:
+    for name in given(options, names):
+        raise UserError(f"--{name.replace('_', '-')} {why}: leave it out.")

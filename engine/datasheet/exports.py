@@ -1,0 +1,153 @@
+"""The files of an output folder: the datasheet, its tables, the network, the study and run.json."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from engine import __version__
+from engine.datasheet import tables
+from engine.errors import UserError
+from engine.output import csv_bytes, write_together
+from engine.study.findings import Findings
+from engine.study.folders import STUDY_NAME
+from engine.study.store import Study, WouldReplace
+
+RECORD = "run.json"
+PARTIAL = "partial-"  # starts the name of everything exported from an unfinished study
+NAMES = (
+    "datasheet.pdf",
+    "forecast.csv",
+    "stress.csv",
+    "trials.csv",
+    "recommendations.csv",
+    "actual.csv",
+    "graph.csv",
+    "links.csv",
+    "ensemble.csv",
+    "effects.csv",
+    "network.bif",
+    "network.graphml",
+)
+
+
+def export(
+    study: Study, findings: Findings, folder: Path, replace: bool = False, reused: int = 0
+) -> list[Path]:
+    """Write every file, or none, and remove those of an earlier export that no longer apply.
+
+    Raises `WouldReplace` when the folder holds another study or other files of these names, and
+    `CannotWrite` when another place is needed. `reused` counts the trials that a resumed run kept.
+    """
+    if not replace:
+        check_free(folder, study)
+    contents = _contents(study, findings)
+    record = json.dumps(_record(study, findings, list(contents), reused), indent=2) + "\n"
+    # The record goes first: it is what shows, after a kill, that the other files are this study's.
+    files = {folder / RECORD: record.encode(), **{folder / name: data for name, data in contents.items()}}
+    _spare_the_source(study, list(files))
+    saved = study.path
+    if study.path.parent != folder.resolve():
+        saved = folder / STUDY_NAME
+        study.save_copy(saved, replace)
+    write_together(files, remove=[path for path in earlier_exports(folder) if path not in files])
+    return [*files, saved]
+
+
+def check_free(folder: Path, study: Study | None = None) -> None:
+    """Raise `WouldReplace` if exporting `study`, or a new study, would replace something else."""
+    saved = folder / STUDY_NAME
+    if os.path.lexists(saved) and not (study and (study.is_at(saved) or study.supersedes(saved))):
+        raise WouldReplace(f"{folder} holds another study: choose another folder, or replace it.", "folder")
+    record = _read_record(folder)
+    ours = {folder / RECORD, *earlier_exports(folder)} if study and record.get("study") == study.id else set()
+    for name in (RECORD, *NAMES, *(PARTIAL + name for name in NAMES)):
+        if os.path.lexists(folder / name) and folder / name not in ours:
+            raise WouldReplace(
+                f"{folder} already has a {name} that is not from this study: "
+                "choose another folder, or replace it.",
+                "folder",
+            )
+
+
+def earlier_exports(folder: Path) -> list[Path]:
+    """The files that the folder's run.json lists. No other file is ever removed."""
+    listed = _read_record(folder).get("files")
+    names = (*NAMES, *(PARTIAL + name for name in NAMES))
+    return [folder / name for name in names if isinstance(listed, list) and name in listed]
+
+
+def clear_exports(study: Study, folder: Path) -> None:
+    """Remove the exports of a study that `study` has replaced, so that they cannot pass for its own."""
+    if stale := earlier_exports(folder):
+        _spare_the_source(study, stale)
+        write_together({}, remove=[*stale, folder / RECORD])
+
+
+def _contents(study: Study, findings: Findings) -> dict[str, bytes]:
+    spec, forecast = findings.specification, findings.forecast
+    if forecast is None and findings.network is None:
+        cause = "Every search failed" if findings.complete else "No trial has finished yet"
+        raise UserError(f"{cause}, so there is nothing to export: run the study again.")
+    contents = {}
+    if forecast:
+        from engine.datasheet.compose import compose
+        from engine.datasheet.pdf.document import render_pdf
+        from engine.forecast.summary import trial_rows
+
+        contents = {
+            "datasheet.pdf": render_pdf(compose(findings)),
+            "forecast.csv": csv_bytes(tables.forecast_rows(forecast), tables.FIGURE_COLUMNS),
+            "stress.csv": csv_bytes(tables.stress_rows(forecast), tables.STRESS_COLUMNS),
+            "trials.csv": csv_bytes(trial_rows(spec, study.results)),
+            "recommendations.csv": csv_bytes(map(tables.recommendation_row, forecast.recommendations)),
+        }
+        if forecast.actual:
+            contents["actual.csv"] = csv_bytes(
+                tables.figure_rows(spec.size, forecast.actual), tables.FIGURE_COLUMNS
+            )
+    if findings.network:
+        from engine.links.exports import files
+
+        contents |= files(findings.network)
+    return {("" if findings.complete else PARTIAL) + name: data for name, data in contents.items()}
+
+
+def _record(study: Study, findings: Findings, names: list[str], reused: int) -> dict[str, Any]:
+    spec, forecast, network = findings.specification, findings.forecast, findings.network
+    record: dict[str, Any] = {
+        "version": findings.version,
+        "exported_by": __version__,
+        "study": study.id,
+        "date": findings.date.isoformat(),
+        "kind": spec.kind,
+        "seed": spec.seed,
+        "complete": findings.complete,
+        "trials": len(study.results),
+        "trials_reused": reused,
+        "trials_failed": findings.failed,
+    }
+    if forecast:
+        record |= {"algorithm": forecast.algorithm, "recommended_algorithm": forecast.algorithm}
+    if network:
+        record |= {"algorithm": network.algorithm, "learning_cpu_seconds": network.learning_cpu_seconds}
+    record["search_limits"] = sorted(
+        {*(forecast.limits if forecast else ()), *(network.limits if network else ())}
+    )
+    settings = spec.model_dump(mode="json", exclude={"notes": {"logo"}})
+    return {**record, "files": names, "settings": settings}
+
+
+def _read_record(folder: Path) -> dict[str, Any]:
+    try:
+        record = json.loads((folder / RECORD).read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return record if isinstance(record, dict) else {}
+
+
+def _spare_the_source(study: Study, paths: list[Path]) -> None:
+    source = study.specification.source
+    for path in paths:
+        if source and path.resolve() == Path(source.path):
+            raise UserError(f"{path} is the study's own data file: choose another folder.", "folder")

@@ -1,0 +1,87 @@
+"""Run simulated trials on a Dask scheduler that the user names."""
+
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from importlib import metadata
+from typing import Any
+
+from engine import __version__
+from engine.errors import UserError
+
+CONNECT_SECONDS = 10
+DESERTED_SECONDS = 60  # how long to wait for a cluster that has no workers
+
+
+class Cluster(Executor):
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise UserError(
+                'A cluster needs the Dask extra: install it with pip install "causal-datasheet[cluster]".',
+                "cluster",
+            ) from None
+        self._address = address
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # faults are reported in one sentence
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError):
+            raise UserError(
+                f"No Dask scheduler answers at {address}: check the address, such as tcp://host:8786.",
+                "cluster",
+            ) from None
+        self._executor = self._client.get_executor(pure=False)
+        self._checked = self._staffed = time.monotonic()
+        if not self._has_this_version():
+            self.shutdown()
+            raise UserError(
+                f"The cluster at {address} does not have causal-datasheet {__version__}: "
+                "install that version on its scheduler and every worker.",
+                "cluster",
+            )
+
+    def _has_this_version(self) -> bool:
+        try:
+            versions = self._client.run(metadata.version, "causal-datasheet").values()
+            return {*versions, self._client.run_on_scheduler(metadata.version, "causal-datasheet")} == {
+                __version__
+            }
+        except metadata.PackageNotFoundError:
+            return False
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        try:
+            return self._executor.submit(fn, *args, **kwargs)
+        except Exception:
+            self.check(now=True)
+            raise
+
+    def check(self, now: bool = False) -> None:
+        """Raise rather than wait for ever on a cluster that has gone."""
+        moment = time.monotonic()
+        if not now and moment - self._checked < 1:
+            return
+        self._checked = moment
+        if self._client.status != "running":
+            raise self._lost("can no longer be reached")
+        try:
+            if self._workers():
+                self._staffed = moment
+        except (OSError, TimeoutError):
+            pass
+        if moment - self._staffed > DESERTED_SECONDS:
+            raise self._lost("has no workers")
+
+    def _workers(self) -> int:
+        return len(self._client.sync(self._client.scheduler.ncores, callback_timeout=1))
+
+    def _lost(self, cause: str) -> UserError:
+        return UserError(
+            f"The cluster at {self._address} {cause}: finished trials are saved, so resume without it.",
+            "cluster",
+        )
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._client.close()  # the scheduler drops the tasks of a client that leaves

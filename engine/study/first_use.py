@@ -1,0 +1,90 @@
+"""Compile the kernels once, in workers, so that the wait is explained and can be cancelled."""
+
+import hashlib
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import wait
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import engine
+from engine.compiled import cache_folder, cache_root
+from engine.errors import Cancelled
+from engine.output import cannot_write
+from engine.study import logs
+from engine.study.machine import affordable_workers
+from engine.study.pool import WorkerPool
+
+TITLE = "Preparing for first use (about a minute, once only)"
+
+
+class Kernels(NamedTuple):
+    packages: tuple[str, ...]
+    warm_up: Callable[[], None]
+    seconds: float  # to compile on the reference machine
+
+
+def _warm_learners() -> None:
+    from engine.learn.learners import warm_up
+
+    warm_up()
+
+
+def _warm_worlds() -> None:
+    from engine.evaluate.warm_up import warm_up
+
+    warm_up()
+
+
+LEARNERS = Kernels(("learn", "graphs"), _warm_learners, 28)
+WORLDS = Kernels(("simulate", "evaluate"), _warm_worlds, 13)
+EVERY = (LEARNERS, WORLDS)
+
+
+def uncompiled(needed: tuple[Kernels, ...] = EVERY) -> list[Kernels]:
+    return [kernels for kernels in needed if not _receipt(kernels).exists()]
+
+
+def prepare(cancel: threading.Event | None = None) -> None:
+    """Compile ahead of a run, which would otherwise do so itself. Raises `Cancelled`."""
+    pool = WorkerPool(affordable_workers(None))
+    try:
+        compile_in(pool, uncompiled(), lambda: None, cancel or threading.Event())
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def compile_in(
+    pool: WorkerPool, missing: list[Kernels], tick: Callable[[], None], cancel: threading.Event
+) -> None:
+    if not missing:
+        return
+    try:
+        cache_root().mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise cannot_write(cache_root(), error) from None
+    jobs = {pool.submit(kernels.warm_up): _receipt(kernels) for kernels in missing}
+    while wait(jobs, timeout=0.1).not_done:
+        if cancel.is_set():
+            raise Cancelled
+        tick()
+    for job, receipt in jobs.items():
+        if job.exception():  # the tasks will compile what they need, and report their own faults
+            logs.note(f"Compiling failed: {job.exception()}")
+            continue
+        with suppress(OSError):
+            receipt.parent.mkdir(exist_ok=True)
+            receipt.touch()
+
+
+def _receipt(kernels: Kernels) -> Path:
+    """An empty file beside the compiled code, named after all that makes numba compile again."""
+    packages = [Path(engine.__file__).parent / name for name in kernels.packages]
+    sources = [path for package in packages for path in sorted(package.glob("*.py"))]
+    stamps = [
+        (str(path), path.stat().st_mtime) for path in sources if b"engine.compiled" in path.read_bytes()
+    ]
+    digest = hashlib.sha256(repr((sys.version, sys.prefix, stamps)).encode()).hexdigest()[:12]
+    return cache_folder(packages[0]) / f"compiled-{digest}"

@@ -1,0 +1,142 @@
+"""From a file to a specification and its dataset, and back from a saved specification to the data."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from engine.dataset import Dataset
+from engine.errors import UserError
+from engine.specification import NetworkSource, Specification, SurveySource, Worlds
+from engine.study.store import Study
+from engine.survey.choices import Preparation
+
+if TYPE_CHECKING:
+    from engine.survey.reading import Survey
+
+
+class DataNeeded(UserError):
+    """The study's data file has moved or changed. Ask where it is, then call `locate`."""
+
+
+def specify(
+    kind: Literal["plan", "assess", "learn"], survey: "Survey", preparation: Preparation, **settings: Any
+) -> tuple[Specification, Dataset]:
+    """`settings` are fields of `Specification`.
+
+    For `plan` the survey is a pilot, and `variables` and `samples` are the grid. Otherwise the
+    data give the size, and any `variables` and `samples` are what-if sizes.
+    """
+    from engine.survey.encoding import encode
+
+    dataset, record = encode(survey, preparation)
+    path = Path(survey.path).resolve()
+    source = SurveySource(
+        path=str(path),
+        checksum=checksum(path),
+        reading=survey.options,
+        preparation=preparation,
+        record=record,
+    )
+    return _specify(kind, source, dataset, preparation.outcome, settings), dataset
+
+
+def specify_network(
+    path: Path, rows: int, outcome: str | None = None, **settings: Any
+) -> tuple[Specification, Dataset]:
+    """An assessment of `rows` respondents sampled from a known network."""
+    seed = Specification.checked(
+        kind="assess", variables=(2,), samples=(rows,), seed=settings.get("seed", 0)
+    ).seed
+    dataset = _sample_network(path, rows, seed)
+    if outcome is not None and outcome not in dataset.names:
+        raise UserError(f'The network has no variable called "{outcome}": check the spelling.', "outcome")
+    source = NetworkSource(path=str(path.resolve()), checksum=checksum(path))
+    return _specify("assess", source, dataset, outcome, settings), dataset
+
+
+def reload(spec: Specification, path: Path | None = None) -> Dataset:
+    """The study's dataset, from where it was or from `path`. Raises `DataNeeded` unless it is the same."""
+    from engine.forecast.profile import profile_of
+
+    source, profile = spec.source, spec.profile
+    if source is None or profile is None:
+        raise UserError("This study was made without a data file, so it needs none.", "data")
+    path = path or Path(source.path)
+    if not os.path.isfile(path):  # noqa: PTH113 (never raises)
+        raise DataNeeded(f"The study's data file is no longer at {path}: say where it is now.", "data")
+    changed = DataNeeded(
+        f"{path} differs from the file that the study began with: give the original, or start a new study.",
+        "data",
+    )
+    if checksum(path) != source.checksum:
+        raise changed
+    if isinstance(source, NetworkSource):
+        dataset = _sample_network(path, profile.rows, spec.seed)
+    else:
+        from engine.survey.encoding import encode
+        from engine.survey.reading import read_survey
+
+        dataset = encode(read_survey(path, source.reading), source.preparation)[0]
+    now = profile_of(dataset, None)  # catches a file that was edited between reading and its checksum
+    if (now.rows, now.names, now.margins) != (profile.rows, profile.names, profile.margins):
+        raise changed
+    return dataset
+
+
+def locate(study: Study, path: Path | None = None) -> Dataset:
+    """Reload the data from `path`, from where they were, or from beside the study, and record the place."""
+    spec, path = study.specification, (path or study.data_path).resolve()
+    dataset = reload(spec, path)
+    if spec.source:
+        study.revise(spec.changed(source=spec.source.changed(path=str(path))))
+    return dataset
+
+
+def checksum(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise UserError(f"{path} cannot be read ({error.strerror}): check that it is still there.") from None
+
+
+def _sample_network(path: Path, rows: int, seed: int) -> Dataset:
+    from dataclasses import replace
+
+    from engine.simulate.files import read_network
+    from engine.simulate.sampling import sample
+
+    network = read_network(path)
+    Specification.checked(kind="assess", variables=(len(network.dag),), samples=(rows,))  # within the limits
+    own_seed = int(np.random.SeedSequence([seed, *b"known network"]).generate_state(1)[0])
+    return replace(sample(network, rows, own_seed), names=network.names, answers=network.answers)
+
+
+def _specify(
+    kind: str,
+    source: SurveySource | NetworkSource,
+    dataset: Dataset,
+    outcome: str | None,
+    settings: dict[str, Any],
+) -> Specification:
+    from engine.forecast.profile import profile_of
+
+    fields = {**settings, "worlds": settings.get("worlds", Worlds()).changed(continuous=dataset.continuous)}
+    if kind != "plan":
+        fields["variables"] = (*settings.get("variables", ()), dataset.variables)
+        fields["samples"] = (*settings.get("samples", ()), dataset.rows)
+        if max(fields["variables"]) > dataset.variables:
+            raise UserError(
+                f"The data have {dataset.variables} usable variables: list what-if sizes below that.",
+                "variables",
+            )
+        if min(fields["samples"]) < dataset.rows:
+            raise UserError(
+                f"The data have {dataset.rows:,} usable rows: list what-if sizes above that.", "samples"
+            )
+    spec = Specification.checked(kind=kind, source=source, **fields)
+    spec.knowledge.constraints(dataset.names)  # refuses a loop or an unknown name before the run
+    return spec.changed(profile=profile_of(dataset, outcome))

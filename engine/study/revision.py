@@ -1,0 +1,62 @@
+"""Which changes to a specification keep a study's results."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from engine.errors import UserError
+from engine.specification import Specification
+
+PRESENTATION = {"goals", "notes"}  # need no further trials
+EXTENT = {"variables", "samples", "trials", "effort", "what_if", "stress", "resamples"}  # add tasks
+
+
+def _settings(spec: Specification, ignored: set[str]) -> dict[str, Any]:
+    settings = spec.model_dump(mode="json", exclude=ignored)
+    if settings["source"]:
+        del settings["source"]["path"]  # the checksum says which data, wherever they are now
+    return settings
+
+
+def same_work(a: Specification, b: Specification) -> bool:
+    """Whether a run finished for one is finished for the other."""
+    return _settings(a, PRESENTATION) == _settings(b, PRESENTATION)
+
+
+def obstacle(old: Specification, new: Specification) -> str | None:
+    """The first setting whose change would make the stored results mean something else."""
+    before, after = (_settings(spec, PRESENTATION | EXTENT) for spec in (old, new))
+    for field in before:
+        if before[field] != after[field]:
+            return field
+    if old.kind != "plan" and old.size != new.size:
+        return "samples" if old.size.variables == new.size.variables else "variables"
+    return None
+
+
+def check_revision(old: Specification, new: Specification) -> None:
+    field = obstacle(old, new)
+    if field in ("variables", "samples"):
+        raise UserError(
+            f"This study assesses {old.size.variables} variables and {old.size.samples:,} respondents: "
+            "add only fewer variables or more respondents, or start a new study.",
+            field,
+        )
+    if field:
+        raise UserError(f"Changing the {field} would undo the saved trials: start a new study.", field)
+
+
+def with_sizes(
+    spec: Specification, variables: Iterable[int] = (), samples: Iterable[int] = ()
+) -> Specification:
+    """The specification with these sizes as well as those it has, automatic what-if sizes included."""
+    from engine.forecast.design import sizes
+
+    if not (variables := set(variables)) | (samples := set(samples)):
+        return spec
+    if spec.kind == "learn":
+        raise UserError("A learned network has no sizes to add to: add resamples instead.", "samples")
+    return spec.changed(
+        variables=(*variables, *(size.variables for size in sizes(spec))),
+        samples=(*samples, *(size.samples for size in sizes(spec))),
+        what_if=spec.what_if or spec.kind == "assess",
+    )

@@ -1,0 +1,237 @@
+"""Run whatever a study still lacks, saving results as they arrive."""
+
+import json
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from engine import __version__
+from engine.dataset import Dataset
+from engine.errors import Cancelled, UserError
+from engine.specification import Notes, Specification, SurveySource
+from engine.study import first_use, logs, machine, schedule, worker
+from engine.study.cluster import Cluster
+from engine.study.estimate import Pace, Progress
+from engine.study.intake import locate
+from engine.study.pool import CallFailed, WorkerLost, WorkerPool
+from engine.study.store import Study
+from engine.study.worker import Outcome
+from engine.tasks import Result, Stage, Task
+
+ATTEMPTS = 3  # the last with one worker, in case memory was the trouble
+LOSSES_IN_A_ROW = 12  # of workers, after which the fault is the machine's and not a trial's
+SAVE_SECONDS = 0.5  # results that finish this close together share one write to disk
+TICK_SECONDS = 0.1
+
+
+class Tally(NamedTuple):
+    """Numbers of tasks."""
+
+    computed: int
+    reused: int
+    failed: int
+
+
+def run(
+    study: Study,
+    dataset: Dataset | None = None,
+    workers: int | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    cancel: threading.Event | None = None,
+    cluster: str | Executor | None = None,
+) -> Tally:
+    """Bring a study to completion. Raises `Cancelled` or `UserError`, keeping what is finished.
+
+    Without `dataset`, the data are loaded if a task turns out to need them, which may raise
+    `DataNeeded`. `cluster` is a Dask address or any executor; tasks on the user's rows run in
+    local workers regardless. `progress` is called from this thread, about ten times a second.
+    """
+    if study.complete:
+        return Tally(0, len(study.results), len(study.failed))
+    if study.version != __version__:
+        raise UserError(
+            f"This study was run by version {study.version}, whose trials may differ from version "
+            f"{__version__}'s: continue it with that version, or reproduce it with this one."
+        )
+    with ExitStack() as cleanup:
+        if isinstance(cluster, str):
+            cluster = cleanup.enter_context(Cluster(cluster))
+        pool = WorkerPool(machine.affordable_workers(workers))
+        cleanup.callback(pool.shutdown, cancel_futures=True)
+        return _Run(
+            study, dataset, workers, progress, cancel or threading.Event(), pool, cluster
+        ).to_the_end()
+
+
+def _for_tasks(spec: Specification, local: bool) -> str:
+    """The specification without what no task reads, since it travels with each of them."""
+    source = spec.source
+    if isinstance(source, SurveySource):
+        source = source.changed(
+            preparation=source.preparation.changed(columns=()), record=source.record.changed(columns=())
+        )
+    if source and not local:
+        source = source.changed(path="")
+    return spec.changed(notes=Notes(), source=source).model_dump_json()
+
+
+class _Run:
+    def __init__(
+        self,
+        study: Study,
+        dataset: Dataset | None,
+        workers: int | None,
+        progress: Callable[[Progress], None] | None,
+        cancel: threading.Event,
+        pool: WorkerPool,
+        remote: Executor | None,
+    ) -> None:
+        self.study, self.spec, self.dataset, self.workers = study, study.specification, dataset, workers
+        self.progress, self.cancel, self.pool, self.remote = progress, cancel, pool, remote
+        self.local_spec, self.remote_spec = _for_tasks(self.spec, True), _for_tasks(self.spec, False)
+        self.pace = Pace(schedule.expected_seconds(self.spec), workers)
+        self.stored = study.stored
+        self.fresh: dict[str, Result | None] = {}
+        self.computed = self.losses = 0
+        self.compiled = self.data_sent = False
+        self.saved_at = self.reported_at = 0.0
+
+    def to_the_end(self) -> Tally:
+        # The schedule sees the results of the stages so far and no others, in task order, so it
+        # decides the same whether or not the run was interrupted, and for any number of workers.
+        results: dict[str, Result] = {}
+        counted: set[str] = set()
+        for stage in schedule.stages(self.spec, results):
+            self.complete(stage)
+            counted.update(task.key for task in stage.tasks)
+            results.update({t.key: result for t in stage.tasks if (result := self.stored[t.key]) is not None})
+        if not results:
+            raise UserError(
+                f"Every trial failed: send the developers {logs.log_path()}, which holds no data."
+            )
+        self.study.finish(self.spec, counted)
+        if self.progress:
+            self.progress(Progress("Finished", 1, 1, 1.0, 0.0))
+        return Tally(self.computed, len(results) - self.computed, len(counted) - len(results))
+
+    def complete(self, stage: Stage) -> None:
+        pending = [t for t in stage.tasks if t.key not in self.stored]
+        if pending:
+            self.get_ready(pending)
+        queued = sum(task.seconds for task in pending)
+        self.pace.begin(sum(task.seconds for task in stage.tasks) - queued, queued)
+        done = len(stage.tasks) - len(pending)
+        try:
+            for attempt in range(1, ATTEMPTS + 1):
+                if not pending:
+                    break
+                self.fit_pool(pending, 1 if attempt == ATTEMPTS else self.workers)
+                for arrival in self.arrivals(pending):
+                    done += bool(arrival and self.accept(*arrival, attempt))
+                    self.tick(stage.title, done, len(stage.tasks))
+                pending = [task for task in pending if task.key not in self.stored]
+        finally:
+            self.save()
+
+    def get_ready(self, tasks: list[Task]) -> None:
+        needs_data = any(task.uses_data for task in tasks)
+        if not self.compiled and (needs_data or self.remote is None):
+            self.compile()
+        if needs_data and not self.data_sent:
+            if self.dataset is None:
+                self.tick("Reading the data", 0, 0)
+                self.dataset = locate(self.study)
+            self.pool.broadcast(worker.hold, self.dataset)
+            self.data_sent = True
+
+    def compile(self) -> None:
+        search_only = self.spec.kind == "learn" and not self.spec.resamples
+        missing = first_use.uncompiled((first_use.LEARNERS,) if search_only else first_use.EVERY)
+        end = time.monotonic() + max((kernels.seconds for kernels in missing), default=0) * machine.slowness()
+
+        def tick() -> None:
+            self.tick(first_use.TITLE, 0, 0, max(end - time.monotonic(), 0))
+
+        first_use.compile_in(self.pool, missing, tick, self.cancel)
+        self.compiled = True
+
+    def fit_pool(self, tasks: list[Task], wanted: int | None) -> None:
+        held = self.dataset.values.nbytes if self.dataset and self.data_sent else 0
+        memory = held + max(task.memory for task in tasks)
+        self.pool.resize(machine.affordable_workers(wanted, memory, len(self.pool.pids)))
+        self.pool.patience = max(600, 100 * machine.slowness() * max(task.seconds for task in tasks))
+
+    def arrivals(self, tasks: list[Task]) -> Iterator[tuple[Task, Future[Outcome]] | None]:
+        """Each task as it ends, and None at short intervals in between."""
+        ended: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
+        running: dict[Future[Outcome], Task] = {}
+        try:
+            for task in tasks:
+                if self.remote is None or task.uses_data:
+                    future = self.pool.submit(worker.execute, self.local_spec, task)
+                else:
+                    future = self.remote.submit(worker.execute, self.remote_spec, task)
+                running[future] = task
+                future.add_done_callback(ended.put)
+                yield None
+            while running:
+                if isinstance(self.remote, Cluster) and not all(t.uses_data for t in running.values()):
+                    self.remote.check()
+                try:
+                    future = ended.get(timeout=TICK_SECONDS)
+                except queue.Empty:
+                    yield None
+                else:
+                    yield running.pop(future), future
+        finally:
+            for future in running:
+                future.cancel()
+
+    def accept(self, task: Task, future: Future[Outcome], attempt: int) -> bool:
+        """Keep a result or log a fault. Returns whether the task is settled."""
+        try:
+            outcome = future.result()
+            self.losses = 0
+        except (WorkerLost, CallFailed) as error:
+            outcome = Outcome(fault=f"{type(error).__name__}: {error}")
+            self.losses += 1
+        except Exception as error:  # another executor's way of losing a worker
+            outcome = Outcome(fault=logs.describe(error))
+            self.losses += 1
+        if outcome.refusal:
+            raise UserError(outcome.refusal)
+        if outcome.result is None:
+            logs.note(f"Task {task.key} failed on attempt {attempt} of {ATTEMPTS}\n{outcome.fault}")
+            if self.losses >= LOSSES_IN_A_ROW:
+                raise UserError(
+                    "The workers keep stopping, probably for lack of memory: finished trials are saved, "
+                    "so close other programs and resume."
+                )
+            if attempt < ATTEMPTS:
+                return False
+        # A failure is saved like a result: later stages build on its absence, so it must stay absent.
+        result = None if outcome.result is None else json.loads(outcome.result)
+        self.stored[task.key] = self.fresh[task.key] = result
+        self.computed += result is not None
+        self.pace.finish(task.seconds)
+        return True
+
+    def tick(self, title: str, done: int, total: int, delay: float = 0.0) -> None:
+        if self.cancel.is_set():
+            raise Cancelled
+        now = time.monotonic()
+        if self.fresh and now - self.saved_at >= SAVE_SECONDS:
+            self.save()
+        if self.progress and (now - self.reported_at >= TICK_SECONDS or done == total):
+            self.reported_at = now
+            self.progress(self.pace.progress(title, done, total, delay))
+
+    def save(self) -> None:
+        if self.fresh:
+            fresh, self.fresh = self.fresh, {}
+            self.study.add(fresh)
+            self.saved_at = time.monotonic()
