@@ -1,0 +1,16 @@
+"""Kernels that never allocate.
+
+The learners pass tuples of many arrays from kernel to kernel. Without reference counting, those
+calls cost next to nothing and compile in a fraction of the time. Python owns every array.
+"""
+
+from engine.compiled import Function, _compile
+
+
+def kernel(function: Function) -> Function:
+    return _compile(function, _nrt=False, no_cfunc_wrapper=True)
+
+
+def kernel_part(function: Function) -> Function:
+    """A kernel that only other kernels may call."""
+    return _compile(function, _nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True)
