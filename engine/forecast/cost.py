@@ -1,0 +1,99 @@
+"""What trials cost on the reference machine, and how many of them each effort can afford.
+
+The number of trials follows from these formulae and never from a clock, so a seed fixes the result.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.forecast.design import conditioned, sizes
+from engine.specification import Effort, Size, Specification
+from engine.vocabulary import STRESSES, Algorithm
+
+
+class Allowance(NamedTuple):
+    """CPU seconds to spend, and bounds on the trials for each structure type and size."""
+
+    seconds: float
+    fewest: int
+    first: int
+    most: int
+    stressed: int
+    known: int  # samples of a known network
+
+
+ALLOWANCES: dict[Effort, Allowance] = {
+    "quick": Allowance(seconds=35, fewest=1, first=8, most=8, stressed=1, known=6),
+    "standard": Allowance(seconds=280, fewest=4, first=12, most=40, stressed=5, known=20),
+    "thorough": Allowance(seconds=2400, fewest=10, first=40, most=160, stressed=20, known=60),
+}
+
+# Seconds for 40 variables of three levels: a fixed part, and a part for each 5,000 rows.
+_SEARCH: dict[Algorithm, tuple[float, float]] = {
+    "pc": (0.005, 0.01),
+    "ges": (0.005, 0.01),
+    "order-bic": (0.02, 0.01),
+    "order-qnml": (0.02, 0.03),
+}
+_BUILD = (0.03, 0.005)
+_PUBLISHED_FACTOR = 2.0  # their hubs have far more parents
+
+
+def trial_seconds(spec: Specification, size: Size, with_signals: bool = False) -> float:
+    rows, width = size.samples / 5000, size.variables / 40
+    algorithms = (*_SEARCH, "ges", "ges", "order-qnml") if with_signals else spec.learners
+    search = sum(_SEARCH[a][0] + _SEARCH[a][1] * rows for a in algorithms) * width**1.6
+    if spec.worlds.continuous:
+        search = sum(_SEARCH[a][0] for a in algorithms) * width**1.6
+    else:
+        search *= (average_levels(spec) / 3) ** 0.5
+    if spec.worlds.kind == "published":
+        search *= _PUBLISHED_FACTOR
+    return 0.005 + search + (_BUILD[0] + _BUILD[1] * rows) * width
+
+
+def trial_memory(spec: Specification, size: Size) -> int:
+    return size.variables * size.samples * (24 if spec.worlds.continuous else 6) + 100_000_000
+
+
+def average_levels(spec: Specification) -> float:
+    if spec.profile and spec.profile.margins:
+        return float(np.mean([len(margin) for margin in spec.profile.margins]))
+    return spec.worlds.levels
+
+
+def round_seconds(spec: Specification) -> float:
+    """One more world of every structure type, at every size."""
+    each = sum(trial_seconds(spec, size, conditioned(spec) and size == spec.size) for size in sizes(spec))
+    return each * len(spec.worlds.structure_types)
+
+
+def trial_counts(spec: Specification) -> list[int]:
+    """The numbers of trials after which the recommendation is looked at; the last is the cap."""
+    if spec.trials:
+        return [spec.trials]
+    allowance = ALLOWANCES[spec.effort]
+    affordable = int(allowance.seconds / round_seconds(spec))
+    cap = int(np.clip(affordable, allowance.fewest, allowance.most))
+    first = cap if spec.effort == "quick" else min(allowance.first, cap)
+    return [*range(first, cap, max(2, first // 3)), cap]
+
+
+def stressed_trials(spec: Specification, trials: int) -> int:
+    if not spec.stress or spec.worlds.kind == "published":
+        return 0
+    return min(trials, ALLOWANCES[spec.effort].stressed)
+
+
+def expected_seconds(spec: Specification) -> float:
+    """CPU seconds for the whole forecast, supposing that it settles midway to the cap."""
+    if spec.kind == "learn":
+        return 0.0
+    counts = trial_counts(spec)
+    trials = (counts[0] + counts[-1]) / 2
+    chosen = spec.size if spec.kind == "assess" else Size(spec.variables[0], spec.samples[-1])
+    extra = stressed_trials(spec, counts[0]) * len(STRESSES) * len(spec.worlds.structure_types)
+    if spec.source and spec.source.kind == "network":
+        extra += ALLOWANCES[spec.effort].known
+    return trials * round_seconds(spec) + extra * trial_seconds(spec, chosen)

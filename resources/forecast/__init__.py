@@ -1,0 +1,1 @@
+"""The pooled regression, and the scripts that fit it."""
