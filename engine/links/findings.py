@@ -56,13 +56,18 @@ class Resampled:
     ensemble: Array  # each pair's highest vote, with no directed cycle
     cycles_broken: int  # arrows of the ensemble made undirected because they closed a cycle
 
+    def votes(self, a: int, b: int) -> Votes:
+        shares = float(self.arrows[a, b]), float(self.arrows[b, a]), float(self.lines[a, b])
+        return Votes(*shares, absent=round(1 - sum(shares), 12) + 0.0)
+
 
 @dataclass(frozen=True)
 class Effect:
     """The odds of `outcome_answer` when everyone is given `answer` rather than `reference`.
 
-    The odds are against the outcome's own reference answer. `low` to `high` holds 95% of the
-    resamples, counting as 1 those with no path to the outcome.
+    The odds are against the outcome's own reference answer. `odds_ratio` is the median of the
+    resamples in which the variable is a cause. `low` to `high` holds 95% of all the resamples,
+    counting as 1 those in which it is not.
     """
 
     variable: int
@@ -149,7 +154,7 @@ class LearnedNetwork:
     resampled: Resampled | None
     effects: Effects | None  # None without an outcome, without resamples, or for continuous data
     calibration: Calibration | None
-    tables: Tables | None  # None for continuous data
+    tables: Tables | None  # None for continuous data, or when a table is too large to write
 
     @property
     def likely_links(self) -> tuple[Link, ...]:

@@ -1,0 +1,71 @@
+"""How large a calibration study each effort affords. Formulae decide, never a clock."""
+
+from typing import NamedTuple
+
+from engine.forecast.cost import trial_seconds
+from engine.specification import Effort, Size, Specification
+from engine.vocabulary import Algorithm
+
+FEWEST_WORLDS = 3
+FEWEST_RESAMPLES = 10
+FEWEST_ROWS = 2000  # to which a larger dataset's worlds may be cut
+EFFECTS_SECONDS = (0.004, 0.004)  # for one resample of 40 variables: fixed, and for each 5,000 rows
+
+
+class Allowance(NamedTuple):
+    seconds: float
+    worlds: int
+    resamples: int  # for each world and method
+
+
+ALLOWANCES: dict[Effort, Allowance] = {
+    "quick": Allowance(seconds=6, worlds=6, resamples=20),
+    "standard": Allowance(seconds=55, worlds=12, resamples=50),
+    "thorough": Allowance(seconds=1500, worlds=30, resamples=200),
+}
+
+
+class CalibrationSize(NamedTuple):
+    worlds: int
+    resamples: int
+    rows: int
+
+    @property
+    def searches(self) -> int:
+        return self.worlds * (2 * self.resamples + 1)
+
+
+def one_search(spec: Specification, algorithm: Algorithm, rows: int) -> float:
+    alone = spec.model_copy(update={"algorithms": (algorithm,)})
+    return trial_seconds(alone, Size(spec.size.variables, rows))
+
+
+def one_resample(spec: Specification, algorithm: Algorithm) -> float:
+    seconds = one_search(spec, algorithm, spec.size.samples)
+    if spec.profile and spec.profile.outcome is not None and not spec.worlds.continuous:
+        fixed, by_rows = EFFECTS_SECONDS
+        seconds += (fixed + by_rows * spec.size.samples / 5000) * spec.size.variables / 40
+    return seconds
+
+
+def calibration_size(spec: Specification, algorithm: Algorithm) -> CalibrationSize | None:
+    """The largest study within the allowance, or None if there is to be none.
+
+    Resamples and worlds shrink in turn, then the rows are halved. A study never has more resamples
+    than the user's own data get, nor more worlds than a fixed number of trials gives the forecast.
+    """
+    if spec.kind != "assess" or not spec.resamples:
+        return None
+    allowance = ALLOWANCES[spec.effort]
+    worlds = min(allowance.worlds, (spec.trials or allowance.worlds) * len(spec.worlds.structure_types))
+    size = CalibrationSize(worlds, min(allowance.resamples, spec.resamples), spec.size.samples)
+    while size.searches * one_search(spec, algorithm, size.rows) > allowance.seconds:
+        if size.resamples > max(FEWEST_RESAMPLES, 3 * size.worlds):
+            size = size._replace(resamples=max(FEWEST_RESAMPLES, size.resamples * 4 // 5))
+        elif size.worlds > FEWEST_WORLDS:
+            size = size._replace(worlds=size.worlds - 1)
+        elif size.rows > FEWEST_ROWS:
+            size = size._replace(rows=max(FEWEST_ROWS, size.rows // 2))
+        else:
+            return None
+    return size

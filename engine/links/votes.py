@@ -1,0 +1,68 @@
+"""Count the resamples' votes, and make one graph of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.dataset import Array
+from engine.graphs.dag import ancestors
+
+Packed = list[int]  # a graph as it is saved
+
+
+class Tally(NamedTuple):
+    """Of `total` graphs, `arrows[a, b]` have a -> b and `lines[a, b]` have an undirected link."""
+
+    arrows: Array
+    lines: Array
+    total: int
+
+    @property
+    def linked(self) -> Array:
+        return self.arrows + self.arrows.T + self.lines
+
+
+def packed(graph: Array) -> Packed:
+    return np.flatnonzero(graph).tolist()
+
+
+def unpacked(cells: Packed, variables: int) -> Array:
+    graph = np.zeros((variables, variables), bool)
+    graph.flat[cells] = True
+    return graph
+
+
+def tally(graphs: Sequence[Packed], variables: int) -> Tally:
+    arrows, lines = np.zeros((2, variables, variables), np.int64)
+    for cells in graphs:
+        graph = unpacked(cells, variables)
+        a, b = np.divmod(np.array(cells, np.int64), variables)
+        arrows[a, b] += ~graph[b, a]
+        lines[a, b] += graph[b, a]
+    return Tally(arrows, lines, len(graphs))
+
+
+def highest_votes(votes: Tally) -> Array:
+    """Each pair's most voted relation. A tie goes to the weaker claim: absent, then undirected."""
+    forward, backward = votes.arrows, votes.arrows.T
+    linked = np.maximum(np.maximum(forward, backward), votes.lines) > votes.total - votes.linked
+    return linked & (backward <= np.maximum(forward, votes.lines))
+
+
+def without_cycles(graph: Array, support: Array) -> Array:
+    """While arrows form a cycle, the one on a cycle with the least `support` loses its direction."""
+    graph = graph.copy()
+    while True:
+        arrows = graph & ~graph.T
+        on_cycles = np.argwhere(arrows & ancestors(arrows).T)
+        if not len(on_cycles):
+            return graph
+        a, b = on_cycles[support[tuple(on_cycles.T)].argmin()]
+        graph[b, a] = True
+
+
+def ensemble(votes: Tally, settled: Array | None = None) -> Array:
+    """The highest votes, with no cycle. An arrow that is `settled` by knowledge is the last to give way."""
+    support = votes.arrows if settled is None else votes.arrows + settled * (votes.total + 1)
+    return without_cycles(highest_votes(votes), support)
