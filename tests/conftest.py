@@ -17,3 +17,16 @@ def reference_data():
     if not folder:
         pytest.skip("CAUSAL_DATASHEET_REFERENCE_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_home(tmp_path_factory):
+    """Keeps fixtures of wider scope out of the user's own folders too."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CAUSAL_DATASHEET_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def own_home(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("CAUSAL_DATASHEET_HOME", str(tmp_path_factory.mktemp("home")))

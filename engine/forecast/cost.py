@@ -40,17 +40,19 @@ _BUILD = (0.03, 0.005)
 _PUBLISHED_FACTOR = 2.0  # their hubs have far more parents
 
 
-def trial_seconds(spec: Specification, size: Size, with_signals: bool = False) -> float:
-    rows, width = size.samples / 5000, size.variables / 40
-    algorithms = (*_SEARCH, "ges", "ges", "order-qnml") if with_signals else spec.learners
-    search = sum(_SEARCH[a][0] + _SEARCH[a][1] * rows for a in algorithms) * width**1.6
+def search_seconds(spec: Specification, algorithm: Algorithm, size: Size) -> float:
+    fixed, counting = _SEARCH[algorithm]
+    width = (size.variables / 40) ** 1.6
     if spec.worlds.continuous:
-        search = sum(_SEARCH[a][0] for a in algorithms) * width**1.6
-    else:
-        search *= (average_levels(spec) / 3) ** 0.5
-    if spec.worlds.kind == "published":
-        search *= _PUBLISHED_FACTOR
-    return 0.005 + search + (_BUILD[0] + _BUILD[1] * rows) * width
+        return fixed * width
+    seconds = (fixed + counting * size.samples / 5000) * width * (average_levels(spec) / 3) ** 0.5
+    return seconds * (_PUBLISHED_FACTOR if spec.worlds.kind == "published" else 1)
+
+
+def trial_seconds(spec: Specification, size: Size, with_signals: bool = False) -> float:
+    algorithms = (*_SEARCH, "ges", "ges", "order-qnml") if with_signals else spec.learners
+    search = sum(search_seconds(spec, algorithm, size) for algorithm in algorithms)
+    return 0.005 + search + (_BUILD[0] + _BUILD[1] * size.samples / 5000) * size.variables / 40
 
 
 def trial_memory(spec: Specification, size: Size) -> int:

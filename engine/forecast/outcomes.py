@@ -43,9 +43,9 @@ def places_run(spec: Specification, results: Results, trials: int | None) -> lis
 
 
 def trials_at(
-    results: Results, size: Size, places: Sequence[Place], stress: Stress | None = None
+    spec: Specification, results: Results, size: Size, places: Sequence[Place], stress: Stress | None = None
 ) -> list[Result | None]:
-    return [results.get(design.trial_key(size, *place, stress)) for place in places]
+    return [results.get(design.trial_key(spec, size, *place, stress)) for place in places]
 
 
 def outcomes_of(spec: Specification, trials: Sequence[Result | None]) -> Outcomes:

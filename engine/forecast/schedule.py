@@ -59,7 +59,7 @@ def _trials(spec: Specification, results: Results, numbers: range) -> list[Task]
     }
     return [
         Task(
-            design.trial_key(size, key.structure, key.number),
+            design.trial_key(spec, size, key.structure, key.number),
             run_trial,
             (key._replace(variables=design.world_variables(spec, size)), size),
             seconds=seconds,
@@ -75,7 +75,7 @@ def _stressed(spec: Specification, results: Results, size: Size, trials: int) ->
 
     return [
         Task(
-            design.trial_key(size, key.structure, key.number, stress),
+            design.trial_key(spec, size, key.structure, key.number, stress),
             run_stressed,
             (key, size.samples, stress),
             seconds=trial_seconds(spec, size),

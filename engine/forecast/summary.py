@@ -26,7 +26,9 @@ def forecast(spec: Specification, results: Results, trials: int | None = None) -
     if spec.kind == "learn":
         return None
     places = places_run(spec, results, trials or spec.trials)
-    by_size = {size: found for size in design.sizes(spec) if any(found := trials_at(results, size, places))}
+    by_size = {
+        size: found for size in design.sizes(spec) if any(found := trials_at(spec, results, size, places))
+    }
     if not by_size or (spec.kind == "assess" and spec.size not in by_size):
         return None
     outcomes = {size: outcomes_of(spec, found) for size, found in by_size.items()}
@@ -80,7 +82,7 @@ def trial_rows(spec: Specification, results: Results) -> list[dict[str, Any]]:
             "seconds": trial["learners"][algorithm]["seconds"],
         }
         for size in design.sizes(spec)
-        for place, trial in zip(places, trials_at(results, size, places), strict=True)
+        for place, trial in zip(places, trials_at(spec, results, size, places), strict=True)
         if trial
         for algorithm in spec.learners
     ]
@@ -112,7 +114,7 @@ def _stress_tests(
         return None
     for size in (chosen, *reversed(outcomes)):
         stressed: dict[Stress, Outcomes] = {
-            stress: outcomes_of(spec, trials_at(results, size, places, stress)) for stress in STRESSES
+            stress: outcomes_of(spec, trials_at(spec, results, size, places, stress)) for stress in STRESSES
         }
         common = np.all([outcomes[size].ran, *(each.ran for each in stressed.values())], axis=0)
         if common.any():
