@@ -26,13 +26,13 @@ PHRASES: dict[Metric, Phrases] = {
         "no link was drawn",
     ),
     "v_recall": Phrases(
-        "of 10 places where two causes meet, expect to find {}",
-        "find at least {} of the places where two causes meet",
-        "there was no place where two causes meet",
+        "of 10 directions that data can show, expect to find {}",
+        "find at least {} of the directions that data can show",
+        "there was no direction that data can show",
     ),
     "v_precision": Phrases(
-        "of 10 claims that two causes meet, expect {} to be right",
-        "be right about at least {} of the claims that two causes meet",
+        "of 10 directions claimed, expect {} to be right",
+        "be right about at least {} of the directions claimed",
         "no direction was claimed",
     ),
     "pcor": Phrases(

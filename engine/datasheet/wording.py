@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from datetime import date
 
 UNDEFINED = "–"
+_MONTHS = "January February March April May June July August September October November December"
 
 
 def percent(share: float) -> str:
@@ -66,6 +68,8 @@ def money(amount: float, currency: str) -> str:
 
 
 def duration(seconds: float) -> str:
+    if math.isnan(seconds):
+        return UNDEFINED
     if seconds < 0.001:
         return "under 0.001 s"
     return f"{seconds:.2g} s" if seconds < 10 else f"{seconds:,.0f} s"
@@ -73,3 +77,8 @@ def duration(seconds: float) -> str:
 
 def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
+
+
+def long_date(day: date) -> str:
+    """In English, whatever the computer's locale."""
+    return f"{day.day} {_MONTHS.split()[day.month - 1]} {day.year}"

@@ -18,6 +18,13 @@ WHITE = "#ffffff"
 ACCENT = "#14507a"
 ACCENT_LIGHT = "#c9deee"
 GOAL = "#b3480b"
+# A verdict's strong colour and its tint.
+TONES = {
+    "good": ("#0b6b55", "#e6f4ef"),
+    "mixed": ("#8a5a00", "#fdf4dd"),
+    "bad": ("#a23410", "#fcece5"),
+    "unknown": (MUTED, PANEL),
+}
 
 # Dash patterns, in line widths.
 DASHES: dict[Dash, tuple[float, ...]] = {

@@ -1,0 +1,213 @@
+"""What to do about the figures, and which kinds of finding can be relied on."""
+
+import math
+from typing import Literal
+
+from engine.datasheet.outlook import Outlook
+from engine.datasheet.phrases import PHRASES
+from engine.datasheet.verdict import worlds_meeting
+from engine.datasheet.wording import count, listed, money, of_ten, percent, setting
+from engine.forecast.findings import Recommendation
+from engine.vocabulary import ALGORITHMS, METRICS, Metric
+
+Reliance = Literal["sound", "lead", "unsound", "unknown"]
+SOUND, LEAD = 0.8, 0.6  # how often a kind of finding must be right
+RELIANCE_RULE = (
+    f"“Mostly sound” means right at least {setting(SOUND)} of the time in three worlds out of four. "
+    f"“A lead to check” means right at least {setting(LEAD)} of the time in the typical world."
+)
+RELIANCE_WORDS: dict[Reliance, str] = {
+    "sound": "Mostly sound",
+    "lead": "A lead to check",
+    "unsound": "Do not rely on it",
+    "unknown": "Cannot be judged",
+}
+CLAIMS: dict[Metric, str] = {
+    "skeleton_precision": "the links drawn",
+    "v_precision": "the directions of arrows",
+    "wrong_effects": "the effects claimed",
+}
+
+
+def reliance(outlook: Outlook, metric: Metric) -> Reliance:
+    figure = outlook.figure(metric)
+    if math.isnan(figure.median):
+        return "unknown"
+    typical, poor = figure.median, figure.q25
+    if not METRICS[metric].higher_is_better:
+        typical, poor = 1 - figure.median, 1 - figure.q75
+    return "sound" if poor >= SOUND - 1e-9 else "lead" if typical >= LEAD - 1e-9 else "unsound"
+
+
+def next_steps(outlook: Outlook) -> list[str]:
+    steps = _for_plan(outlook) if outlook.planning else _for_data(outlook)
+    return [step for step in steps if step]
+
+
+def fieldwork(outlook: Outlook, row: Recommendation) -> str:
+    """Whom to enrol, and at what cost: "10,500 people in 420 clusters, at a cost of $52,500"."""
+    text = f"{row.enrol:,} people"
+    if row.clusters:
+        text += f" in {count(row.clusters, 'cluster')}"
+    if lost := outlook.spec.goals.incomplete_share:
+        text += f" (allowing for {setting(lost)} incomplete interviews)"
+    if row.budget is not None:
+        text += f", at a cost of {money(row.budget, outlook.spec.goals.currency)}"
+    return text
+
+
+def needed_range(outlook: Outlook, row: Recommendation) -> str:
+    """The 90% range of the sample size, open-ended where it leaves the sizes tried."""
+    tried = [size.samples for size in outlook.forecast.figures if size.variables == row.variables]
+    smallest, largest = min(tried, default=row.samples), max(tried, default=row.samples)
+    low, high = row.samples_range
+    if low is None:
+        return f"over {largest:,}"
+    if high is not None and high <= smallest:
+        return f"{smallest:,} or fewer"
+    if high is None and smallest == largest:
+        return f"either side of {largest:,}"
+    start = f"{smallest:,} or fewer" if low <= smallest else f"{low:,}"
+    return f"{start} to {f'over {largest:,}' if high is None else f'{high:,}'}"
+
+
+def within_reach(outlook: Outlook, row: Recommendation) -> str:
+    """What follows "to": the goals lowered to what the asked share of worlds reach. Empty if that is nothing."""
+    goals = []
+    for metric, level in row.reachable.items():
+        if math.isnan(level):
+            continue
+        floor = METRICS[metric].higher_is_better
+        rounded = (math.floor(100 * level + 1e-6) if floor else math.ceil(100 * level - 1e-6)) / 100
+        if rounded >= 0.05 if floor else rounded <= 0.95:
+            goals.append(PHRASES[metric].goal.format(setting(rounded)))
+    return listed(goals)
+
+
+def _how_to_read_results(outlook: Outlook) -> str:
+    judged = {claim: reliance(outlook, m) for m, claim in CLAIMS.items() if m in outlook.metrics}
+    templates: dict[Reliance, str] = {
+        "sound": "Expect {} to be mostly sound.",
+        "lead": "Treat {} as leads to check.",
+        "unsound": "Do not rely on {}.",
+    }
+    groups = {level: [claim for claim in judged if judged[claim] == level] for level in templates}
+    sentences = [
+        templates[level].format(listed(claims, "or" if level == "unsound" else "and"))
+        for level, claims in groups.items()
+        if claims
+    ]
+    if reliance(outlook, "skeleton_recall") in ("lead", "unsound"):
+        sentences.append("A missing link does not show that there is none.")
+    return " ".join(sentences)
+
+
+def _settle(outlook: Outlook, row: Recommendation) -> str:
+    share, reach = setting(outlook.spec.goals.share), within_reach(outlook, row)
+    if not reach:
+        return ""
+    return f"In {share} of worlds, {row.tried.samples:,} respondents are enough to {reach}."
+
+
+def _for_plan(outlook: Outlook) -> list[str]:
+    row, spec = outlook.forecast.headline, outlook.spec
+    if math.isnan(row.share):
+        return ["Set a goal on links found, or plan for more variables, and run again."]
+    if row.status == "not-met":
+        settle = _settle(outlook, row)
+        return [
+            f"Do not budget for {outlook.goal} at these sizes. Run the plan again with "
+            + ("more respondents or fewer variables" if row.variables > 2 else "more respondents")
+            + (", or with a pilot survey to narrow the forecast." if _could_pilot(outlook) else "."),
+            f"Or lower {outlook.goal}. {settle}"
+            if settle
+            else "Or set a goal on links, which are easier to find.",
+            _how_to_read_results(outlook),
+        ]
+    enrol = f"Enrol {fieldwork(outlook, row)}."
+    if row.status == "met" or row.samples_range[1] != row.samples:
+        enrol += f" Allowing for simulation error, the interviews needed are {needed_range(outlook, row)}."
+    else:
+        enrol += " Fewer may do: run the plan again with smaller sizes to find out."
+    analyse = f"Analyse the data with {outlook.learner}."
+    if row.variables < spec.variables[-1]:
+        analyse = f"Keep the analysis to {row.variables} variables, and use {outlook.learner}."
+    return [enrol, analyse, _how_to_read_results(outlook)]
+
+
+def _could_pilot(outlook: Outlook) -> bool:
+    worlds = outlook.spec.worlds
+    return outlook.spec.source is None and worlds.kind == "realistic" and not worlds.continuous
+
+
+def _for_data(outlook: Outlook) -> list[str]:
+    share = outlook.share()
+    steps = [f"Analyse the data with {outlook.learner}. {_how_to_read_results(outlook)}".strip()]
+    if math.isnan(share):
+        return [*steps, "Set a goal on links found, which can be judged here."]
+    if share >= outlook.spec.goals.share - 1e-9:
+        return [*steps, "Check the links that matter most against what the team knows before acting on them."]
+    return [*steps, more_respondents(outlook), _fewer_that_do(outlook)]
+
+
+def more_respondents(outlook: Outlook) -> str:
+    """Whether a larger sample would meet the goals that the data in hand miss."""
+    row, sizes = outlook.forecast.headline, outlook.sample_sizes
+    if len(sizes) < 2:
+        return "Larger samples were not tried: run again with them to see how many respondents would do."
+    if row.status == "not-met":
+        metric = outlook.hardest_goal
+        there = outlook.figure(metric, sizes[-1]).median
+        text = f"Even {sizes[-1].samples:,} respondents, the most tried, would not meet {outlook.goal}"
+        if math.isnan(there):
+            return f"{text}."
+        here = percent(outlook.figure(metric).median)
+        return f"{text}: {METRICS[metric].plain.lower()} would go from {here} to {percent(there)}."
+    learner = "" if row.algorithm == outlook.algorithm else f" with {ALGORITHMS[row.algorithm]}"
+    if row.status == "met-at-smallest":
+        return f"The respondents in hand would meet {outlook.goal}{learner}."
+    return (
+        f"About {row.samples:,} respondents in all would meet {outlook.goal}{learner} "
+        f"({needed_range(outlook, row)}, allowing for simulation error)."
+    )
+
+
+def _fewer_that_do(outlook: Outlook) -> str:
+    target = outlook.spec.goals.share - 1e-9
+    enough = [size for size in outlook.variable_sizes if outlook.share(size) >= target]
+    if not enough:
+        return ""
+    held = worlds_meeting(outlook, outlook.share(enough[-1]))
+    return f"With {enough[-1].variables} variables, the respondents in hand meet {outlook.goal} in {held} worlds."
+
+
+def main_caveat(outlook: Outlook) -> str:
+    spec = outlook.spec
+    if spec.worlds.kind == "published":
+        first = (
+            "These figures use the published method's worlds, in which nearly every link is strong. "
+            "Real surveys usually do much worse, so treat them as a best case and do not set a budget by them."
+        )
+    elif outlook.forecast.unfamiliar:
+        first = (
+            "These data look like none of the simulated worlds. The ranges have been widened, "
+            "and the truth may still lie outside them."
+        )
+    else:
+        first = "These are forecasts from simulation, and a real survey can fall outside their ranges."
+    text = f"{first} They assume that no common cause goes unmeasured"
+    clustering = spec.profile or spec.worlds
+    if not clustering.icc and not (spec.profile and spec.profile.cluster_size > 1):
+        text += " and that respondents are sampled one by one, not by village or clinic"
+    return f"{text}.{_hidden_cost(outlook)}"
+
+
+def _hidden_cost(outlook: Outlook) -> str:
+    tests = outlook.forecast.stress
+    if tests is None or outlook.algorithm not in tests.stressed.get("hidden-causes", {}):
+        return ""
+    hidden, baseline = tests.stressed["hidden-causes"][outlook.algorithm], tests.baseline[outlook.algorithm]
+    after, before = hidden["skeleton_precision"].median, baseline["skeleton_precision"].median
+    if not after < before or of_ten(after) == of_ten(before):
+        return ""
+    return f" With hidden causes, the share of links drawn that are real fell from {percent(before)} to {percent(after)}."

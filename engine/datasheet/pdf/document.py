@@ -1,0 +1,220 @@
+"""The whole PDF: page one, the contents, the sections, page numbers and bookmarks."""
+
+from collections.abc import Sequence
+from io import BytesIO
+
+from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import BaseDocTemplate, CondPageBreak, Flowable, Frame, PageBreak, PageTemplate
+
+from engine.datasheet.charts.styles import ACCENT, MUTED, PANEL, RULE, TONES
+from engine.datasheet.model import (
+    Block,
+    Bullets,
+    Datasheet,
+    Exhibit,
+    Facts,
+    Paragraph,
+    Section,
+    Subheading,
+    Table,
+)
+from engine.datasheet.pdf import fonts, tables
+from engine.datasheet.pdf.charts import exhibit
+from engine.datasheet.pdf.flow import (
+    BODY,
+    NOTE,
+    SUBHEADING,
+    Painted,
+    Sized,
+    beside,
+    gap,
+    panel,
+    rule,
+    stack,
+    text,
+)
+from engine.datasheet.pdf.front import front_page, warning
+from engine.datasheet.pdf.typesetting import Line, Style, draw_line, one_line, wrap
+from engine.datasheet.wording import listed
+
+PAPERS = {"A4": A4, "Letter": LETTER}
+SIDE, TOP, BOTTOM = 52.0, 48.0, 54.0
+HEADING = Style(14, bold=True, colour=ACCENT, spacing=1.3)
+ENTRY = Style(8.6, spacing=1.55)
+DRAFT = "UNFINISHED STUDY: EVERY FIGURE IS PROVISIONAL"
+
+
+def render_pdf(datasheet: Datasheet) -> bytes:
+    return _Document(datasheet).render()
+
+
+class _Document:
+    """Page numbers that are not yet known are drawn as PDF forms, which are filled in at the end."""
+
+    def __init__(self, datasheet: Datasheet) -> None:
+        self.datasheet = datasheet
+        self.paper = PAPERS[datasheet.paper]
+        self.width, self.height = self.paper[0] - 2 * SIDE, self.paper[1] - TOP - BOTTOM
+        self.first_pages: dict[int, int] = {}
+
+    def render(self) -> bytes:
+        sheet, file = self.datasheet, BytesIO()
+        frame = Frame(SIDE, BOTTOM, self.width, self.height, 0, 0, 0, 0)
+        template = BaseDocTemplate(
+            file,
+            pagesize=self.paper,
+            pageTemplates=[PageTemplate(frames=[frame], onPage=self._draw_margins)],
+            title=fonts.visible(sheet.title),
+            subject=sheet.kind,
+            author="",
+            creator="Causal Datasheet",
+            lang="en-GB",
+            initialFontName=fonts.font(fonts.LATIN).fontName,
+        )
+        alerts = list(sheet.alerts)
+        if scripts := fonts.unprintable_scripts(sheet):
+            alerts.append(
+                f"Some text is shown as {fonts.REPLACEMENT}, because there is no font for it: {listed(scripts)}."
+            )
+        story = [
+            self._bookmark(0, "Summary"),
+            front_page(sheet, alerts, self.width, self.height - 1),
+            PageBreak(),
+        ]
+        story.append(self._contents())
+        for number, section in enumerate(sheet.sections, 1):
+            story += self._section(number, section)
+        template.build([*story, Painted(0, 0, self._fill_in_pages)])
+        return file.getvalue()
+
+    def _section(self, number: int, section: Section) -> list[Flowable]:
+        """A heading always shares its page with the start of what follows."""
+        story: list[Flowable] = []
+        waiting: list[Sized] = [self._opening(number, section)]
+        space = 20.0
+        for block in section.blocks:
+            parts = self._block(block)
+            close = isinstance(block, Paragraph | Bullets | Facts)
+            if not parts:
+                continue
+            if waiting and sum(p.height for p in waiting) + parts[0].least + 12 > self.height:
+                story += _kept_together(waiting, space)
+                waiting = []
+            if waiting:
+                waiting.append(gap(3 if waiting[-1].height < 20 else 7 if close else 9))
+            else:
+                space = 6 if close else 11
+            waiting.append(parts[0])
+            if not isinstance(block, Subheading):
+                story += _kept_together(waiting, space)
+                story += [piece for part in parts[1:] for piece in _kept_together([part], 2.5)]
+                waiting = []
+        return story + (_kept_together(waiting, space) if waiting else [])
+
+    def _opening(self, number: int, section: Section) -> Sized:
+        def answered(width: float) -> Sized:
+            question = text(section.question, Style(9.6, bold=True), width, most=6)
+            return stack([question, text(section.answer, Style(9.6), width, most=20)])
+
+        parts = [
+            self._bookmark(number, section.title),
+            text(f"{number}\xa0\xa0{section.title}", HEADING, self.width, most=3),
+        ]
+        if section.question or section.answer:
+            parts += [gap(5), panel(answered, self.width, PANEL, ACCENT, 6)]
+        return stack(parts)
+
+    def _block(self, block: Block) -> list[Sized]:
+        match block:
+            case Paragraph(kind="warning"):
+                return [warning(block.text, self.width)]
+            case Paragraph():
+                return [text(block.text, NOTE if block.kind == "note" else BODY, self.width)]
+            case Subheading():
+                return [text(block.text, SUBHEADING, self.width)]
+            case Bullets():
+                items = enumerate(block.items, 1)
+                return [text(item, BODY, self.width, f"{n}." if block.numbered else "•") for n, item in items]
+            case Facts():
+                return [tables.facts(block, self.width)]
+            case Table():
+                return [tables.table(block, self.width)]
+            case Exhibit():
+                return [exhibit(block, self.width, self.height - 2)]
+
+    def _bookmark(self, number: int, title: str) -> Sized:
+        def paint(canvas: Canvas) -> None:
+            self.first_pages[number] = canvas.getPageNumber()
+            canvas.bookmarkHorizontal(f"section{number}", 0, 12)
+            canvas.addOutlineEntry(fonts.visible(title), f"section{number}")
+            canvas.showOutline()
+
+        return Painted(0, 0, paint)
+
+    def _contents(self) -> Sized:
+        width = (self.width - 28) / 2
+        entries = [_entry(n, section.title, width) for n, section in enumerate(self.datasheet.sections, 1)]
+        half = (len(entries) + 1) // 2
+        columns = beside([stack(entries[:half]), stack(entries[half:])], 28)
+        return stack(
+            [text("Contents", SUBHEADING, self.width), gap(3), columns, gap(6), rule(self.width, RULE, 0.6)]
+        )
+
+    def _draw_margins(self, canvas: Canvas, _: BaseDocTemplate) -> None:
+        sheet, page = self.datasheet, canvas.getPageNumber()
+        rule(self.width, RULE, 0.5).drawOn(canvas, SIDE, BOTTOM - 12)
+        footer = sheet.footer if page == 1 else f"{sheet.footer} · {sheet.title}"
+        for line in wrap(footer, NOTE, self.width - 80, 1):
+            draw_line(canvas, line, NOTE, SIDE, BOTTOM - 22)
+        _place_form(canvas, f"page{page}", SIDE + self.width, BOTTOM - 22)
+        if sheet.draft:
+            draw_line(
+                canvas,
+                Line(DRAFT),
+                Style(9, True, TONES["bad"][0]),
+                self.paper[0] / 2,
+                self.paper[1] - 30,
+                0.5,
+            )
+
+    def _fill_in_pages(self, canvas: Canvas) -> None:
+        pages = canvas.getPageNumber()
+        forms = {f"page{page}": (f"Page {page} of {pages}", NOTE) for page in range(1, pages + 1)}
+        forms |= {f"start{number}": (str(page), ENTRY) for number, page in self.first_pages.items()}
+        for name, (words, style) in forms.items():
+            canvas.beginForm(name, -100, -10, 2, 10)
+            draw_line(canvas, Line(words), style, 0, 0, 1)
+            canvas.endForm()
+
+
+def _kept_together(parts: Sequence[Sized], space: float) -> list[Flowable]:
+    """Starts a new page unless there is room for all the parts up to the start of the last."""
+    parts[0].spaceBefore = space
+    return [_RoomFor(space + sum(part.height for part in parts[:-1]) + parts[-1].least), *parts]
+
+
+class _RoomFor(CondPageBreak):
+    """Never leaves a page blank."""
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        return (0, 0) if self._doctemplateAttr("frame")._atTop else super().wrap(width, height)
+
+
+def _place_form(canvas: Canvas, name: str, x: float, y: float) -> None:
+    canvas.saveState()
+    canvas.translate(x, y)
+    canvas.doForm(name)
+    canvas.restoreState()
+
+
+def _entry(number: int, title: str, width: float) -> Sized:
+    def paint(canvas: Canvas) -> None:
+        middle = ENTRY.leading / 2
+        draw_line(canvas, one_line(str(number)), ENTRY._replace(colour=MUTED), 11, middle, 1)
+        for line in wrap(title, ENTRY, width - 40, 1):
+            draw_line(canvas, line, ENTRY, 18, middle)
+        _place_form(canvas, f"start{number}", width, middle)
+        canvas.linkRect("", f"section{number}", (0, 0, width, ENTRY.leading), relative=1)
+
+    return Painted(width, ENTRY.leading, paint)

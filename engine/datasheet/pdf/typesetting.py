@@ -1,0 +1,202 @@
+"""Plain text in any bundled script, measured, broken into lines and drawn. Nothing is read as markup.
+
+ReportLab has no font fallback and no right-to-left text. So each line is put into visual order,
+cut into runs of one font, and shaped by HarfBuzz wherever letters join or carry marks.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+import uharfbuzz
+from bidi.algorithm import get_display
+from reportlab.pdfgen.canvas import Canvas
+
+from engine.datasheet.charts.styles import INK
+from engine.datasheet.pdf import fonts
+
+RIGHT_TO_LEFT = ("R", "AL")
+LEFT_TO_RIGHT_MARK = "\u200e"
+# The reordering drops joiners but keeps marks, so two marks that no bundled font has stand in.
+HIDE_JOINERS = str.maketrans(fonts.JOINERS, "\U000e0100\U000e0101")
+SHOW_JOINERS = str.maketrans("\U000e0100\U000e0101", fonts.JOINERS, LEFT_TO_RIGHT_MARK)
+# What parts one name from the next. Were it reordered with Arabic names, an arrow would point at the cause.
+SEPARATOR = re.compile(r"[→←↔—:;“”]|, | – ")
+
+
+class Style(NamedTuple):
+    size: float
+    bold: bool = False
+    colour: str = INK
+    spacing: float = 1.38
+
+    @property
+    def leading(self) -> float:
+        return self.size * self.spacing
+
+
+class Run(NamedTuple):
+    """Lengths are in thousandths of the text size. `glyphs` is empty where the text needs no shaping."""
+
+    font: str
+    text: str
+    width: float
+    glyphs: tuple[tuple[int, float, float], ...] = ()
+
+
+class Line(NamedTuple):
+    text: str
+    right_to_left: bool = False
+
+
+def _has_right_to_left(text: str) -> bool:
+    return not text.isascii() and any(unicodedata.bidirectional(c) in (*RIGHT_TO_LEFT, "AN") for c in text)
+
+
+def _reads_right_to_left(text: str) -> bool:
+    """Text that is mostly Arabic does, unless it is a sentence of ours about Arabic names."""
+    if not _has_right_to_left(text) or re.search("[→←↔—“]", text):
+        return False
+    kinds = [unicodedata.bidirectional(character) for character in text]
+    strong = [kind in RIGHT_TO_LEFT for kind in kinds if kind in ("L", *RIGHT_TO_LEFT)]
+    return bool(strong) and strong[0] and 2 * sum(strong) > len(strong)
+
+
+def _visual_order(line: Line) -> str:
+    if not line.right_to_left and not _has_right_to_left(line.text):
+        return line.text
+    text = line.text.translate(HIDE_JOINERS)
+    if not line.right_to_left:
+        text = SEPARATOR.sub(rf"{LEFT_TO_RIGHT_MARK}\g<0>{LEFT_TO_RIGHT_MARK}", text)
+    return get_display(text, base_dir="R" if line.right_to_left else "L").translate(SHOW_JOINERS)
+
+
+def _by_font(text: str) -> Iterator[tuple[tuple[str, bool], str]]:
+    """Each character with its family, and whether it is part of a word that runs leftwards."""
+    kind = (fonts.LATIN, False)
+    for character in text:
+        if character not in fonts.JOINERS:
+            family = fonts.family_of(character) or fonts.LATIN
+            leftwards = unicodedata.bidirectional(character) in (*RIGHT_TO_LEFT, "NSM")
+            kind = (family, leftwards and family == fonts.SCRIPT_FAMILIES["ARABIC"])
+        yield kind, character
+
+
+@lru_cache(maxsize=20_000)
+def runs(line: Line, bold: bool) -> tuple[Run, ...]:
+    """From left to right."""
+    if line.text.isascii() and not line.right_to_left:
+        return (_run(line.text, fonts.LATIN, bold, False),)
+    found = []
+    for (family, leftwards), group in groupby(_by_font(_visual_order(line)), key=lambda pair: pair[0]):
+        text = "".join(character for _, character in group)
+        found.append(_run(text[::-1] if leftwards else text, family, bold, leftwards))
+    return tuple(found)
+
+
+def _run(text: str, family: str, bold: bool, leftwards: bool) -> Run:
+    font = fonts.font(family, bold)
+    joined = family not in (fonts.LATIN, fonts.SYMBOLS)
+    if text.isascii() or not (joined or any(unicodedata.category(c) in ("Mn", "Cf") for c in text)):
+        return Run(font.fontName, text, font.stringWidth(text, 1000))
+    buffer = uharfbuzz.Buffer()
+    buffer.add_str(text)
+    buffer.guess_segment_properties()
+    buffer.direction = "rtl" if leftwards else "ltr"
+    uharfbuzz.shape(fonts.shaper(font.fontName), buffer)
+    glyphs, x = [], 0.0
+    for glyph, position in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+        glyphs.append((glyph.codepoint, x + position.x_offset, position.y_offset))
+        x += position.x_advance
+    return Run(font.fontName, text, x, tuple(glyphs))
+
+
+def printable(text: str) -> str:
+    text = fonts.visible(text)
+    if text.isascii():
+        return text
+    return "".join(c if c in "\n" + fonts.JOINERS or fonts.family_of(c) else fonts.REPLACEMENT for c in text)
+
+
+def one_line(text: str) -> Line:
+    text = printable(text).replace("\n", " ")
+    return Line(text, _reads_right_to_left(text))
+
+
+def width_of(line: Line, style: Style) -> float:
+    return sum(run.width for run in runs(line, style.bold)) * style.size / 1000
+
+
+def wrap(text: str, style: Style, width: float, most: int | None = None) -> list[Line]:
+    """Lines no wider than `width`. Beyond `most` lines, the text ends in an ellipsis."""
+    lines = []
+    for paragraph in printable(text).split("\n") if text else ():
+        leftwards = _reads_right_to_left(paragraph)
+        lines += [Line(part, leftwards) for part in _broken(paragraph, style, width)]
+    if most is not None and len(lines) > most:
+        last = lines[most - 1]
+        kept = _longest_start(last.text, style, width - style.size)
+        lines[most - 1 :] = [last._replace(text=f"{kept}…")]
+    return lines
+
+
+def _broken(paragraph: str, style: Style, width: float) -> Iterator[str]:
+    space, words, used = width_of(Line(" "), style), list[str](), 0.0
+    for word in filter(None, paragraph.split(" ")):
+        length = width_of(Line(word), style)
+        if words and used + length > width + 1e-6:
+            yield " ".join(words)
+            words, used = [], 0.0
+        while length > width + 1e-6 and (start := _longest_start(word, style, width)) != word:
+            joint = max(map(start.rfind, "_/-"))
+            start = start[: joint + 1] if joint > len(start) // 2 else start
+            yield start
+            word = word[len(start) :]
+            length = width_of(Line(word), style)
+        words.append(word)
+        used += length + space
+    yield " ".join(words)
+
+
+def _longest_start(text: str, style: Style, width: float) -> str:
+    """At least one letter, and never parting a letter from its marks or breaking a conjunct."""
+    start = ""
+    for end in range(1, len(text) + 1):
+        if end < len(text) and (
+            unicodedata.category(text[end])[0] == "M" or unicodedata.combining(text[end - 1]) == 9
+        ):
+            continue
+        if start and width_of(Line(text[:end]), style) > width:
+            break
+        start = text[:end]
+    return start
+
+
+def draw_line(canvas: Canvas, line: Line, style: Style, x: float, middle: float, anchor: float = 0) -> None:
+    """Centred vertically on `middle`. An `anchor` of 0 starts the line at `x`, 0.5 centres it, 1 ends it."""
+    x -= anchor * width_of(line, style)
+    y, scale = middle - 0.36 * style.size, style.size / 1000
+    canvas.setFillColor(style.colour)
+    for run in runs(line, style.bold):
+        canvas.setFont(run.font, style.size)
+        if run.glyphs:
+            # Shaped glyphs have no characters of their own, so say what to search and copy.
+            canvas.addLiteral(f"/Span <</ActualText <feff{run.text.encode('utf-16-be').hex()}>>> BDC")
+            for glyph, right, up in run.glyphs:
+                canvas.drawString(x + right * scale, y + up * scale, chr(fonts.FIRST_GLYPH + glyph))
+            canvas.addLiteral("EMC")
+        elif run.text:
+            canvas.drawString(x, y, run.text)
+        x += run.width * scale
+
+
+def draw_lines(
+    canvas: Canvas, lines: list[Line], style: Style, x: float, top: float, anchor: float = 0
+) -> float:
+    """Downwards from `top`. Returns the height at which they end."""
+    for number, line in enumerate(lines):
+        draw_line(canvas, line, style, x, top - (number + 0.5) * style.leading, anchor)
+    return top - len(lines) * style.leading

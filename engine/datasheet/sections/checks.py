@@ -1,0 +1,105 @@
+"""Stress tests, and the forecast beside what a known network really gives."""
+
+import math
+from statistics import fmean
+
+from engine.datasheet.charts import checks, readings
+from engine.datasheet.model import Exhibit, Paragraph, Section, Table
+from engine.datasheet.outlook import NO_FIGURE, Outlook
+from engine.datasheet.phrases import span
+from engine.datasheet.wording import UNDEFINED, percent, points
+from engine.forecast.findings import Figures
+from engine.vocabulary import ALGORITHMS, METRICS, STRESSES, Metric
+
+NOTABLE = 0.05  # the smallest loss that is marked
+
+
+def stress_tests(outlook: Outlook) -> Section | None:
+    tests = outlook.forecast.stress
+    if tests is None:
+        return None
+    baseline = tests.baseline.get(outlook.algorithm, {})
+    cases = {STRESSES[stress]: found.get(outlook.algorithm, {}) for stress, found in tests.stressed.items()}
+
+    def median(figures: Figures, metric: Metric) -> float:
+        return figures.get(metric, NO_FIGURE).median
+
+    losses = {
+        (name, metric): (median(baseline, metric) - median(figures, metric))
+        * (1 if METRICS[metric].higher_is_better else -1)
+        for name, figures in cases.items()
+        for metric in outlook.metrics
+    }
+    notable = {case: loss for case, loss in losses.items() if loss >= NOTABLE}
+    answer = f"No stress made any figure worse by {points(NOTABLE)} or more."
+    if notable:
+        name, metric = max(notable, key=notable.__getitem__)
+        answer = (
+            f"The largest loss comes with {name.lower()}: {METRICS[metric].plain.lower()} go from "
+            f"{percent(median(baseline, metric))} to {percent(median(cases[name], metric))}."
+        )
+    elif all(math.isnan(loss) for loss in losses.values()):
+        answer = "The stress tests gave no figure to compare."
+    named = {"No stress": baseline, **cases}
+    rows = [(name, *(percent(median(f, m)) for m in outlook.metrics)) for name, f in named.items()]
+    rows.append(("Random guessing", *(percent(outlook.chance(m, tests.size)) for m in outlook.metrics)))
+    table = Table(
+        f"Medians for {tests.size.variables} variables and {tests.size.samples:,} respondents, with {outlook.learner}",
+        ("Stress", *(METRICS[metric].plain for metric in outlook.metrics)),
+        tuple(rows),
+        widths=(2.6, *[1.0] * len(outlook.metrics)),
+        align="l" + "r" * len(outlook.metrics),
+        marked=frozenset((list(named).index(name), 1 + outlook.metrics.index(m)) for name, m in notable),
+        note=(
+            f"Losses of {points(NOTABLE)} or more are marked; some may be simulation error. Compare the rows with "
+            "one another: they share their own set of worlds, so the first can differ from the figures elsewhere."
+        ),
+    )
+    how = Paragraph(
+        f"The same worlds were surveyed again under each stress. To hide causes, up to {percent(tests.hidden_share)} "
+        "of the variables, each a cause of several others, went unmeasured. For missing answers, "
+        f"{percent(tests.incomplete_share)} of interviews were incomplete and left out: by pure chance, because "
+        "of other answers, or because of the missing answer itself, as when the poorest withhold their income."
+    )
+    return Section("Stress tests", "What if causes are hidden, or answers are missing?", answer, (how, table))
+
+
+def known_network(outlook: Outlook) -> Section | None:
+    if not outlook.forecast.actual:
+        return None
+    rows, marked, errors = [], set(), []
+    for metric in outlook.metrics:
+        cells = []
+        for column, algorithm in enumerate(outlook.spec.learners, 1):
+            said, real = outlook.figure(metric, algorithm=algorithm), outlook.actual(metric, algorithm).median
+            if math.isnan(said.median + real):
+                cells.append(UNDEFINED)
+                continue
+            errors.append(said.median - real)
+            if not said.low - 1e-9 <= real <= said.high + 1e-9:
+                marked.add((len(rows), column))
+            cells.append(
+                f"{percent(real)} actual\n{percent(said.median)} ({span(metric, said.low, said.high)})"
+            )
+        rows.append((METRICS[metric].plain, *cells))
+    answer = "The network gave no figure to compare."
+    if errors:
+        answer = (
+            f"The forecast was out by {points(fmean(map(abs, errors)))} on average, and "
+            f"{len(errors) - len(marked)} of {len(errors)} actual figures fell inside their 90% range."
+        )
+    blocks = (
+        Paragraph(
+            "These data were sampled from a network whose links are known. The forecast was made from the "
+            "sample alone; the actual figures mark each learner against the network itself."
+        ),
+        Exhibit("", (checks.forecast_against_actual(outlook),), readings.ACTUAL),
+        Table(
+            "Actual figures, above the forecast and its 90% range",
+            ("Figure", *(ALGORITHMS[algorithm] for algorithm in outlook.spec.learners)),
+            tuple(rows),
+            marked=frozenset(marked),
+            note="Figures that fell outside the range are marked." if marked else "",
+        ),
+    )
+    return Section("Check against a known network", "Did the forecast come true?", answer, blocks)

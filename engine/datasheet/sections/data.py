@@ -1,0 +1,155 @@
+"""The data or the planned survey: who collected it, what it is like, and what was done to each column."""
+
+import math
+from collections import defaultdict
+from pathlib import PureWindowsPath
+from statistics import fmean
+
+from engine.datasheet.charts import checks, readings
+from engine.datasheet.model import Block, Bullets, Exhibit, Facts, Paragraph, Section, Subheading, Table
+from engine.datasheet.outlook import Outlook
+from engine.datasheet.wording import count, percent, shortened
+from engine.specification import BALANCES, STRENGTHS, NetworkSource, Specification, SurveySource
+from engine.survey.choices import ColumnRecord
+
+MOST_ANSWERS = 12  # listed for one column
+
+
+def file_name(source: SurveySource | NetworkSource) -> str:
+    """Without its folders, which can name the user. Either system's separators are understood."""
+    return PureWindowsPath(source.path).name
+
+
+def characteristics(spec: Specification, outlook: Outlook | None) -> Section:
+    notes = spec.notes
+    told = {
+        "Collected by": notes.collected_by,
+        "Why": notes.purpose,
+        "Where": notes.place,
+        "When": notes.period,
+    }
+    rows = [(term, text.strip()) for term, text in told.items() if text.strip()]
+    blocks: list[Block] = [Facts((*rows, *_source_facts(spec), *_world_facts(spec)))]
+    if outlook and (similarity := outlook.forecast.similarity):
+        charts = checks.entropies(similarity), checks.concentrations(similarity)
+        reading = readings.SIMILARITY
+        if not math.isnan(similarity.cosine):
+            reading += (
+                f" Their similarity score is {similarity.cosine:.2f} out of 1, but this score (a cosine) "
+                "is nearly always high, so trust the lines more."
+            )
+        blocks.append(Exhibit("Do the simulated worlds resemble these data?", charts, reading))
+    if outlook and outlook.forecast.unfamiliar:
+        warning = "These data look like none of the simulated worlds, so every range has been widened."
+        blocks.append(Paragraph(warning, "warning"))
+    if spec.kind == "plan":
+        return Section("The planned survey", "What survey was simulated?", _planned(spec), tuple(blocks))
+    title = "Characteristics and similarity" if outlook and spec.source else "Characteristics"
+    return Section(title, "What data is this about?", _in_hand(spec), tuple(blocks))
+
+
+def _between(values: tuple[int, ...]) -> str:
+    return f"{values[0]:,}" if len(values) == 1 else f"{values[0]:,} to {values[-1]:,}"
+
+
+def _planned(spec: Specification) -> str:
+    text = f"A survey of {_between(spec.variables)} variables and {_between(spec.samples)} respondents"
+    return f"{text}, with answers like those of an earlier survey." if spec.source else f"{text}."
+
+
+def _in_hand(spec: Specification) -> str:
+    size = f"{spec.size.samples:,} respondents and {spec.size.variables} variables"
+    if spec.source is None:
+        return f"A dataset of {size}, as described by the team. No file was read, so similarity cannot be measured."
+    if spec.source.kind == "network":
+        return f"A sample of {size}, drawn from a known network."
+    record = spec.source.record
+    lost = record.rows - record.rows_used
+    if not lost:
+        return f"A dataset of {size}. No row was left out."
+    return f"A dataset of {size}, after leaving out {count(lost, 'incomplete row')} ({percent(lost / record.rows)})."
+
+
+def _source_facts(spec: Specification) -> list[tuple[str, str]]:
+    source = spec.source
+    if source is None:
+        return []
+    facts = [("Earlier survey" if spec.kind == "plan" else "File", file_name(source))]
+    labels = {}
+    if source.kind == "survey":
+        record = source.record
+        used = sum(column.use != "excluded" for column in record.columns)
+        labels = {column.name: column.label for column in record.columns}
+        facts += [
+            ("Rows", f"{record.rows_used:,} used, of {record.rows:,}"),
+            ("Columns", f"{used:,} used, of {len(record.columns):,}"),
+        ]
+    if spec.profile and spec.profile.outcome is not None:
+        name = spec.profile.names[spec.profile.outcome]
+        facts.append(("Outcome", labels.get(name) or name))
+    return facts
+
+
+def _world_facts(spec: Specification) -> list[tuple[str, str]]:
+    worlds, profile = spec.worlds, spec.profile
+    if worlds.continuous:
+        facts = [("Answers", "Numbers, analysed without binning")]
+    elif profile and profile.margins:
+        levels = [len(margin) for margin in profile.margins]
+        spread = _between(tuple(sorted(set(levels))))
+        facts = [("Answers", f"{spread} for each variable, {fmean(levels):.1f} on average")]
+    else:
+        facts = [("Answers", f"{worlds.levels:g} for each variable, on average")]
+    if profile is None and worlds.kind == "realistic" and not worlds.continuous:
+        facts += [
+            ("Strength of effects", STRENGTHS[worlds.strength]),
+            ("Balance of answers", BALANCES[worlds.balance]),
+        ]
+    sampling = "Respondents are taken to be independent, with no clusters"
+    if (clustering := spec.profile or worlds).cluster_size > 1:
+        sampling = (
+            f"Clusters of about {clustering.cluster_size:.0f} respondents, with an intra-cluster "
+            f"correlation of {clustering.icc:.2g}{', measured in the data' if profile else ''}"
+        )
+    return [*facts, ("Sampling", sampling)]
+
+
+def columns(spec: Specification) -> Section | None:
+    if spec.source is None or spec.source.kind != "survey":
+        return None
+    record = spec.source.record
+    used = [column for column in record.columns if column.use != "excluded"]
+    aside: dict[str, list[str]] = defaultdict(list)
+    for column in record.columns:
+        if column.use == "excluded":
+            aside[column.treatment].append(column.name)
+    answer = (
+        f"Of {count(len(record.columns), 'column')}, {len(used):,} were analysed. Of {record.rows:,} rows, "
+        f"{record.rows - record.rows_used:,} were left out. Survey weights are not used in learning."
+    )
+    blocks: list[Block] = [Bullets(record.remarks)] if record.remarks else []
+    blocks.append(
+        Table(
+            "Columns analysed",
+            ("Column", "Answers", "Missing", "What was done"),
+            tuple((_named(c), _answers(c), f"{c.missing:,}", c.treatment) for c in used),
+            widths=(3, 3, 0.9, 3),
+            align="llrl",
+        )
+    )
+    if aside:
+        blocks.append(Subheading("Columns set aside"))
+        blocks.append(Facts(tuple((why, ", ".join(names)) for why, names in aside.items())))
+    return Section("Preparing the data", "What was done to each column?", answer, tuple(blocks))
+
+
+def _named(column: ColumnRecord) -> str:
+    name = shortened(column.name, 200)
+    return name if column.label in ("", column.name) else f"{shortened(column.label, 200)}\n({name})"
+
+
+def _answers(column: ColumnRecord) -> str:
+    shown = [shortened(answer, 80) for answer in column.answers[:MOST_ANSWERS]]
+    if len(column.answers) > MOST_ANSWERS:
+        shown.append(f"and {len(column.answers) - MOST_ANSWERS} more")
+    return "; ".join(shown) or "Numbers"

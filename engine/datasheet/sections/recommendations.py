@@ -1,0 +1,216 @@
+"""The design or learner to choose, and what its results can be used for."""
+
+import math
+
+from engine.datasheet import advice
+from engine.datasheet.charts import heat_map, readings
+from engine.datasheet.model import Block, Exhibit, Paragraph, Section, Subheading, Table
+from engine.datasheet.outlook import Outlook
+from engine.datasheet.phrases import everyday, full_name, goal_phrase, simulation_error, span, value
+from engine.datasheet.verdict import verdict, worlds_meeting
+from engine.datasheet.wording import UNDEFINED, capitalised, duration, money, percent_beside, setting
+from engine.forecast.findings import Recommendation
+from engine.vocabulary import ALGORITHMS, METRICS, Metric
+
+READINGS: dict[Metric, str] = {
+    "skeleton_precision": "A link is drawn, so the two are directly related",
+    "skeleton_recall": "No link is drawn, so there is none",
+    "v_precision": "An arrow shows which is the cause",
+    "wrong_effects": "An effect is claimed, so it is real",
+    "pcor": "No effect is claimed, so there is none",
+}
+
+
+def recommendations(outlook: Outlook) -> Section:
+    spec = outlook.spec
+    goal = f"The goal is to {goal_phrase(spec.thresholds)}, in {setting(spec.goals.share)} of worlds."
+    if spec.thresholds != spec.goals.thresholds:
+        goal += " Goals on effects do not apply to continuous data, which have no odds ratios."
+    blocks: list[Block] = [Paragraph(goal)]
+    if own := spec.notes.recommendations.strip():
+        blocks += [Subheading("From the team, in their own words"), Paragraph(own)]
+    blocks += _designs(outlook) if outlook.planning else _learners(outlook)
+    blocks += [_reliance(outlook), _figures(outlook)]
+    if outlook.planning:
+        return Section(
+            "Recommendations", "How many respondents are needed?", verdict(outlook).sentence, tuple(blocks)
+        )
+    answer = f"Use {outlook.learner}. {verdict(outlook).sentence}"
+    return Section(
+        "Recommendations", "Which learner should be used, and is it enough?", answer, tuple(blocks)
+    )
+
+
+def _needed(row: Recommendation) -> str:
+    if math.isnan(row.share):
+        return "Cannot be judged"
+    return "No size tried" if row.status == "not-met" else f"{row.samples:,}"
+
+
+def _share(outlook: Outlook, row: Recommendation) -> str:
+    text = percent_beside(row.share, outlook.spec.goals.share)
+    if math.isnan(row.share):
+        return text
+    if not math.isnan(row.share_error):
+        text += f" ±{max(100 * row.share_error, 1):.0f}"
+    return f"{text} at {row.samples:,}" if row.status == "not-met" else text
+
+
+def _median_rule(row: Recommendation) -> str:
+    if math.isnan(row.share):
+        return UNDEFINED
+    return "No size tried" if row.median_samples is None else f"{row.median_samples:,}"
+
+
+def _designs(outlook: Outlook) -> list[Block]:
+    spec, rows = outlook.spec, outlook.forecast.recommendations
+    table = Table(
+        "The smallest sample for each number of variables",
+        (
+            "Variables",
+            "Complete interviews",
+            "90% range, from simulation error",
+            "Worlds that succeed",
+            "Learner",
+            "By the median rule",
+        ),
+        tuple(
+            (
+                str(row.variables),
+                _needed(row),
+                UNDEFINED if math.isnan(row.share) else advice.needed_range(outlook, row),
+                _share(outlook, row),
+                ALGORITHMS[row.algorithm],
+                _median_rule(row),
+            )
+            for row in rows
+        ),
+        widths=(0.75, 1.1, 1.75, 1.35, 1.45, 1.05),
+        marked=frozenset(
+            (r, 1)
+            for r, row in enumerate(rows)
+            if row == outlook.forecast.headline and row.status != "not-met"
+        ),
+        note=(
+            "Sizes are read from a rising curve fitted across the sizes tried, and never beyond them: where "
+            f"{spec.samples[0]:,} is given, fewer may do. Where no size tried is enough, the closest is shown. "
+            "The median rule is the published one: it asks only that half the worlds succeed, so a survey "
+            "sized by it falls short half the time."
+        ),
+    )
+    blocks: list[Block] = [table, *_fieldwork(outlook, rows)]
+    if len(outlook.forecast.figures) > 1:
+        reading = f"{readings.SHARE_MAP} Each row uses the learner named for it above."
+        blocks.append(
+            Exhibit(f"Share of worlds that meet {outlook.goal}", (heat_map.share_map(outlook),), reading)
+        )
+    return blocks
+
+
+def _fieldwork(outlook: Outlook, rows: tuple[Recommendation, ...]) -> list[Block]:
+    """Only for designs that meet the goals, so that no budget is set by one that does not."""
+    goals = outlook.spec.goals
+    met = [row for row in rows if row.status != "not-met"]
+    if not any(row.enrol != row.samples or row.clusters or row.budget is not None for row in met):
+        return []
+    columns = {
+        "Variables": [str(row.variables) for row in met],
+        "Complete interviews": [f"{row.samples:,}" for row in met],
+        "People to enrol": [f"{row.enrol:,}" for row in met],
+        "Clusters": [f"{row.clusters:,}" for row in met if row.clusters],
+        "Budget": [money(row.budget, goals.currency) for row in met if row.budget is not None],
+    }
+    columns = {name: cells for name, cells in columns.items() if cells}
+    notes = [f"Allows for {setting(goals.incomplete_share)} of interviews being incomplete."]
+    if "Clusters" in columns:
+        notes.append("Enrolment is rounded up to whole clusters.")
+    if goals.cost_per_respondent is not None:
+        cost = f"{goals.cost_per_respondent:,.10g} {goals.currency}".strip()
+        notes.append(f"The budget is {cost} for each person enrolled, and covers nothing else.")
+    cells = tuple(zip(*columns.values(), strict=True))
+    return [
+        Table("Enrolment", tuple(columns), cells, align="l" + "r" * (len(columns) - 1), note=" ".join(notes))
+    ]
+
+
+def _learners(outlook: Outlook) -> list[Block]:
+    spec, row = outlook.spec, outlook.forecast.headline
+    goals = tuple(spec.thresholds)
+    rows = tuple(
+        (
+            ALGORITHMS[algorithm],
+            percent_beside(outlook.share(algorithm=algorithm), spec.goals.share),
+            *(value(metric, outlook.figure(metric, algorithm=algorithm).median) for metric in goals),
+            duration(outlook.forecast.seconds.get(algorithm, math.nan)),
+        )
+        for algorithm in spec.learners
+    )
+    medians = {metric: outlook.figure(metric).median for metric in goals}
+    note = "The recommended learner is marked. Figures are medians, and the time is for one search."
+    if not any(math.isnan(median) for median in medians.values()):
+        passes = all(
+            (median - spec.thresholds[m]) * (1 if METRICS[m].higher_is_better else -1) >= -1e-9
+            for m, median in medians.items()
+        )
+        note += (
+            f" By the published rule, which asks only that the median reach {outlook.goal} and so can be "
+            f"wrong half the time, these data {'pass' if passes else 'fall short'}."
+        )
+    table = Table(
+        "The learners compared",
+        ("Learner", f"Worlds that meet {outlook.goal}", *(METRICS[metric].plain for metric in goals), "Time"),
+        rows,
+        widths=(1.5, 1.2, *[1.0] * len(goals), 0.9),
+        align="l" + "r" * (len(goals) + 2),
+        marked=frozenset({(spec.learners.index(outlook.algorithm), 0)}),
+        note=note,
+    )
+    blocks: list[Block] = [table]
+    if row.status == "not-met" and row.tried.samples > outlook.size.samples and not math.isnan(row.share):
+        closest = f"{row.samples:,} respondents with {ALGORITHMS[row.algorithm]}"
+        held = f"succeeds in {worlds_meeting(outlook, row.share)} worlds"
+        blocks.append(Paragraph(f"No sample size tried is enough. The closest, {closest}, {held}."))
+    return blocks
+
+
+def _reliance(outlook: Outlook) -> Table:
+    rows = tuple(
+        (
+            reading,
+            advice.RELIANCE_WORDS[advice.reliance(outlook, metric)],
+            f"{capitalised(everyday(metric, outlook.figure(metric).median))}.",
+        )
+        for metric, reading in READINGS.items()
+        if metric in outlook.metrics
+    )
+    header = ("Conclusion", "Advice", "Why")
+    return Table("What can be relied on", header, rows, widths=(2.35, 1, 2.75), note=advice.RELIANCE_RULE)
+
+
+def _figures(outlook: Outlook) -> Table:
+    rows = []
+    metrics: tuple[Metric, ...] = (*outlook.metrics, "shd")
+    for metric in metrics:
+        figure = outlook.figure(metric)
+        rows.append(
+            (
+                full_name(metric),
+                value(metric, figure.median),
+                simulation_error(metric, figure),
+                span(metric, figure.low, figure.high),
+                value(metric, outlook.chance(metric)),
+                f"{figure.undefined:,}",
+            )
+        )
+    return Table(
+        f"The figures for {outlook.design}, with {outlook.learner}",
+        ("Figure", "Median", "Simulation error", "90% range", "Random guessing", "Worlds left out"),
+        tuple(rows),
+        widths=(4.3, 0.85, 1.15, 1.4, 1, 0.85),
+        align="lrrrrr",
+        note=(
+            "The simulation error is one standard error of the median, and shrinks with more trials. The 90% "
+            "range is how much worlds differ, and does not. Random guessing draws as many links blindly. "
+            "A world is left out of a figure when it has nothing to count, such as no link drawn."
+        ),
+    )

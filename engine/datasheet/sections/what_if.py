@@ -1,0 +1,102 @@
+"""What more respondents, or fewer variables, would do for data in hand."""
+
+import math
+
+from engine.datasheet import advice
+from engine.datasheet.charts import curves, readings
+from engine.datasheet.model import Block, Exhibit, Paragraph, Section, Table
+from engine.datasheet.outlook import Outlook
+from engine.datasheet.wording import percent, percent_beside, setting
+from engine.specification import Size
+from engine.vocabulary import METRICS, Metric
+
+NOT_RUN = "This was not simulated."
+
+
+def more_samples(outlook: Outlook) -> Section:
+    title, question = "Improving with More Samples", "Would more respondents help?"
+    sizes, row = outlook.sample_sizes, outlook.forecast.headline
+    if len(sizes) < 2:
+        return Section(title, question, NOT_RUN, ())
+    answer = _change(outlook, sizes[-1], f"{sizes[-1].samples:,} respondents")
+    blocks = _evidence(outlook, "samples", sizes)
+    if row.status == "met":
+        answer += f" {advice.more_respondents(outlook)}"
+        if row.enrol != row.samples or row.budget is not None:
+            blocks.append(
+                Paragraph(f"A new survey of that size would enrol {advice.fieldwork(outlook, row)}.")
+            )
+    elif row.status == "not-met" and not math.isnan(row.share):
+        answer += f" No size tried meets {outlook.goal} in {setting(outlook.spec.goals.share)} of worlds."
+    if row.status != "met-at-smallest" and row.median_samples is not None:
+        median_rule = (
+            f"Half the worlds, which is the published rule, succeed with {row.median_samples:,} respondents."
+        )
+        blocks.append(Paragraph(median_rule, "note"))
+    return Section(title, question, answer, tuple(blocks))
+
+
+def fewer_variables(outlook: Outlook) -> Section:
+    title, question = "Improving with Fewer Variables", "Would leaving out some variables help?"
+    sizes = outlook.variable_sizes
+    if len(sizes) < 2:
+        answer = "There are too few variables to leave any out." if outlook.size.variables < 4 else NOT_RUN
+        return Section(title, question, answer, ())
+    if outlook.spec.worlds.kind == "published":
+        how = (
+            "As in the published method, each smaller world is complete, with no cause left out. Really "
+            "dropping columns hides common causes, which these figures ignore, so the gain is overstated."
+        )
+    else:
+        how = (
+            "Variables are dropped from the full world, as columns would be from the data, and the result is "
+            "marked against that world's truth about the variables kept. A dropped variable can become a "
+            "hidden common cause, so fewer is not always better. The published method ignores this, and "
+            "simulates smaller, complete worlds."
+        )
+    answer = _change(outlook, sizes[0], f"{sizes[0].variables} variables")
+    return Section(title, question, answer, (Paragraph(how), *_evidence(outlook, "variables", sizes)))
+
+
+def _charted(outlook: Outlook) -> tuple[Metric, Metric]:
+    goal = outlook.hardest_goal
+    return goal, "skeleton_precision" if goal == "skeleton_recall" else "skeleton_recall"
+
+
+def _change(outlook: Outlook, size: Size, described: str) -> str:
+    """Yes or no by the hardest goal, where a change within simulation error is no change."""
+    for metric in _charted(outlook):
+        here, there = outlook.figure(metric), outlook.figure(metric, size)
+        gain = (there.median - here.median) * (1 if METRICS[metric].higher_is_better else -1)
+        if math.isnan(gain):
+            continue
+        noise = max(0.02, 2 * math.hypot(here.error, there.error))
+        if abs(gain) <= noise:
+            opening = "Not clearly."
+        else:
+            opening = "No." if gain < 0 else "Yes." if gain >= 0.1 else "A little."
+        name = METRICS[metric].plain.lower()
+        if percent(here.median) == percent(there.median):
+            return f"{opening} With {described}, {name} would stay at {percent(here.median)}."
+        return f"{opening} With {described}, {name} would go from {percent(here.median)} to {percent(there.median)}."
+    return "The simulated worlds give no figure to compare."
+
+
+def _evidence(outlook: Outlook, across: curves.Across, sizes: list[Size]) -> list[Block]:
+    charts = tuple(curves.metric_curves(outlook, m, across, outlook.algorithm) for m in _charted(outlook))
+    rows = tuple(
+        (
+            f"{getattr(size, across):,}" + (" (now)" if size == outlook.size else ""),
+            *(percent(outlook.figure(metric, size).median) for metric in outlook.metrics),
+            percent_beside(outlook.share(size), outlook.spec.goals.share),
+        )
+        for size in sizes
+    )
+    header = (
+        curves.TITLES[across],
+        *(METRICS[m].plain for m in outlook.metrics),
+        f"Worlds that meet {outlook.goal}",
+    )
+    widths = (1.3, *[1.0] * len(outlook.metrics), 1.1)
+    table = Table(f"Medians with {outlook.learner}", header, rows, widths, "l" + "r" * (len(header) - 1))
+    return [Exhibit("", charts, readings.CURVES), table]

@@ -1,0 +1,91 @@
+"""Page one: the verdict, four figures, one chart, what to do next and the main caveat."""
+
+import math
+
+from engine.datasheet.advice import main_caveat, next_steps
+from engine.datasheet.charts import curves, ranges, readings
+from engine.datasheet.model import Exhibit, KeyFigure, Summary
+from engine.datasheet.outlook import Outlook
+from engine.datasheet.phrases import PHRASES, everyday, goal_phrase, simulation_error, span
+from engine.datasheet.verdict import verdict
+from engine.datasheet.wording import UNDEFINED, capitalised, count, percent_beside, setting, tenths
+from engine.vocabulary import METRICS, Metric
+
+HEADLINE_METRICS: tuple[Metric, ...] = (
+    "skeleton_recall",
+    "skeleton_precision",
+    "pcor",
+    "v_recall",
+    "v_precision",
+)
+
+
+def summary(outlook: Outlook, about_network: str, complete: bool) -> Summary:
+    tone, status, sentence = verdict(outlook)
+    steps = next_steps(outlook)
+    if about_network:
+        steps.insert(1, about_network)
+    if not complete:
+        tone, status, sentence = "unknown", "Provisional", f"On the trials so far: {sentence}"
+        steps = ["Resume the study and let it finish before acting on any figure here."]
+    return Summary(
+        tone=tone,
+        status=status,
+        verdict=sentence,
+        basis=_basis(outlook),
+        figures=tuple(_key_figure(outlook, metric) for metric in _headline_metrics(outlook)),
+        exhibit=_exhibit(outlook),
+        next_steps=tuple(steps),
+        caveat=main_caveat(outlook),
+    )
+
+
+def _basis(outlook: Outlook) -> str:
+    spec = outlook.spec
+    kind = "realistic" if spec.worlds.kind == "realistic" else "published-method"
+    like = " like these data" if outlook.forecast.conditioned and not outlook.planning else ""
+    goal = (
+        f"The goal is to {goal_phrase(spec.thresholds)},"
+        if len(spec.thresholds) > 1
+        else "The goal must hold"
+    )
+    return (
+        f"A world is an invented population whose true causes are known, so an analysis of it can be marked. "
+        f"{goal} in {setting(spec.goals.share)} of worlds. The figures below are for {outlook.design}, "
+        f"from {count(outlook.worlds, f'{kind} world')}{like}."
+    )
+
+
+def _headline_metrics(outlook: Outlook) -> list[Metric]:
+    """Four, the user's goals among them."""
+    wanted = dict.fromkeys([outlook.hardest_goal, *outlook.spec.thresholds, *HEADLINE_METRICS])
+    chosen = [metric for metric in wanted if metric in outlook.metrics][:4]
+    return [metric for metric in outlook.metrics if metric in chosen]
+
+
+def _key_figure(outlook: Outlook, metric: Metric) -> KeyFigure:
+    figure, words = outlook.figure(metric), METRICS[metric]
+    if math.isnan(figure.median):
+        why = (
+            f"In every world, {PHRASES[metric].undefined}." if figure.undefined else "No trial has given one."
+        )
+        return KeyFigure(words.plain, UNDEFINED, f"No figure. {why}")
+    detail = f"90% range {span(metric, figure.low, figure.high)}"
+    if (error := simulation_error(metric, figure)) != UNDEFINED:
+        detail += f"\nSimulation error {error}"
+    shown = percent_beside(
+        figure.median, outlook.spec.thresholds.get(metric, math.nan), words.higher_is_better
+    )
+    meaning = f"{capitalised(everyday(metric, figure.median))}."
+    return KeyFigure(words.plain, shown, meaning, detail, tenths(figure.median))
+
+
+def _exhibit(outlook: Outlook) -> Exhibit:
+    """When planning, how the goal comes nearer with more respondents. Otherwise, every figure's range."""
+    if not outlook.planning or len(outlook.sample_sizes) < 2:
+        return Exhibit("What to expect", (ranges.overview(outlook, outlook.algorithm),), readings.BARS)
+    if outlook.forecast.headline.status != "not-met":
+        title = f"Share of worlds that meet {outlook.goal}"
+        return Exhibit(title, (curves.share_curves(outlook),), readings.SHARE_CURVES)
+    chart = curves.metric_curves(outlook, outlook.hardest_goal, "samples", outlook.algorithm, others=False)
+    return Exhibit(f"How close {outlook.size.variables} variables come", (chart,), readings.CURVES)

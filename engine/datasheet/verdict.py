@@ -1,0 +1,94 @@
+"""The datasheet's answer in one sentence."""
+
+import math
+from typing import NamedTuple
+
+from engine.datasheet.model import Tone
+from engine.datasheet.outlook import Outlook
+from engine.datasheet.phrases import PHRASES, goal_phrase
+from engine.datasheet.wording import capitalised, listed, percent_beside, setting
+
+FEW_WORLDS = 20  # fewer cannot support a firm verdict
+
+
+class Verdict(NamedTuple):
+    tone: Tone
+    status: str
+    sentence: str
+
+
+def verdict(outlook: Outlook) -> Verdict:
+    share = outlook.forecast.headline.share if outlook.planning else outlook.share()
+    if math.isnan(share):
+        return _unjudged(outlook)
+    found = _for_plan(outlook) if outlook.planning else _for_data(outlook, share)
+    if outlook.worlds < FEW_WORLDS:
+        tone = "mixed" if found.tone == "good" else found.tone
+        return Verdict(tone, f"{found.status}, on few trials", found.sentence)
+    return found
+
+
+def aim(outlook: Outlook) -> str:
+    """What follows "enough to": a single goal in words, or a mention of several."""
+    thresholds = outlook.spec.thresholds
+    if len(thresholds) == 1:
+        return goal_phrase(thresholds)
+    return "meet both goals" if len(thresholds) == 2 else f"meet all {len(thresholds)} goals"
+
+
+def worlds_meeting(outlook: Outlook, share: float) -> str:
+    """What follows "in": the share of worlds, never rounded up to the share asked for."""
+    text = percent_beside(share, outlook.spec.goals.share)
+    return "none of the" if text == "0%" else "all of the" if text == "100%" else f"{text} of"
+
+
+def _unjudged(outlook: Outlook) -> Verdict:
+    figures = {metric: outlook.figure(metric) for metric in outlook.spec.thresholds}
+    reasons = [PHRASES[m].undefined for m, f in figures.items() if f.undefined and math.isnan(f.median)]
+    why = f"in every simulated world {listed(reasons)}" if reasons else "no trial has given a figure for it"
+    return Verdict("unknown", "Cannot be judged", f"{capitalised(outlook.goal)} cannot be judged, as {why}.")
+
+
+def _for_plan(outlook: Outlook) -> Verdict:
+    row, spec, goal = outlook.forecast.headline, outlook.spec, capitalised(outlook.goal[4:])
+    if row.status == "not-met":
+        design = f"{row.variables} variables and {row.samples:,} respondents"
+        held = f"in {worlds_meeting(outlook, row.share)} simulated worlds"
+        if len(outlook.forecast.figures) == 1:
+            sentence = f"A survey of {design} cannot be counted on to {aim(outlook)}: it does so {held}."
+        else:
+            sentence = (
+                f"No design tried can be counted on to {aim(outlook)}: the closest, {design}, does so {held}."
+            )
+        return Verdict("bad", f"{goal} not met", sentence)
+    if row.status == "met":
+        sentence = f"About {row.samples:,} complete interviews are needed to {aim(outlook)}"
+    else:
+        sentence = f"{row.samples:,} complete interviews, the fewest tried, are enough to {aim(outlook)}"
+    sentence += f" with {row.variables} variables"
+    if row.variables < spec.variables[-1]:
+        sentence += f"; for {spec.variables[-1]} variables, no size tried is enough."
+        return Verdict("mixed", f"{goal} met with fewer variables", sentence)
+    if row.samples_range[1] is None:
+        return Verdict("mixed", f"{goal} narrowly met", f"{sentence}, but the margin is thin.")
+    return Verdict("good", f"{goal} met", f"{sentence}.")
+
+
+def _for_data(outlook: Outlook, share: float) -> Verdict:
+    row, target, goal = outlook.forecast.headline, outlook.spec.goals.share, capitalised(outlook.goal[4:])
+    data = "These data" if outlook.spec.source else "Data of this size"
+    held = f"that held in {worlds_meeting(outlook, share)} simulated worlds"
+    if share < target - 1e-9:
+        tone: Tone = "mixed" if share >= 0.5 else "bad"
+        sentence = f"{data} cannot be counted on to {aim(outlook)}: {held}"
+        sentence += f", short of the {setting(target)} asked for." if share >= 0.5 else "."
+        return Verdict(tone, f"{goal} not met", sentence)
+    if outlook.forecast.unfamiliar:
+        sentence = (
+            f"{data} may be enough to {aim(outlook)}: {held}, but none of them resembles the data closely."
+        )
+        return Verdict("mixed", "Uncertain", sentence)
+    if row.samples_range[1] is None or row.samples_range[1] > outlook.size.samples:
+        sentence = f"{data} should just be enough to {aim(outlook)}: {held}, close to the {setting(target)} asked for."
+        return Verdict("mixed", f"{goal} narrowly met", sentence)
+    return Verdict("good", f"{goal} met", f"{data} should be enough to {aim(outlook)}: {held}.")
