@@ -132,6 +132,7 @@ class NetworkDrawing:
     links: tuple[RoutedLink, ...]
     legend: tuple[Key, ...] = ()
     text_size: float = 8.0
+    threshold: float = 0.0  # paper shows the links with at least this confidence; a slider starts here
 
 
 Chart = Plot | NetworkDrawing

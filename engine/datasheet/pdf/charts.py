@@ -129,7 +129,7 @@ def _network(drawing: NetworkDrawing, width: float, tallest: float) -> Painted:
     def paint(canvas: Canvas) -> None:
         canvas.translate((width - scale * drawing.width) / 2, 0)
         canvas.scale(scale, scale)
-        for link in drawing.links:
+        for link in (link for link in drawing.links if link.confidence >= drawing.threshold):
             trace(canvas, flipped(link.points), link.pen)
             trace(canvas, flipped(link.arrowhead), None, link.pen.colour)
         for node in drawing.nodes:
