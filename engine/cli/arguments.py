@@ -153,9 +153,9 @@ def _worlds(command: Parser) -> None:
         "--cluster-size",
         type=float,
         metavar="N",
-        help="respondents per village or other cluster, without data",
+        help="respondents per village or other cluster",
     )
-    add("--icc", type=share, metavar="SHARE", help="the intra-cluster correlation, without data")
+    add("--icc", type=share, metavar="SHARE", help="the intra-cluster correlation")
     add("--alpha", type=float, help="published worlds: the imaginary sample size (default 20)")
     add("--max-parents", type=count, metavar="N", help="a cap on each variable's direct causes")
     add(

@@ -28,7 +28,7 @@ PLAIN = (
     "seed",
 )
 NEED_A_FILE = (*ReadOptions.model_fields, "outcome", "columns", "cluster_column", "as_is", "knowledge")
-TAKEN_FROM_DATA = ("levels", "strength", "balance", "cluster_size", "icc")
+TAKEN_FROM_DATA = ("levels", "strength", "balance")
 
 
 def given(options: Options, names: Iterable[str]) -> Options:
@@ -56,7 +56,11 @@ def new_study(options: Options) -> tuple[Specification, Dataset | None]:
     if "knowledge" in options:
         from engine.graphs.knowledge_file import read_knowledge
 
-        settings["knowledge"] = read_knowledge(options["knowledge"], [c.name for c in preparation.used])
+        from engine.survey.encoding import encode
+
+        labels = {column.name: column.label for column in encode(survey, preparation)[1].columns}
+        names = [choice.name for choice in preparation.used]
+        settings["knowledge"] = read_knowledge(options["knowledge"], names, labels=labels)
     return intake.specify(command, survey, preparation, **settings)
 
 

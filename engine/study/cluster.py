@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
+from functools import partial
 from importlib import metadata
 from typing import Any
 
@@ -32,7 +33,6 @@ class Cluster(Executor):
                 f"No Dask scheduler answers at {address}: check the address, such as tcp://host:8786.",
                 "cluster",
             ) from None
-        self._executor = self._client.get_executor(pure=False)
         self._checked = self._staffed = time.monotonic()
         if not self._has_this_version():
             self.shutdown()
@@ -53,10 +53,14 @@ class Cluster(Executor):
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         try:
-            return self._executor.submit(fn, *args, **kwargs)
+            remote = self._client.submit(fn, *args, **kwargs, pure=False)
         except Exception:
             self.check(now=True)
             raise
+        # Dask's own executor cancels with a round trip for each task, which waits on a lost scheduler.
+        future: Future[Any] = Future()
+        remote.add_done_callback(partial(_settle, future))
+        return future
 
     def check(self, now: bool = False) -> None:
         """Raise rather than wait for ever on a cluster that has gone."""
@@ -85,3 +89,11 @@ class Cluster(Executor):
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._client.close()  # the scheduler drops the tasks of a client that leaves
+
+
+def _settle(future: Future[Any], remote: Any) -> None:
+    if future.set_running_or_notify_cancel():
+        try:
+            future.set_result(remote.result())
+        except Exception as error:
+            future.set_exception(error)

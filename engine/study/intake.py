@@ -16,6 +16,8 @@ from engine.survey.choices import Preparation
 if TYPE_CHECKING:
     from engine.survey.reading import Survey
 
+QUICK_RESAMPLES = 100
+
 
 class DataNeeded(UserError):
     """The study's data file has moved or changed. Ask where it is, then call `locate`."""
@@ -125,6 +127,8 @@ def _specify(
     from engine.forecast.profile import profile_of
 
     fields = {**settings, "worlds": settings.get("worlds", Worlds()).changed(continuous=dataset.continuous)}
+    if settings.get("effort") == "quick":
+        fields.setdefault("resamples", QUICK_RESAMPLES)
     if kind != "plan":
         fields["variables"] = (*settings.get("variables", ()), dataset.variables)
         fields["samples"] = (*settings.get("samples", ()), dataset.rows)

@@ -4,9 +4,9 @@ import json
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import Executor, Future
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from typing import NamedTuple
 
 from engine import __version__
@@ -96,7 +96,7 @@ class _Run:
         self.pace = Pace(schedule.expected_seconds(self.spec), workers)
         self.stored = study.stored
         self.fresh: dict[str, Result | None] = {}
-        self.computed = self.losses = 0
+        self.computed = 0
         self.compiled = self.data_sent = False
         self.saved_at = self.reported_at = 0.0
 
@@ -124,18 +124,42 @@ class _Run:
             self.get_ready(pending)
         queued = sum(task.seconds for task in pending)
         self.pace.begin(sum(task.seconds for task in stage.tasks) - queued, queued)
-        done = len(stage.tasks) - len(pending)
         try:
             for attempt in range(1, ATTEMPTS + 1):
-                if not pending:
-                    break
-                self.fit_pool(pending, 1 if attempt == ATTEMPTS else self.workers)
-                for arrival in self.arrivals(pending):
-                    done += bool(arrival and self.accept(*arrival, attempt))
-                    self.tick(stage.title, done, len(stage.tasks))
-                pending = [task for task in pending if task.key not in self.stored]
+                if pending:
+                    self.attempt(stage, pending, attempt)
+                    pending = [task for task in pending if task.key not in self.stored]
+            # A failure is saved like a result: later stages build on its absence, so it must stay absent.
+            for task in pending:
+                self.keep(task, None)
         finally:
             self.save()
+
+    def attempt(self, stage: Stage, tasks: list[Task], number: int) -> None:
+        self.fit_pool(tasks, 1 if number == ATTEMPTS else self.workers)
+        done, losses = len(stage.tasks) - len(tasks), 0
+        with closing(self.arrivals(tasks)) as arrivals:
+            for arrival in arrivals:
+                if arrival:
+                    task, outcome = arrival
+                    losses = losses + 1 if outcome.lost else 0
+                    if outcome.refusal:
+                        raise UserError(outcome.refusal)
+                    if outcome.result is None:
+                        logs.note(
+                            f"Task {task.key} failed on attempt {number} of {ATTEMPTS}\n{outcome.fault}"
+                        )
+                    else:
+                        self.keep(task, json.loads(outcome.result))
+                        done += 1
+                if losses >= LOSSES_IN_A_ROW:
+                    break
+                self.tick(stage.title, done, len(stage.tasks))
+        if losses >= LOSSES_IN_A_ROW and number == ATTEMPTS:
+            raise UserError(
+                "The workers keep stopping, probably for lack of memory: finished trials are saved, "
+                "so close other programs and resume."
+            )
 
     def get_ready(self, tasks: list[Task]) -> None:
         needs_data = any(task.uses_data for task in tasks)
@@ -165,16 +189,16 @@ class _Run:
         self.pool.resize(machine.affordable_workers(wanted, memory, len(self.pool.pids)))
         self.pool.patience = max(600, 100 * machine.slowness() * max(task.seconds for task in tasks))
 
-    def arrivals(self, tasks: list[Task]) -> Iterator[tuple[Task, Future[Outcome]] | None]:
+    def arrivals(self, tasks: list[Task]) -> Generator[tuple[Task, Outcome] | None, None, None]:
         """Each task as it ends, and None at short intervals in between."""
         ended: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
         running: dict[Future[Outcome], Task] = {}
         try:
             for task in tasks:
                 if self.remote is None or task.uses_data:
-                    future = self.pool.submit(worker.execute, self.local_spec, task)
+                    future = self.pool.submit(worker.execute, __version__, self.local_spec, task)
                 else:
-                    future = self.remote.submit(worker.execute, self.remote_spec, task)
+                    future = self.remote.submit(worker.execute, __version__, self.remote_spec, task)
                 running[future] = task
                 future.add_done_callback(ended.put)
                 yield None
@@ -186,39 +210,25 @@ class _Run:
                 except queue.Empty:
                     yield None
                 else:
-                    yield running.pop(future), future
+                    yield running.pop(future), self.outcome(future)
         finally:
             for future in running:
                 future.cancel()
 
-    def accept(self, task: Task, future: Future[Outcome], attempt: int) -> bool:
-        """Keep a result or log a fault. Returns whether the task is settled."""
+    def outcome(self, future: Future[Outcome]) -> Outcome:
         try:
-            outcome = future.result()
-            self.losses = 0
+            return future.result()
         except (WorkerLost, CallFailed) as error:
-            outcome = Outcome(fault=f"{type(error).__name__}: {error}")
-            self.losses += 1
+            return Outcome(fault=f"{type(error).__name__}: {error}", lost=True)
         except Exception as error:  # another executor's way of losing a worker
-            outcome = Outcome(fault=logs.describe(error))
-            self.losses += 1
-        if outcome.refusal:
-            raise UserError(outcome.refusal)
-        if outcome.result is None:
-            logs.note(f"Task {task.key} failed on attempt {attempt} of {ATTEMPTS}\n{outcome.fault}")
-            if self.losses >= LOSSES_IN_A_ROW:
-                raise UserError(
-                    "The workers keep stopping, probably for lack of memory: finished trials are saved, "
-                    "so close other programs and resume."
-                )
-            if attempt < ATTEMPTS:
-                return False
-        # A failure is saved like a result: later stages build on its absence, so it must stay absent.
-        result = None if outcome.result is None else json.loads(outcome.result)
+            if isinstance(self.remote, Cluster):
+                self.remote.check(now=True)
+            return Outcome(fault=logs.describe(error), lost=True)
+
+    def keep(self, task: Task, result: Result | None) -> None:
         self.stored[task.key] = self.fresh[task.key] = result
         self.computed += result is not None
         self.pace.finish(task.seconds)
-        return True
 
     def tick(self, title: str, done: int, total: int, delay: float = 0.0) -> None:
         if self.cancel.is_set():

@@ -10,6 +10,7 @@ from functools import lru_cache
 from multiprocessing.connection import Connection, wait
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from engine import __version__
 from engine.errors import UserError
 from engine.study import logs
 from engine.tasks import Task
@@ -27,6 +28,7 @@ class Outcome(NamedTuple):
     result: str | None = None
     fault: str = ""
     refusal: str = ""
+    lost: bool = False  # the fault was the worker's, and perhaps not the task's
 
 
 def hold(dataset: "Dataset") -> None:
@@ -34,7 +36,9 @@ def hold(dataset: "Dataset") -> None:
     _dataset = dataset
 
 
-def execute(specification: str, task: Task) -> Outcome:
+def execute(version: str, specification: str, task: Task) -> Outcome:
+    if version != __version__:
+        return Outcome(refusal=f"A worker has version {__version__}: install {version} on every worker.")
     try:
         data = (_dataset,) if task.uses_data else ()
         result = task.function(_parse(specification), *data, *task.arguments)
