@@ -1,0 +1,113 @@
+"""Turn a column's cells into a `Column`, a block of rows at a time so that memory stays small."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from engine.dataset import Array
+from engine.survey.numerals import number_text, parse_numbers
+from engine.survey.table import Column
+
+TEXT = np.dtypes.StringDType()
+ENOUGH_TO_PARSE = 500  # distinct texts that show a block's decimal mark without the rest of the column
+
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_IGNORED = re.compile(r"['’‘`]|(?<!\d) | (?!\d)")
+
+
+def tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def folded(text: str) -> str:
+    """The same for tidy answers that differ only in case, spacing, dashes or apostrophes."""
+    return _IGNORED.sub("", text.casefold().replace("–", "-"))
+
+
+def cell_text(cell: object) -> str:
+    if cell is None:
+        return ""
+    return number_text(cell) if isinstance(cell, float) else tidy(str(cell))
+
+
+def code_type(size: int) -> type[np.integer]:
+    return np.uint8 if size <= 2**8 else np.uint16 if size <= 2**16 else np.int32
+
+
+class _Block(NamedTuple):
+    codes: Array  # into the numbers and then the texts
+    numbers: Array
+    texts: Array
+
+
+class ColumnBuilder:
+    def __init__(self, decimal_comma: bool = False) -> None:
+        self._comma = decimal_comma
+        self._blocks: list[_Block] = []
+
+    def add(self, cells: Array) -> None:
+        """Take the next cells: floats with NaN for a blank, or any objects."""
+        codes, distinct = pd.factorize(cells)
+        if distinct.dtype != object:
+            numbers, texts = distinct.astype(float), np.full(len(distinct), "", dtype=object)
+        else:
+            numbers = np.array([cell if type(cell) in (int, float) else np.nan for cell in distinct], float)
+            texts = distinct.copy()
+            others = np.flatnonzero(~np.isfinite(numbers))
+            texts[others] = [cell if type(cell) is str else str(cell) for cell in distinct[others]]
+            if len(others) >= ENOUGH_TO_PARSE:
+                numbers[others] = parse_numbers(texts[others].tolist(), self._comma)
+        numbers, texts = np.append(numbers, np.nan), np.append(texts, "")  # where code -1, a blank, lands
+        is_number = np.isfinite(numbers)
+        place = np.where(is_number, is_number.cumsum(), is_number.sum() + (~is_number).cumsum()) - 1
+        self._blocks.append(
+            _Block(
+                place.astype(code_type(len(place)))[codes], numbers[is_number], texts[~is_number].astype(TEXT)
+            )
+        )
+
+    def finish(self, name: str, label: str = "") -> Column:
+        blocks, self._blocks = self._blocks, []
+        text_places, raw = pd.factorize(np.concatenate([block.texts for block in blocks]).astype(object))
+        texts = [tidy(text) for text in raw]
+        parsed = parse_numbers(texts, self._comma)
+        is_number = np.isfinite(parsed)
+        numbers, number_places = np.unique(
+            np.concatenate([*(block.numbers for block in blocks), parsed[is_number]]), return_inverse=True
+        )
+        # Until spellings are merged, each distinct text has a code of its own.
+        text_codes = 1 + len(numbers) + np.arange(len(texts))
+        text_codes[is_number] = 1 + number_places[len(number_places) - is_number.sum() :]
+        parts, first_number, first_text = [], 0, 0
+        for block in blocks:
+            own_numbers = 1 + number_places[first_number : first_number + len(block.numbers)]
+            own_texts = text_codes[text_places[first_text : first_text + len(block.texts)]]
+            parts.append(np.concatenate([own_numbers, own_texts])[block.codes])
+            first_number, first_text = first_number + len(block.numbers), first_text + len(block.texts)
+        codes = np.concatenate(parts)
+        counts = np.bincount(codes, minlength=1 + len(numbers) + len(texts))[1 + len(numbers) :]
+        words, word_places = _merge_spellings(texts, counts)
+        final = np.concatenate(
+            [np.arange(1 + len(numbers)), (word_places + 1 + len(numbers)) * (word_places >= 0)]
+        )
+        return Column(
+            name, final.astype(code_type(1 + len(numbers) + len(words)))[codes], numbers, words, label
+        )
+
+
+def _merge_spellings(texts: list[str], counts: Array) -> tuple[Array, Array]:
+    """The sorted words, each in its commonest spelling, and each text's place among them (or -1)."""
+    spellings: dict[str, int] = {}
+    for text, count in zip(texts, counts.tolist(), strict=True):
+        if count and text:
+            spellings[text] = spellings.get(text, 0) + count
+    keys = {text: folded(text) for text in spellings}
+    commonest = {
+        keys[text]: text for text in sorted(sorted(spellings, reverse=True), key=spellings.__getitem__)
+    }
+    order = {key: place for place, key in enumerate(sorted(commonest))}
+    places = np.array([order[keys[text]] if text in keys else -1 for text in texts], dtype=np.int64)
+    return np.array([commonest[key] for key in order], dtype=TEXT), places

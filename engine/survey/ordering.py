@@ -1,0 +1,94 @@
+"""The natural order of answers, which never depends on the order of the rows."""
+
+import re
+
+from engine.survey.vocabulary import NO, NON_ANSWER, YES, plain
+
+_SCALES = [
+    "never|none|notatall|rarely|seldom|hardlyever|lessthanonceaweek|occasionally|sometimes|several|severaldays"
+    "|monthly|abouthalf|atleastonceaweek|weekly|often|frequently|veryoften|usually|most|mostly|mostofthetime"
+    "|morethanhalfthedays|nearlyeveryday|almosteveryday|almostalways|daily|everyday|every|always",
+    "stronglydisagree|disagree|somewhatdisagree|slightlydisagree|neither.*|neutral|undecided|slightlyagree"
+    "|somewhatagree|agree|stronglyagree",
+    "(?:very|extremely)(?:dis|un)\\w+|(?:dis|un)(?:satisfied|likely|happy|important)|somewhat(?:dis|un)\\w+|neither.*"
+    "|neutral|somewhat\\w+|satisfied|likely|happy|important|very\\w+|extremely\\w+",
+    "none|notatall.*|lowest|verylow|alittle|slightly.*|mild|low|small|lower|somewhat|medium|middle|average|moderate.*"
+    "|higher|high|large|severe|alot|very|veryhigh|verymuch|highest|extreme.*",
+    "verypoor|verybad|poor|bad|fair|adequate|average|good|v(?:ery)?good|excellent",
+    "poorest|lowest|poorer|second|poor|middle|third|fourth|rich|richer|highest|richest",
+    "none|no(?:formal)?(?:education|school.*)|pre-?(?:school|primary)|(?:some|incomplete)primary|(?:completed?)?primary.*"
+    "|middleschool|(?:some|incomplete|lower)secondary|(?:completed?|upper)?secondary.*|highschool|somecollege|college.*"
+    "|bachelor.*|tertiary|university|higher.*|master.*|postgrad.*|doctora.*|phd",
+    "muchworse|worse|somewhatworse|(?:stayed|about)?(?:the)?same|somewhatbetter|better|muchbetter",
+    "underweight|norm(?:al)?(?:weight)?|overweight|obese",
+    "negative|neutral|positive",
+]
+_RANKS = [[re.compile(step) for step in re.split(r"\|(?![^(]*\))", scale)] for scale in _SCALES]
+_AMOUNT = re.compile(
+    r"(?P<below><|≤|under|less(?:than)?|below|upto|fewerthan)?(?P<above>>|≥|over|more(?:than)?|above)?=?[$€£]?"
+    r"(?P<number>\d+(?:,\d{3})*(?:\.\d+)?)(?P<rest>.*)"
+)
+_UNITS = {"min": 1 / 1440, "h": 1 / 24, "day": 1, "week": 7, "month": 30, "year": 365}
+
+
+def is_other(answer: str) -> bool:
+    return bool(
+        re.fullmatch(r"(?:others?|autres?|otros?|outros?)(?:\W*(?:please)?specify\W*)?", plain(answer))
+    )
+
+
+def natural_order(answers: list[str]) -> tuple[list[str], int]:
+    """The answers in order, and how many of the first form a scale (0 if they have no order).
+
+    "No" comes before "Yes", as the first answer is the reference of odds ratios. "Other" and
+    "Don't know" come last.
+    """
+    last = sorted((a for a in answers if NON_ANSWER.fullmatch(plain(a)) or is_other(a)), key=_last_key)
+    main = sorted(set(answers) - set(last), key=_alphabetical)
+    words = [plain(answer.replace("_to_", "-")) for answer in main]
+    for ranks in (_amounts(words), *(_on_scale(words, scale) for scale in _RANKS)):
+        if ranks is not None and len(main) > 1:
+            return [main[place] for place in sorted(range(len(main)), key=ranks.__getitem__)] + last, len(
+                main
+            )
+    return sorted(main, key=lambda answer: (plain(answer) not in NO, plain(answer) not in YES)) + last, 0
+
+
+def _last_key(answer: str) -> tuple[bool, str]:
+    return not is_other(answer), answer
+
+
+def _alphabetical(answer: str) -> tuple[list[str], str]:
+    """With "Group 2" before "Group 10"."""
+    return [
+        part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", answer.casefold())
+    ], answer
+
+
+def _on_scale(words: list[str], scale: list[re.Pattern[str]]) -> list[float] | None:
+    ranks: list[float] = []
+    for word in words:
+        rank = next((place for place, step in enumerate(scale) if step.fullmatch(word)), None)
+        if rank is None:
+            return None
+        ranks.append(rank)
+    return ranks
+
+
+def _amounts(words: list[str]) -> list[float] | None:
+    """Ranks of answers such as "under 5", "5-14" and "15+"."""
+    ranks = []
+    for word in words:
+        if word in ("none", "never"):
+            ranks.append(-1.0)
+        elif amount := _AMOUNT.fullmatch(word):
+            unit = re.match(rf"[^a-z]*(?:to|or)?[^a-z]*({'|'.join(_UNITS)})", amount["rest"])
+            nudge = (
+                -2 if amount["below"] else 2 if amount["above"] else bool(re.match(r"-|to", amount["rest"]))
+            )
+            ranks.append(
+                (float(amount["number"].replace(",", "")) + nudge * 1e-6) * (_UNITS[unit[1]] if unit else 1)
+            )
+        else:
+            return None
+    return ranks
