@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,18 @@ class Knowledge(Frozen):
             tiers=tuple(tuple(name for name in tier if name in kept) for tier in self.tiers),
             forbidden=tuple(arrow for arrow in self.forbidden if kept.issuperset(arrow)),
             required=tuple(arrow for arrow in self.required if kept.issuperset(arrow)),
+        )
+
+    def joined(self, other: "Knowledge") -> "Knowledge":
+        """Both sets of rules. A variable that `other` puts in a tier moves there."""
+        moved = {name for tier in other.tiers for name in tier}
+        return Knowledge(
+            tiers=tuple(
+                (*(name for name in own if name not in moved), *new)
+                for own, new in zip_longest(self.tiers, other.tiers, fillvalue=())
+            ),
+            forbidden=tuple(dict.fromkeys(self.forbidden + other.forbidden)),
+            required=tuple(dict.fromkeys(self.required + other.required)),
         )
 
     def constraints(self, names: Sequence[str]) -> Constraints | None:

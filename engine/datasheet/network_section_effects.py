@@ -1,0 +1,157 @@
+"""The section on what would change the outcome."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from engine.datasheet.charts import links as charts
+from engine.datasheet.model import Block, Exhibit, Paragraph, Section, Table
+from engine.datasheet.wording import count, listed, percent, shortened
+from engine.links.findings import Effect, Effects, LearnedNetwork
+
+TITLE = "Effects on the outcome"
+MOST_EFFECTS = 14
+MOST_FOR_ONE_VARIABLE = 3
+MOST_NAMED = 3
+SMALLEST_EFFECT = 1.05  # an odds ratio nearer to 1 is not worth a line
+
+
+def effects_section(network: LearnedNetwork) -> Section | None:
+    if network.outcome is None:
+        return None
+    outcome = f"“{network.labels[network.outcome]}”"
+    question = f"What would change {outcome}?"
+    if not network.answers:
+        reason = (
+            "Odds ratios exist only for categories, and these data were analysed as numbers, so they are "
+            "left out."
+        )
+        return Section(TITLE, question, reason, tuple(_neighbours(network, ())))
+    if network.effects is None:
+        reason = "Effects are left out, because without resamples their ranges cannot be worked out."
+        return Section(TITLE, question, reason, tuple(_neighbours(network, ())))
+    shown = _chosen(network.effects.effects)
+    caution = Paragraph(
+        "These figures assume that there are no hidden causes: nothing outside the data affects both a "
+        "variable and the outcome. Treat each as a lead to test, not as proof that an intervention will "
+        "work.",
+        "warning",
+    )
+    blocks = (*_exhibits(network, network.effects, shown), *_neighbours(network, shown), caution)
+    return Section(TITLE, question, _answer(network, shown), blocks)
+
+
+def _chosen(effects: Sequence[Effect]) -> list[Effect]:
+    """The clearest, with each variable's together."""
+    chosen, taken = [], Counter[int]()
+    for effect in effects:
+        sizeable = max(effect.odds_ratio, 1 / effect.odds_ratio) >= SMALLEST_EFFECT
+        if sizeable and taken[effect.variable] < MOST_FOR_ONE_VARIABLE and len(chosen) < MOST_EFFECTS:
+            chosen.append(effect)
+            taken[effect.variable] += 1
+    return sorted(chosen, key=lambda effect: list(taken).index(effect.variable))
+
+
+def _answer(network: LearnedNetwork, shown: Sequence[Effect]) -> str:
+    if not shown:
+        return (
+            "No variable was found to have a noticeable effect on the outcome. Effects may exist that "
+            "these data cannot show."
+        )
+    clear = [e.variable for e in shown if e.direction_known and not e.low <= 1 <= e.high]
+    if clear:
+        many = len(set(clear)) > 1
+        return (
+            f"The data point most clearly to {_named(network, clear)}: {'their' if many else 'its'} effect "
+            "held in nearly every resample, assuming no hidden causes."
+        )
+    unknown = [effect.variable for effect in shown if not effect.direction_known]
+    if unknown:
+        return (
+            f"No effect is clear. The outcome goes together with {_named(network, unknown)}, but which "
+            "causes which cannot be told from the data."
+        )
+    return (
+        f"No effect is clear. {_named(network, [e.variable for e in shown])} may matter, but each range "
+        "includes no effect."
+    )
+
+
+def _exhibits(network: LearnedNetwork, effects: Effects, shown: Sequence[Effect]) -> Iterator[Block]:
+    if not shown:
+        return
+    outcomes = {effect.outcome_answer for effect in shown}
+    points, rows = [], []
+    for effect in shown:
+        label, change = network.labels[effect.variable], f"{effect.answer} rather than {effect.reference}"
+        brief = f"{shortened(label, 40)}: {shortened(effect.answer, 18)} vs {shortened(effect.reference, 18)}"
+        if len(outcomes) > 1:
+            brief += f" (on {shortened(effect.outcome_answer, 18)})"
+        points.append(
+            charts.Effect(brief, effect.odds_ratio, effect.low, effect.high, not effect.direction_known)
+        )
+        rows.append(
+            (
+                label,
+                change,
+                effect.outcome_answer,
+                f"{_ratio(effect.odds_ratio)} ({_ratio(effect.low)} to {_ratio(effect.high)})",
+                percent(effect.cause_share),
+                "to the outcome" if effect.direction_known else "cannot be told",
+            )
+        )
+    answer = f"“{shown[0].outcome_answer}”" if len(outcomes) == 1 else "the answer in brackets"
+    yield Exhibit(
+        "How the odds of the outcome would change",
+        (charts.forest_plot(points),),
+        f"Each dot is how many times the odds of {answer}, against “{effects.reference}”, would be "
+        "multiplied if everyone had the first answer instead of the second, supposing that the variable is "
+        "a cause. The bar holds 95% of the resamples, so it includes doubt about the network itself. A bar "
+        "that reaches 1 may mean no effect.",
+    )
+    note = (
+        f"Odds are against “{effects.reference}”. “A cause in” is the share of resamples whose network "
+        "leads from the variable to the outcome."
+    )
+    if len(effects.effects) > len(shown):
+        note += (
+            f" These are the clearest of {count(len(effects.effects), 'comparison')}; effects.csv has them "
+            "all."
+        )
+    if network.resampled and network.resampled.method == "jackknife":
+        note += (
+            " The jackknife varies the network less than the bootstrap, so these ranges understate the "
+            "doubt about it."
+        )
+    header = ("Variable", "Change", "Odds of", "Odds ratio (range)", "A cause in", "Direction")
+    yield Table("The same effects", header, tuple(rows), (4, 3.6, 1.8, 3, 1.6, 2.3), "lllrrl", note=note)
+
+
+def _neighbours(network: LearnedNetwork, shown: Sequence[Effect]) -> Iterator[Block]:
+    """The outcome's direct links that the plot leaves out."""
+    plotted = {effect.variable for effect in shown}
+    groups: dict[str, list[int]] = {"causes": [], "consequences": [], "unknown": []}
+    for link in network.likely_links:
+        other = link.source + link.target - (network.outcome or 0)
+        if network.outcome in (link.source, link.target) and other not in plotted:
+            side = "causes" if other == link.source else "consequences"
+            groups[side if link.directed else "unknown"].append(other)
+    openings = {
+        "causes": "In the picture, arrows lead to the outcome from",
+        "consequences": "In the picture, arrows lead away from the outcome to",
+        "unknown": "The direction cannot be told between the outcome and",
+    }
+    for kind, variables in groups.items():
+        if variables:
+            yield Paragraph(f"{openings[kind]} {_named(network, variables, 10)}.")
+
+
+def _named(network: LearnedNetwork, variables: Sequence[int], most: int = MOST_NAMED) -> str:
+    distinct = list(dict.fromkeys(variables))
+    named = [f"“{shortened(network.labels[v], 80)}”" for v in distinct[:most]]
+    return listed(named + [count(len(distinct) - most, "other")] * (len(distinct) > most))
+
+
+def _ratio(odds_ratio: float) -> str:
+    if odds_ratio < 0.01:
+        return "<0.01"
+    return f"{odds_ratio:.2f}" if odds_ratio < 10 else f"{odds_ratio:,.0f}"

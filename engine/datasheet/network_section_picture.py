@@ -1,0 +1,120 @@
+"""The drawing of the learned network, in parts when one page cannot hold it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from engine.datasheet.charts.links import link_pen, routed_link
+from engine.datasheet.charts.shapes import Key, Line, NetworkDrawing, NodeBox
+from engine.datasheet.wording import percent
+from engine.graphs.layout import layered_layout
+from engine.graphs.layout_layers import Edge
+from engine.links.findings import LIKELY, LearnedNetwork, Link
+
+PAGE = (490.0, 580.0)  # points
+ONE_PICTURE = 48  # variables
+PART = 36  # variables in each picture of a larger network
+MOST_PARTS = 8
+FAINTEST = 0.05  # the lowest confidence that the slider can bring in
+UNTESTED_WEIGHT = 0.7  # of a link that has no confidence
+
+_layout = lru_cache(maxsize=2 * MOST_PARTS)(layered_layout)  # the datasheet is recomposed as sliders move
+
+
+def drawings(network: LearnedNetwork) -> list[NetworkDrawing]:
+    return [_drawing(network, part) for part in parts(network)]
+
+
+def parts(network: LearnedNetwork) -> list[list[int]]:
+    """The variables in each picture. A large network is cut into neighbourhoods, the outcome's first."""
+    waiting = list(network.likely_links)
+    linked = _ends(waiting)
+    if not linked:
+        return []
+    if len(linked) <= ONE_PICTURE:
+        faint = [v for v in _ends(_faint(network)) if v not in linked]
+        return [sorted(linked + faint[: max(0, PART - len(linked))])]
+    found: list[list[int]] = []
+    while waiting and len(found) < MOST_PARTS:
+        chosen = [network.outcome] if network.outcome in _ends(waiting) else []
+        while len(chosen) < PART - 1 and (joining := _next_variables(chosen, waiting)):
+            chosen += joining
+        found.append(sorted(v for v in chosen if v is not None))
+        waiting = [link for link in waiting if not {link.source, link.target} <= set(chosen)]
+    return found
+
+
+def relation(network: LearnedNetwork, link: Link) -> str:
+    source, target = network.labels[link.source], network.labels[link.target]
+    return f"{source} → {target}" if link.directed else f"{source} — {target} (direction cannot be told)"
+
+
+def _next_variables(chosen: Sequence[int | None], links: Sequence[Link]) -> list[int]:
+    """The nearest variable linked to those chosen; failing that, the ends of the best link elsewhere."""
+    for variable in chosen:
+        for link in links:
+            ends = link.source, link.target
+            if variable in ends and (others := [v for v in ends if v not in chosen]):
+                return others
+    return next(([link.source, link.target] for link in links if link.source not in chosen), [])
+
+
+def _ends(links: Sequence[Link]) -> list[int]:
+    return list(dict.fromkeys(v for link in links for v in (link.source, link.target)))
+
+
+def _faint(network: LearnedNetwork) -> list[Link]:
+    return [link for link in network.links if not link.likely and (link.confidence or 0) >= FAINTEST]
+
+
+def _drawing(network: LearnedNetwork, variables: list[int]) -> NetworkDrawing:
+    place = {variable: n for n, variable in enumerate(variables)}
+    likely, faint = (
+        [link for link in links if link.source in place and link.target in place]
+        for links in (network.likely_links, _faint(network))
+    )
+    edges, extra = (
+        tuple(Edge(place[link.source], place[link.target], link.directed) for link in links)
+        for links in (likely, faint)
+    )
+    layout = _layout(tuple(network.labels[v] for v in variables), edges, *PAGE, extra)
+    nodes = tuple(
+        NodeBox((box.x, box.y), box.width, box.height, box.lines, network.labels[v], v == network.outcome)
+        for v, box in zip(variables, layout.boxes, strict=True)
+    )
+    links = tuple(
+        routed_link(route, _weight(link), link.directed, _details(network, link))
+        for link, route in zip(likely + faint, layout.routes, strict=True)
+    )
+    threshold = LIKELY if network.resampled else 0.0
+    return NetworkDrawing(
+        layout.width, layout.height, nodes, links, _legend(network), layout.font_size, threshold
+    )
+
+
+def _weight(link: Link) -> float:
+    return UNTESTED_WEIGHT if link.confidence is None else link.confidence
+
+
+def _legend(network: LearnedNetwork) -> tuple[Key, ...]:
+    weights = (
+        {"Confidence 100%": 1.0, "75%": 0.75, "50%": 0.5} if network.resampled else {"Arrow": UNTESTED_WEIGHT}
+    )
+    keys = [Key(text, line=Line((), link_pen(weight, True))) for text, weight in weights.items()]
+    return (*keys, Key("Direction cannot be told", line=Line((), link_pen(UNTESTED_WEIGHT, False))))
+
+
+def _details(network: LearnedNetwork, link: Link) -> str:
+    if link.votes is None or link.confidence is None:
+        return f"{relation(network, link)}\nNot resampled, so it has no confidence."
+    source, target = network.labels[link.source], network.labels[link.target]
+    confidence = "Required by the team" if link.required else f"Confidence {confidence_text(link.confidence)}"
+    return (
+        f"{relation(network, link)}\n{confidence}. Votes: {percent(link.votes.forward)} for {source} → "
+        f"{target}; {percent(link.votes.backward)} for the reverse; {percent(link.votes.undirected)} for a "
+        f"link with no direction; {percent(link.votes.absent)} for no link."
+    )
+
+
+def confidence_text(confidence: float) -> str:
+    """Data never make a link certain."""
+    return percent(min(confidence, 0.99))

@@ -1,0 +1,45 @@
+"""Fit a label into a box."""
+
+import re
+from collections.abc import Callable
+
+Measure = Callable[[str], float]  # the width of a text at size 1
+
+
+def typical_width(text: str) -> float:
+    """A rough `Measure`, for when the font is not at hand."""
+    return sum(0.72 if character.isupper() else 0.57 for character in text)
+
+
+def wrapped(label: str, room: float, most_lines: int, measure: Measure) -> tuple[str, ...]:
+    """Lines no wider than `room`. What must go is taken from the middle: questions often start alike."""
+    label = " ".join(label.split())
+    lines = _lines(label, room, measure)
+    if len(lines) <= most_lines:
+        return tuple(lines)
+    fits, too_long = 0, len(label)
+    while too_long - fits > 1:
+        kept = (fits + too_long) // 2
+        if len(_lines(_elided(label, kept), room, measure)) <= most_lines:
+            fits = kept
+        else:
+            too_long = kept
+    return tuple(_lines(_elided(label, fits), room, measure))
+
+
+def _elided(label: str, kept: int) -> str:
+    head = kept // 2
+    return f"{label[:head].rstrip()}… {label[len(label) - (kept - head) :].lstrip()}".rstrip()
+
+
+def _lines(text: str, room: float, measure: Measure) -> list[str]:
+    """Breaks after a space, underscore, slash or hyphen, or between the words of a camelCase name."""
+    lines = [""]
+    for piece in re.split(r"(?<=[ _/-])|(?<=[a-z])(?=[A-Z])", text):
+        if lines[-1] and measure((lines[-1] + piece).rstrip()) > room:
+            lines.append("")
+        lines[-1] += piece
+        while len(line := lines[-1].rstrip()) > 1 and measure(line) > room:
+            cut = next((n for n in range(2, len(line)) if measure(line[:n]) > room), len(line)) - 1
+            lines[-1:] = lines[-1][:cut], lines[-1][cut:]
+    return [line.strip() for line in lines if line.strip()] or [""]

@@ -1,0 +1,107 @@
+"""Share the variables among layers, so that arrows point down and links stay short."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+SWEEPS = 120  # annealing moves for each variable
+DEPTH_COST = 2.0  # of one more layer, against that of a link crossing one
+
+
+class Edge(NamedTuple):
+    source: int
+    target: int
+    directed: bool
+
+
+def assign_layers(nodes: int, edges: Sequence[Edge], capacity: int) -> list[int]:
+    """Each node's layer, from 0. Linked nodes never share one, and none holds more than `capacity`.
+
+    An arrow points upwards only where it closes a cycle.
+    """
+    neighbours: list[list[int]] = [[] for _ in range(nodes)]
+    for a, b, _ in edges:
+        neighbours[a].append(b)
+        neighbours[b].append(a)
+    order = _causal_order(edges, neighbours)
+    place = {node: n for n, node in enumerate(order)}
+    arrows = [(a, b) for a, b, directed in edges if directed and place[a] < place[b]]
+    above = [[a for a, b in arrows if b == node] for node in range(nodes)]
+    below = [[b for a, b in arrows if a == node] for node in range(nodes)]
+    layers: dict[int, int] = {}
+    filled = Counter[int]()
+    for node in order:
+        layer = max((layers[parent] + 1 for parent in above[node]), default=0)
+        while filled[layer] >= capacity or any(layers.get(other) == layer for other in neighbours[node]):
+            layer += 1
+        layers[node] = layer
+        filled[layer] += 1
+    _shorten_links(layers, neighbours, above, below, capacity)
+    filled = Counter(layers.values())
+    for node in range(nodes):
+        if not neighbours[node]:  # as far down as there is room, out of the way
+            spare = [layer for layer in filled if filled[layer] < capacity]
+            layers[node] = max(spare) if spare else max(filled, default=-1) + 1
+            filled[layers[node]] += 1
+    renumbered = {layer: n for n, layer in enumerate(sorted(filled))}
+    return [renumbered[layers[node]] for node in range(nodes)]
+
+
+def _causal_order(edges: Sequence[Edge], neighbours: list[list[int]]) -> list[int]:
+    """The linked nodes, causes first. Among those that are ready, the head of the longest chain leads."""
+    arrows = [(a, b) for a, b, directed in edges if directed]
+    height = [0] * len(neighbours)
+    for _ in neighbours:
+        for a, b in arrows:
+            height[a] = max(height[a], height[b] + 1)
+    waiting = Counter(b for _, b in arrows)
+    left, order = {node for node, own in enumerate(neighbours) if own}, []
+    while left:
+        node = min(left, key=lambda n: (waiting[n], -height[n], -len(neighbours[n]), n))
+        left.remove(node)
+        order.append(node)
+        waiting.subtract(b for a, b in arrows if a == node)
+    return order
+
+
+def _shorten_links(
+    layers: dict[int, int],
+    neighbours: list[list[int]],
+    above: list[list[int]],
+    below: list[list[int]],
+    capacity: int,
+) -> None:
+    """Anneal by moving a node to another layer, or swapping it with one there if that is full."""
+
+    def length(node: int) -> float:
+        layer = layers[node]
+        if any(layers[a] >= layer for a in above[node]) or any(layers[b] <= layer for b in below[node]):
+            return math.inf
+        return sum(abs(layers[other] - layer) ** 1.3 or math.inf for other in neighbours[node])
+
+    if not layers:
+        return
+    rng, nodes, depth = random.Random(0), sorted(layers), max(layers.values()) + 1
+    members = [[node for node in nodes if layers[node] == layer] for layer in range(depth)]
+    steps = SWEEPS * len(nodes)
+    for step in range(steps):
+        node = rng.choice(nodes)
+        old, new = layers[node], layers[rng.choice(neighbours[node])] + rng.choice((-2, -1, -1, 1, 1, 2))
+        if new == old or not 0 <= new < depth:
+            continue
+        moves = [(node, old, new)]
+        if len(members[new]) >= capacity:
+            moves.append((rng.choice(members[new]), new, old))
+        change = -sum(length(moved) for moved, _, _ in moves)
+        layers.update((moved, to) for moved, _, to in moves)
+        change += sum(length(moved) for moved, _, _ in moves)
+        if len(moves) == 1:
+            change += DEPTH_COST * ((not members[new]) - (len(members[old]) == 1))
+        if change > 2.0 * (1 - step / steps) * rng.expovariate(1):
+            layers.update((moved, start) for moved, start, _ in moves)
+            continue
+        for moved, start, to in moves:
+            members[start].remove(moved)
+            members[to].append(moved)
