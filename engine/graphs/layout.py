@@ -11,7 +11,7 @@ from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from engine.graphs.layout_labels import Measure, typical_width, wrapped
+from engine.graphs.layout_labels import measure, wrapped
 from engine.graphs.layout_layers import Edge, assign_layers
 from engine.graphs.layout_rows import Rows
 
@@ -62,13 +62,12 @@ def layered_layout(
     width: float,
     height: float,
     extra: Sequence[Edge] = (),
-    measure: Measure = typical_width,
 ) -> Layout:
     """The most readable arrangement for a page. It is larger than the page only if it cannot fit.
 
     `extra` edges are routed after `edges` without moving any box.
     """
-    draft = _best_draft(labels, edges, width, height, cache(measure))
+    draft = _best_draft(labels, edges, width, height)
     rows = draft.rows
     rows.untangle()
     widths = [box.width + BOX_GAP for box in draft.boxes] + [LANE] * (len(rows.layer) - rows.nodes)
@@ -94,11 +93,11 @@ def layered_layout(
 
 
 def _best_draft(
-    labels: Sequence[str], edges: Sequence[Edge], width: float, height: float, measure: Measure
+    labels: Sequence[str], edges: Sequence[Edge], width: float, height: float
 ) -> _Draft:
     """Tries layers of several capacities and each font size, for large text with little of it cut."""
     drafts = []
-    wrap = cache(lambda label, room, lines: wrapped(label, room, lines, measure))
+    wrap = cache(wrapped)
     whole = sum(len("".join(label.split())) for label in labels) or 1
     fewest = max(4, math.ceil(len(labels) / 10))
     for capacity in range(fewest, fewest + 5):
@@ -112,7 +111,7 @@ def _best_draft(
                     for n, node in enumerate(sorted(nodes, key=lambda each: measure(labels[each]))):
                         room = (spare / (len(nodes) - n) - 2 * PADDING) / size
                         room = math.floor(min(max(room, NARROWEST_BOX), WIDEST_BOX))
-                        boxes[node] = _box(wrap(labels[node], room, most_lines), size, measure)
+                        boxes[node] = _box(wrap(labels[node], room, most_lines), size)
                         spare -= boxes[node].width
                 ordered = [boxes[node] for node in range(rows.nodes)]
                 scale = _scale_to_fit(rows, ordered, width, height)
@@ -125,7 +124,7 @@ def _best_draft(
     return max(drafts, key=lambda draft: draft.merit)
 
 
-def _box(lines: tuple[str, ...], size: float, measure: Measure) -> Box:
+def _box(lines: tuple[str, ...], size: float) -> Box:
     width = max(3, *map(measure, lines)) * size + 2 * PADDING
     return Box(0, 0, width, len(lines) * size * LINE_SPACING + 2 * PADDING, lines)
 

@@ -1,30 +1,32 @@
 """Fit a label into a box."""
 
 import re
-from collections.abc import Callable
+from functools import lru_cache
 
-Measure = Callable[[str], float]  # the width of a text at size 1
-
-
-def typical_width(text: str) -> float:
-    """A rough `Measure`, for when the font is not at hand."""
-    return sum(0.72 if character.isupper() else 0.57 for character in text)
+WIDTHS = (" iljI.,:;'!|()", 0.28), ("ftr-/", 0.38), ("csz_?vxy", 0.5), ("mwMW%@…", 0.92)
+_WIDTH_OF = {character: width for characters, width in WIDTHS for character in characters}
 
 
-def wrapped(label: str, room: float, most_lines: int, measure: Measure) -> tuple[str, ...]:
+@lru_cache(maxsize=2**14)
+def measure(text: str) -> float:
+    """About how wide a text is in Noto Sans at size 1."""
+    return sum(_WIDTH_OF.get(character) or (0.68 if character.isupper() else 0.6) for character in text)
+
+
+def wrapped(label: str, room: float, most_lines: int) -> tuple[str, ...]:
     """Lines no wider than `room`. What must go is taken from the middle: questions often start alike."""
     label = " ".join(label.split())
-    lines = _lines(label, room, measure)
+    lines = _lines(label, room)
     if len(lines) <= most_lines:
         return tuple(lines)
     fits, too_long = 0, len(label)
     while too_long - fits > 1:
         kept = (fits + too_long) // 2
-        if len(_lines(_elided(label, kept), room, measure)) <= most_lines:
+        if len(_lines(_elided(label, kept), room)) <= most_lines:
             fits = kept
         else:
             too_long = kept
-    return tuple(_lines(_elided(label, fits), room, measure))
+    return tuple(_lines(_elided(label, fits), room))
 
 
 def _elided(label: str, kept: int) -> str:
@@ -32,7 +34,7 @@ def _elided(label: str, kept: int) -> str:
     return f"{label[:head].rstrip()}… {label[len(label) - (kept - head) :].lstrip()}".rstrip()
 
 
-def _lines(text: str, room: float, measure: Measure) -> list[str]:
+def _lines(text: str, room: float) -> list[str]:
     """Breaks after a space, underscore, slash or hyphen, or between the words of a camelCase name."""
     lines = [""]
     for piece in re.split(r"(?<=[ _/-])|(?<=[a-z])(?=[A-Z])", text):

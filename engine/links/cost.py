@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.forecast.cost import trial_seconds
+from engine.forecast.cost import search_seconds
 from engine.specification import Effort, Size, Specification
 from engine.vocabulary import Algorithm
 
@@ -36,8 +36,7 @@ class CalibrationSize(NamedTuple):
 
 
 def one_search(spec: Specification, algorithm: Algorithm, rows: int) -> float:
-    alone = spec.model_copy(update={"algorithms": (algorithm,)})
-    return trial_seconds(alone, Size(spec.size.variables, rows))
+    return search_seconds(spec, algorithm, Size(spec.size.variables, rows))
 
 
 def one_resample(spec: Specification, algorithm: Algorithm) -> float:
