@@ -34,8 +34,9 @@ def log_odds_ratios(
 ) -> LogOddsRatios:
     """One variable's effects, from its entry in `interventions`, for a survey of `rows` respondents.
 
-    Always finite. A cell counts as at least half a respondent. Where a whole row or column of the
-    two-by-two table is under that, there is nothing to compare and the estimate is exactly 0.
+    Always finite. A cell counts as at least half a respondent, which may shrink an effect but never
+    enlarges or reverses it. Where a whole row or column of the two-by-two table is under that, there
+    is nothing to compare and the estimate is exactly 0.
     """
     others = np.delete(distributions, reference, axis=0)
     cells = (
@@ -85,7 +86,9 @@ def _compare(probabilities: Array, rows: int) -> LogOddsRatios:
     respondents = probabilities * rows
     no_a, no_b, no_c, no_d = respondents < LEAST_RESPONDENTS
     a, b, c, d = cells = np.maximum(respondents, LEAST_RESPONDENTS)
-    estimate = np.log(a * d / (b * c))
+    raw = np.log(np.maximum(respondents, np.finfo(float).tiny))
+    uncorrected = raw[0] - raw[1] - raw[2] + raw[3]
+    estimate = np.clip(np.log(a * d / (b * c)), np.minimum(uncorrected, 0), np.maximum(uncorrected, 0))
     estimate[((no_a | no_d) & (no_b | no_c)) | (abs(estimate) < ROUNDING)] = 0
     return LogOddsRatios(estimate, np.sqrt((1 / cells).sum(axis=0)))
 

@@ -40,10 +40,17 @@ def test_an_answer_that_cannot_happen_has_no_effect():
     assert estimate[0, 0] > 0 and estimate[0, 1] == 0
 
 
+def test_filling_an_empty_cell_cannot_reverse_an_effect():
+    # The true odds ratio is 0. With half a respondent in the empty cell it would be 250.
+    estimate, _ = log_odds_ratios(np.array([[0.5, 0.0001, 0.4999], [0.001, 0, 0.999]]), 10_000)
+    assert estimate[0, 0] == 0
+
+
 @given(arrays(float, (3, 4), elements=st.sampled_from([0, 1e-300, 1e-5, 0.2, 1])), st.integers(50, 10**6))
 def test_always_finite_and_never_wrong_about_itself(distributions, rows):
     assert np.isfinite(log_odds_ratios(distributions, rows)).all()
-    assert effect_recovery([distributions], [distributions], rows, None)["pcor"] != 0
+    result = effect_recovery([distributions], [distributions], rows, None)
+    assert not result["pcor"] < 1 and not result["wrong_effects"] > 0
 
 
 def test_the_papers_rule_by_hand():
