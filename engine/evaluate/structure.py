@@ -8,7 +8,7 @@ from engine.dataset import Array
 from engine.graphs.cpdag import cpdag_of
 
 
-def share(part: float, whole: float) -> float:
+def share(part: float | np.number, whole: float | np.number) -> float:
     """0/0 is undefined, and so NaN."""
     return float(part / whole) if whole else math.nan
 
