@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from engine.errors import Cancelled, UserError
 
 POLL_MILLISECONDS = 30
+CLOSING_SECONDS = 3
 
 
 class Control:
@@ -95,6 +96,12 @@ def _perform(work: Callable[[Control], Any], control: Control, outcome: list[Any
         outcome[0] = work(control)
     except Exception as error:
         outcome[1] = error
+
+
+def abandon_all(owner: QObject) -> None:
+    """Before the program ends: a thread still inside a library could crash its last moments."""
+    for job in owner.findChildren(Job):
+        job.abandon(CLOSING_SECONDS)
 
 
 class Latest(QObject):

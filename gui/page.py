@@ -43,8 +43,8 @@ class Page(QWizardPage):
         self.scroller.setFrameShape(QFrame.Shape.NoFrame)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setWidget(content)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 2, 8, 0)
+        self.frame = layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 6, 8, 0)
         layout.setSpacing(4)
         layout.addWidget(self.heading)
         layout.addWidget(self.purpose)
@@ -54,6 +54,12 @@ class Page(QWizardPage):
 
     def enter(self) -> None:
         """The user arrives by going forward."""
+
+    def come_back(self) -> None:
+        """The user arrives by going back."""
+
+    def leave(self) -> None:
+        """The user goes back from this page, or starts again."""
 
     def commit(self) -> None:
         """The user goes on: write to the draft, or raise `UserError` to stay."""
@@ -121,6 +127,7 @@ class Page(QWizardPage):
 
     def cleanupPage(self) -> None:
         self.stop_job()
+        self.leave()
 
     def isComplete(self) -> bool:
         return not self.working and self.ready()

@@ -36,5 +36,9 @@ def style_sheet() -> str:
             color: {c.text}; background: {c.tint}; border-radius: 6px; padding: 10px;
         }}
         QLabel[role="warning"] {{ background: {c.warning_tint}; }}
+        QLabel[role="step"], QLabel[role="current step"] {{
+            color: {c.muted}; border: none; border-radius: 5px; padding: 7px 4px;
+        }}
+        QLabel[role="current step"] {{ color: {c.accent}; background: {c.tint}; font-weight: 600; }}
         QLabel[role="figure"] {{ color: {c.accent}; }}
     """

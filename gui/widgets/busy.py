@@ -24,6 +24,7 @@ class BusyStrip(QWidget):
     def begin(self, text: str) -> None:
         self.text.setText(text)
         self.bar.setRange(0, 0)
+        self.stop.show()
         self.show()
 
     def advance(self, fraction: float) -> None:

@@ -10,8 +10,8 @@ def documents() -> Path:
     return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
 
 
-def choose_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, "", f"{kinds};;All files (*)")
+def choose_to_open(parent: QWidget, title: str, kinds: str, start: Path | None = None) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(start or ""), f"{kinds};;All files (*)")
     return Path(name) if name else None
 
 

@@ -26,6 +26,7 @@ class Field(QWidget):
         title.setFixedWidth(NAME_WIDTH)
         title.setBuddy(self.input)
         row = QHBoxLayout()
+        row.setSpacing(6)
         for widget in inputs:
             row.addWidget(widget)
             if not isinstance(widget, QLabel):

@@ -27,7 +27,9 @@ def hint(text: str = "") -> QLabel:
 
 
 def heading(text: str = "") -> QLabel:
-    return label(text, scale=1.1, bold=True)
+    widget = label(text, scale=1.1, bold=True)
+    widget.setContentsMargins(0, 6, 0, 0)
+    return widget
 
 
 def tooltip(text: str) -> str:

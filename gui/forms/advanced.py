@@ -1,0 +1,163 @@
+"""The statistical settings. Their defaults suit nearly every study."""
+
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
+
+from engine.errors import UserError
+from engine.learn.options import LearnOptions
+from engine.specification import Specification, Worlds
+from engine.vocabulary import ALGORITHMS, PUBLISHED_STRUCTURES, STRUCTURES
+from gui.draft import Route
+from gui.widgets.form import Form
+from gui.widgets.inputs import Choice, NumberEdit, Ticks
+
+WORLDS = {"realistic": "Realistic (recommended)", "published": "As published in 2021"}
+RESAMPLINGS = {"bootstrap": "Bootstrap (recommended)", "jackknife": "90% jackknife"}
+
+
+class AdvancedForm(Form):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._route: Route = "plan"
+        self._continuous = False
+        worlds, learning = Worlds(), LearnOptions()
+        self.algorithms = Ticks(ALGORITHMS, 4)
+        self.worlds = Choice(WORLDS)
+        self.structures = Ticks(STRUCTURES, 3)
+        self.alpha = NumberEdit("alpha", worlds.alpha)
+        self.odds_ratio = NumberEdit("odds_ratio", worlds.odds_ratio)
+        self.max_parents = NumberEdit("max_parents", blank="Automatic")
+        self.trials = NumberEdit("trials", blank="Automatic")
+        self.what_if = QCheckBox("Include", checked=True)
+        self.stress = QCheckBox("Include", checked=True)
+        self.resamples = NumberEdit("resamples", Specification.model_fields["resamples"].default)
+        self.resampling = Choice(RESAMPLINGS)
+        self.penalty_discount = NumberEdit("penalty_discount", learning.penalty_discount)
+        self.pc_alpha = NumberEdit("pc_alpha", learning.pc_alpha)
+        self.seed = NumberEdit("seed", 0)
+        self.workers = NumberEdit("workers", blank="Automatic")
+        self._fields = {
+            key: self.add(key, name, meaning, getattr(self, key), wide=isinstance(getattr(self, key), Ticks))
+            for key, name, meaning in (
+                (
+                    "algorithms",
+                    "Learners",
+                    "The methods that learn a network from data. The best is recommended.",
+                ),
+                (
+                    "worlds",
+                    "Simulated worlds",
+                    "The published worlds ignore strength and balance, and promise too much.",
+                ),
+                ("structures", "Shapes of network", "The true shape is unknown, so several are tried."),
+                ("alpha", "Imaginary sample size, α", "Smaller values make stronger links."),
+                (
+                    "odds_ratio",
+                    "Smallest effect that counts",
+                    "An odds ratio, either way. Fainter effects are not scored.",
+                ),
+                ("max_parents", "Most direct causes", "A cap on the causes of any one simulated variable."),
+                (
+                    "trials",
+                    "Trials",
+                    "For each shape and size. Automatic adds trials until the answer settles.",
+                ),
+                (
+                    "what_if",
+                    "What-if sizes",
+                    "How the figures change with more respondents or fewer questions.",
+                ),
+                ("stress", "Stress tests", "How the figures fall with hidden causes or missing answers."),
+                (
+                    "resamples",
+                    "Resamples",
+                    "Each one votes on every link of your network. 0 gives no confidences.",
+                ),
+                (
+                    "resampling",
+                    "Resampling method",
+                    "How your rows, or whole clusters, are redrawn for each vote.",
+                ),
+                (
+                    "penalty_discount",
+                    "Penalty discount",
+                    "Multiplies BIC's charge for a link. Higher gives fewer links.",
+                ),
+                ("pc_alpha", "PC significance level", "Lower gives fewer links."),
+                ("seed", "Seed", "The same seed and settings always give the same results."),
+                (
+                    "workers",
+                    "Processor cores",
+                    "Use fewer to keep the computer free. The results do not change.",
+                ),
+            )
+        }
+        self.worlds.currentIndexChanged.connect(self._show_what_applies)
+        for edit in self.findChildren(QLineEdit):
+            edit.textChanged.connect(self.changed)
+        for box in self.findChildren(QCheckBox):
+            box.toggled.connect(self.changed)
+        for choice in self.findChildren(QComboBox):
+            choice.currentIndexChanged.connect(self.changed)
+
+    def suit(self, route: Route, continuous: bool) -> None:
+        self._route, self._continuous = route, continuous
+        self._show_what_applies()
+
+    def world_fields(self) -> dict[str, Any]:
+        structures = self.structures.ticked()
+        if not structures:
+            raise UserError("Tick at least one shape of network.", "structures")
+        every = structures == Worlds(kind=self.worlds.currentData()).structure_types
+        return {
+            "kind": self.worlds.currentData(),
+            "structures": () if every else structures,
+            "max_parents": None if self.max_parents.blank else self.max_parents.whole_number(),
+            **{edit.key: edit.number() for edit in (self.alpha, self.odds_ratio) if self._applies(edit.key)},
+        }
+
+    def study_fields(self) -> dict[str, Any]:
+        fields = {
+            "algorithms": self.algorithms.ticked(),
+            "learning": LearnOptions.checked(
+                penalty_discount=self.penalty_discount.number(), pc_alpha=self.pc_alpha.number()
+            ),
+            "trials": None if self.trials.blank else self.trials.whole_number(),
+            "what_if": self.what_if.isChecked(),
+            "stress": self.stress.isChecked(),
+            "seed": self.seed.whole_number(),
+        }
+        if self._applies("resamples"):
+            fields |= {
+                "resamples": self.resamples.whole_number(),
+                "resampling": self.resampling.currentData(),
+            }
+        return fields
+
+    def worker_count(self) -> int | None:
+        count = None if self.workers.blank else self.workers.whole_number()
+        if count is not None and count < 1:
+            raise UserError("Enter 1 or more, or leave it blank.", "workers")
+        return count
+
+    def _applies(self, key: str) -> bool:
+        published = self.worlds.currentData() == "published"
+        return {
+            "alpha": published and not self._continuous,
+            "odds_ratio": not published and not self._continuous,
+            "what_if": self._route not in ("plan", "pilot"),
+            "stress": not published,
+            "resamples": self._route in ("file", "network"),
+            "resampling": self._route in ("file", "network"),
+        }.get(key, True)
+
+    def _show_what_applies(self) -> None:
+        for key, field in self._fields.items():
+            field.setVisible(self._applies(key))
+        for structure, box in self.structures.boxes.items():
+            box.setEnabled(self.worlds.currentData() != "published" or structure in PUBLISHED_STRUCTURES)
+        self.algorithms.boxes["order-qnml"].setEnabled(not self._continuous)

@@ -1,0 +1,91 @@
+"""The goals, as set before the run and moved after it."""
+
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+
+from engine.errors import UserError
+from engine.specification import Goals
+from engine.vocabulary import METRICS, Metric
+from gui.widgets.inputs import ShareSlider
+from gui.widgets.text import hint, label
+
+MEANINGS: dict[Metric, str] = {
+    "pcor": "Of the real effects on the outcome, those found the right way round",
+    "skeleton_recall": "Of the real links between questions, those found",
+    "skeleton_precision": "Of the links found, those that are real",
+    "v_recall": "Of the places where two causes meet, those found",
+    "v_precision": "Of the meeting causes found, those that are real",
+    "wrong_effects": "Of the effects claimed, those that are false or reversed",
+}
+CERTAINTY = "How sure you want to be of meeting every ticked goal, like statistical power."
+
+
+class GoalSliders(QWidget):
+    """A tick and a slider for each goal. `narrow` stacks them, with the meanings as tooltips."""
+
+    changed = Signal()
+
+    def __init__(self, narrow: bool = False) -> None:
+        super().__init__()
+        self.ticks: dict[Metric, QCheckBox] = {}
+        self.sliders: dict[Metric, ShareSlider] = {}
+        self._rows: dict[Metric, list[QWidget]] = {}
+        self._narrow = narrow
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(4)
+        for metric, meaning in MEANINGS.items():
+            plain, technical, higher_is_better = METRICS[metric]
+            words, start = ("at least {}%", 0.8) if higher_is_better else ("at most {}%", 0.2)
+            self.ticks[metric] = tick = QCheckBox(plain)
+            self.sliders[metric] = slider = ShareSlider(f"Goal for {plain.lower()}", start, words)
+            self._rows[metric] = self._add_row(tick, slider, f"{meaning} ({technical}).")
+            tick.toggled.connect(self._show_ticked)
+            tick.clicked.connect(self.changed)
+        self.certainty = ShareSlider(
+            "How sure of meeting the goals", Goals().share, "{}% of the time", 50, 99
+        )
+        self._add_row(label("Meet these goals"), self.certainty, CERTAINTY)
+        self._offered: tuple[Metric, ...] = tuple(MEANINGS)
+
+    def show_goals(self, thresholds: dict[Metric, float], share: float, offered: tuple[Metric, ...]) -> None:
+        self._offered = offered
+        self.certainty.show_share(share)
+        for metric, tick in self.ticks.items():
+            tick.setChecked(metric in thresholds)
+            self.sliders[metric].show_share(thresholds.get(metric, self.sliders[metric].share))
+        self._show_ticked()
+
+    def fields(self) -> dict[str, Any]:
+        thresholds = {m: self.sliders[m].share for m, tick in self.ticks.items() if tick.isChecked()}
+        if not thresholds:
+            raise UserError("Tick at least one goal.", "thresholds")
+        return {"thresholds": thresholds, "share": self.certainty.share}
+
+    def _add_row(self, name: QWidget, slider: ShareSlider, meaning: str) -> list[QWidget]:
+        row = self._grid.rowCount()
+        slider.changed.connect(self.changed)
+        self._grid.addWidget(name, row, 0)
+        for widget in (name, slider.slider):
+            widget.setAccessibleDescription(meaning)
+            widget.setToolTip(meaning)
+        if self._narrow:
+            self._grid.addWidget(slider, row + 1, 0)
+            return [name, slider]
+        explanation = hint(meaning)
+        slider.setFixedWidth(240)
+        self._grid.addWidget(slider, row, 1)
+        self._grid.addWidget(explanation, row, 2)
+        self._grid.setColumnStretch(2, 1)
+        return [name, slider, explanation]
+
+    def _show_ticked(self) -> None:
+        for metric, widgets in self._rows.items():
+            ticked = self.ticks[metric].isChecked()
+            for widget in widgets:
+                widget.setVisible(metric in self._offered)
+            self.sliders[metric].setEnabled(ticked)
+            if self._narrow and not ticked:
+                self.sliders[metric].hide()

@@ -1,0 +1,110 @@
+"""The two dialogs of the results page: more trials or sizes, and the budget."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+
+from engine.errors import UserError
+from engine.specification import Specification
+from engine.study.revision import check_revision, same_work, with_sizes
+from gui.forms.budget import BudgetForm
+from gui.forms.effort import EFFORTS
+from gui.widgets.form import Field, Form
+from gui.widgets.inputs import Choice, NumberEdit, written
+from gui.widgets.text import ErrorLabel, hint
+
+if TYPE_CHECKING:
+    from engine.study.findings import Findings
+
+
+class FormDialog(QDialog):
+    """Stays open, with the reason beside its cause, until `check` passes."""
+
+    def __init__(self, parent: QWidget, title: str, purpose: str, form: Form, action: str) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.error = ErrorLabel()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton(action, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(12)
+        for part in (hint(purpose), form, self.error):
+            layout.addWidget(part)
+        layout.addStretch(1)
+        layout.addWidget(buttons)
+        self.resize(760, self.heightForWidth(760) + 40)
+
+    def check(self) -> None:
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        for message in self.findChildren(ErrorLabel):
+            message.say()
+        try:
+            self.check()
+        except UserError as error:
+            beside = (field.error for field in self.findChildren(Field) if field.key == error.field)
+            next(beside, self.error).say(str(error))
+        else:
+            super().accept()
+
+
+class BudgetDialog(FormDialog):
+    def __init__(self, parent: QWidget, specification: Specification) -> None:
+        self.form, self._goals = BudgetForm(), specification.goals
+        self.form.show_goals(self._goals)
+        purpose = "These turn the complete interviews that you need into a number to enrol, and its cost."
+        super().__init__(parent, "Budget", purpose, self.form, "Update")
+
+    def check(self) -> None:
+        self._goals.changed(**self.form.fields())
+
+
+class MoreDialog(FormDialog):
+    def __init__(self, parent: QWidget, findings: "Findings") -> None:
+        self._old = old = findings.specification
+        sizes = list(findings.forecast.worlds) if findings.forecast else [old.size]
+        efforts = list(EFFORTS)[list(EFFORTS).index(old.effort) :]
+        self.effort = Choice({effort: EFFORTS[effort][0].replace("&", "") for effort in efforts})
+        self.effort.choose("standard")
+        self.trials = NumberEdit("trials", old.trials)
+        self.samples, self.variables = NumberEdit("samples"), NumberEdit("variables")
+        form = Form()
+        if old.trials is None:
+            form.add("effort", "&Time to spend", "More trials give steadier figures.", self.effort)
+        else:
+            form.add("trials", "&Trials", "For each shape of network and each size.", self.trials)
+        for edit, name, tried in (
+            (self.samples, "Also try &respondents", {size.samples for size in sizes}),
+            (self.variables, "Also try &questions", {size.variables for size in sizes}),
+        ):
+            form.add(edit.key, name, f"Tried so far: {' · '.join(map(written, sorted(tried)))}.", edit)
+        super().__init__(
+            parent,
+            "Add trials or sizes",
+            "The saved trials are kept, and only what is new is run.",
+            form,
+            "Run",
+        )
+
+    def specification(self) -> Specification:
+        old = self._old
+        if old.trials is None:
+            deeper = old.changed(effort=self.effort.currentData())
+        elif self.trials.whole_number() < old.trials:
+            raise UserError(f"The study already has {old.trials} trials: enter that or more.", "trials")
+        else:
+            deeper = old.changed(trials=self.trials.whole_number())
+        variables, samples = (
+            [] if edit.blank else [edit.whole_number()] for edit in (self.variables, self.samples)
+        )
+        return with_sizes(deeper, variables, samples)
+
+    def check(self) -> None:
+        check_revision(self._old, self.specification())
+        if same_work(self._old, self.specification()):
+            raise UserError("Nothing is new yet: choose more trials, or enter a size to try.")

@@ -1,0 +1,110 @@
+"""The user's own words on the datasheet, its logo and its paper."""
+
+import base64
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, Qt, Signal
+from PySide6.QtGui import QImageReader
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+
+from engine.errors import UserError
+from engine.specification import Notes
+from gui.widgets import files
+from gui.widgets.buttons import button, row
+from gui.widgets.inputs import Choice
+from gui.widgets.text import ErrorLabel
+
+LOGO_PIXELS = 600
+LOGO_SUFFIXES = (".png", ".jpg", ".jpeg")
+LINES = {
+    "title": ("&Title", "Printed at the top of page one"),
+    "team": ("Tea&m", "Who prepared this datasheet"),
+    "collected_by": ("&Collected by", "Who gathers the data"),
+    "purpose": ("Wh&y", "What the data are for"),
+    "place": ("&Where", "The country, districts or sites"),
+    "period": ("Wh&en", "The months or years of fieldwork"),
+}
+
+
+def logo_from(path: Path) -> str:
+    """A PNG small enough to keep in the study, in base64."""
+    reader = QImageReader(str(path))
+    reader.setDecideFormatFromContent(True)
+    reader.setAutoTransform(True)
+    image = reader.read()
+    if image.isNull():
+        raise UserError(f"{path.name} could not be read as a picture: choose a PNG or JPEG file.", "logo")
+    if max(image.width(), image.height()) > LOGO_PIXELS:
+        smooth = Qt.TransformationMode.SmoothTransformation
+        image = image.scaled(LOGO_PIXELS, LOGO_PIXELS, Qt.AspectRatioMode.KeepAspectRatio, smooth)
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return base64.b64encode(buffer.data().data()).decode()
+
+
+class NotesForm(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._logo = ""
+        form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        self.lines: dict[str, QLineEdit] = {}
+        for key, (name, meaning) in LINES.items():
+            self.lines[key] = edit = QLineEdit(placeholderText=meaning)
+            edit.setAccessibleName(name.replace("&", ""))
+            edit.setAccessibleDescription(meaning)
+            edit.textChanged.connect(self.changed)
+            form.addRow(name, edit)
+        self.recommendations = QPlainTextEdit(tabChangesFocus=True)
+        self.recommendations.setPlaceholderText(
+            "Recommendations of your own, printed after the computed ones"
+        )
+        self.recommendations.setAccessibleName("Your own recommendations")
+        self.recommendations.setMinimumHeight(48)
+        self.recommendations.setSizeAdjustPolicy(QPlainTextEdit.SizeAdjustPolicy.AdjustToContents)
+        self.recommendations.textChanged.connect(self.changed)
+        form.addRow("Your &advice", self.recommendations)
+        self.logo = button("", self._toggle_logo)
+        self.paper = Choice({"A4": "A4", "Letter": "Letter"}, "Paper size")
+        self.paper.currentIndexChanged.connect(self.changed)
+        self.error = ErrorLabel()
+        form.addRow("Paper", row(self.paper, None, self.logo))
+        form.addRow(self.error)
+
+    def show_notes(self, notes: Notes) -> None:
+        self.blockSignals(True)
+        for key, edit in self.lines.items():
+            edit.setText(getattr(notes, key))
+        self.recommendations.setPlainText(notes.recommendations)
+        self.paper.choose(notes.paper)
+        self._set_logo(notes.logo)
+        self.blockSignals(False)
+
+    def notes(self) -> Notes:
+        return Notes.checked(
+            **{key: edit.text().strip() for key, edit in self.lines.items()},
+            recommendations=self.recommendations.toPlainText().strip(),
+            logo=self._logo,
+            paper=self.paper.currentData(),
+        )
+
+    def use_logo(self, path: Path) -> None:
+        try:
+            self._set_logo(logo_from(path))
+        except UserError as error:
+            self.error.say(str(error))
+
+    def _toggle_logo(self) -> None:
+        kinds = " ".join(f"*{suffix}" for suffix in LOGO_SUFFIXES)
+        if self._logo:
+            self._set_logo("")
+        elif path := files.choose_to_open(self, "Choose a logo", f"Pictures ({kinds})"):
+            self.use_logo(path)
+
+    def _set_logo(self, logo: str) -> None:
+        self._logo = logo
+        self.error.say()
+        self.logo.setText("Remove the &logo" if logo else "Add a &logo…")
+        self.changed.emit()

@@ -1,0 +1,39 @@
+"""From what the user entered to a specification, by the same doors as the command line."""
+
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from engine.dataset import Dataset
+from engine.specification import Effort, Specification
+from gui.draft import Draft
+
+
+@dataclass(frozen=True)
+class Order:
+    """A copy of the draft and the goals page's `Specification` fields, safe to hand to a job."""
+
+    draft: Draft
+    settings: dict[str, Any]
+    workers: int | None
+
+    def specify(self) -> tuple[Specification, Dataset | None]:
+        from engine.study.intake import specify, specify_network
+
+        draft, settings = self.draft, self.settings
+        if draft.route == "network" and draft.network:
+            return specify_network(draft.network, draft.design["samples"][0], **settings)
+        if draft.route == "file" and draft.survey and draft.preparation:
+            return specify("assess", draft.survey, draft.preparation, knowledge=draft.knowledge, **settings)
+        if draft.route == "pilot" and draft.survey and draft.preparation:
+            return specify("plan", draft.survey, draft.preparation, **draft.design, **settings)
+        kind = "plan" if draft.route == "plan" else "assess"
+        return Specification.checked(kind=kind, **draft.design, **settings), None
+
+    def durations(self) -> dict[Effort, str]:
+        from engine.study.estimate import estimate_seconds, in_words
+
+        specification, _ = self.specify()
+        return {
+            effort: in_words(estimate_seconds(specification.changed(effort=effort), self.workers))
+            for effort in get_args(Effort)
+        }

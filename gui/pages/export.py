@@ -1,0 +1,103 @@
+"""The last page: add your own words, see the pages, and save or print them."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWizard
+
+from gui.draft import Draft
+from gui.forms.notes import LOGO_SUFFIXES, NotesForm
+from gui.jobs import Latest
+from gui.pages.output import OutputPage
+from gui.report import Printed
+from gui.session import Session
+from gui.widgets.buttons import button
+from gui.widgets.preview import Preview
+from gui.widgets.text import hint, label
+
+TYPING_MILLISECONDS = 600  # the pause after which the preview catches up
+
+
+class ExportPage(OutputPage):
+    help_topic = "Saving and printing"
+
+    def __init__(self, draft: Draft, session: Session) -> None:
+        super().__init__(
+            draft,
+            session,
+            "Save and print the datasheet",
+            "Everything here is optional, and changes no figure. Page one can be handed out by itself.",
+        )
+        self.notes = NotesForm()
+        self.notes.changed.connect(self._edited)
+        self.unprintable = label(role="warning")
+        self.unprintable.hide()
+        self.preview = Preview()
+        self.layouts = Latest(self)
+        self.layouts.succeeded.connect(self._show)
+        self.layouts.failed.connect(self.show_error)
+        self._pause = QTimer(self, singleShot=True, interval=TYPING_MILLISECONDS)
+        self._pause.timeout.connect(self._lay_out)
+        actions = QGridLayout()
+        actions.setColumnStretch(1, 1)
+        for place, (name, action, meaning) in enumerate(
+            (
+                ("&Print…", self.print_pdf, "Reads well in black and white."),
+                (
+                    "Save all &files…",
+                    self.save_everything,
+                    "The PDF, CSV tables and any network, in a folder.",
+                ),
+                (
+                    "Save the st&udy…",
+                    self.save_study,
+                    "A copy for a colleague. It holds no respondent's row.",
+                ),
+            )
+        ):
+            actions.addWidget(button(name, action), place, 0)
+            actions.addWidget(hint(meaning), place, 1)
+        left = QVBoxLayout()
+        left.addWidget(self.notes, 1)
+        left.addWidget(self.unprintable)
+        left.addSpacing(6)
+        left.addLayout(actions)
+        columns = QHBoxLayout()
+        columns.setSpacing(16)
+        columns.addLayout(left, 4)
+        columns.addWidget(self.preview, 5)
+        self.body.addLayout(columns)
+        self.setButtonText(QWizard.WizardButton.FinishButton, "&Save the PDF…")
+
+    def enter(self) -> None:
+        self.clear_errors()
+        self.notes.show_notes(self.session.specification.notes)
+        self.preview.show_pdf(b"", 0)
+        self._lay_out()
+
+    def leave(self) -> None:
+        self._pause.stop()
+        self.layouts.abandon()
+
+    def drop(self, path: Path) -> bool:
+        is_picture = path.suffix.lower() in LOGO_SUFFIXES
+        if is_picture:
+            self.notes.use_logo(path)
+        return is_picture
+
+    def validatePage(self) -> bool:
+        """The wizard's last button saves the PDF and leaves the window open."""
+        self.save_pdf()
+        return False
+
+    def _edited(self) -> None:
+        self.session.edit(notes=self.notes.notes())
+        self._pause.start()
+
+    def _lay_out(self) -> None:
+        self.layouts.request(self.session.printing())
+
+    def _show(self, printed: Printed) -> None:
+        self.preview.show_pdf(printed.pdf, printed.pages)
+        self.unprintable.setText(f"The PDF has no font for {', '.join(printed.unprintable)}.")
+        self.unprintable.setVisible(bool(printed.unprintable))

@@ -1,0 +1,145 @@
+"""The last page before the run: what counts as good enough, and how long to work."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QWizard
+
+from engine.dataset import Dataset
+from engine.errors import UserError
+from engine.output import CannotWrite
+from engine.specification import Goals, Notes, Specification, Worlds
+from engine.study.folders import new_study_path
+from engine.study.revision import same_work
+from engine.study.store import Study
+from gui.draft import Draft
+from gui.forms.advanced import AdvancedForm
+from gui.forms.budget import BudgetForm
+from gui.forms.effort import EFFORTS, EffortChoice
+from gui.forms.goals import GoalSliders
+from gui.jobs import Latest
+from gui.order import Order
+from gui.page import Page
+from gui.saving import save_study_elsewhere
+from gui.session import Session
+from gui.widgets.fold import Fold
+from gui.widgets.text import heading
+
+
+class GoalsPage(Page):
+    help_topic = "Goals"
+
+    def __init__(self, draft: Draft, session: Session) -> None:
+        super().__init__(
+            draft,
+            "What would be good enough?",
+            "The settings here suit most studies. You can still move the goals when you see the results.",
+        )
+        self.session = session
+        self._own_study: Study | None = None  # the last that this page made
+        self._continuous: bool | None = None
+        self._accepted = False
+        self.goals = GoalSliders()
+        self.effort = EffortChoice()
+        self.budget = BudgetForm()
+        self.advanced = AdvancedForm()
+        self.fold = Fold("Ad&vanced settings", self.advanced)
+        self.estimates = Latest(self)
+        self.estimates.succeeded.connect(self.effort.show_times)
+        self.estimates.failed.connect(lambda _: self.effort.show_times({}))
+        self.advanced.changed.connect(self._estimate)
+        for title, part in (
+            ("", self.goals),
+            ("Time to spend", self.effort),
+            ("Budget (optional)", self.budget),
+        ):
+            if title:
+                self.body.addWidget(heading(title))
+            self.body.addWidget(part)
+        self.body.addWidget(self.fold)
+        self.body.addStretch(1)
+        self.setButtonText(QWizard.WizardButton.NextButton, "&Run >")
+
+    def enter(self) -> None:
+        draft = self.draft
+        from_file = draft.route in ("file", "pilot") and draft.preparation
+        continuous = from_file.continuous if from_file else bool(draft.worlds.get("continuous"))
+        if continuous != self._continuous:
+            self._continuous = continuous
+            usual = Specification(
+                kind="plan", variables=(2,), samples=(100,), worlds=Worlds(continuous=continuous)
+            )
+            self.goals.show_goals(usual.thresholds, self.goals.certainty.share, usual.metrics)
+        self.advanced.suit(draft.route, continuous)
+        self._estimate()
+
+    def come_back(self) -> None:
+        if self._still_open:
+            specification = self.session.specification
+            self.goals.show_goals(specification.thresholds, specification.goals.share, specification.metrics)
+            self.budget.show_goals(specification.goals)
+        self._estimate()
+
+    def validatePage(self) -> bool:
+        """Going on takes a job, which presses Next again when the study is ready."""
+        accepted, self._accepted = self._accepted, False
+        if not accepted:
+            super().validatePage()
+        return accepted
+
+    def commit(self) -> None:
+        goals = Goals.checked(**self.goals.fields(), **self.budget.fields())
+        notes = self.session.specification.notes if self._still_open else Notes()
+        order = self._order(goals=goals, notes=notes, effort=self.effort.effort)
+        self.session.workers = order.workers
+        self.run_job("Getting ready…", lambda _: order.specify(), lambda made: self._begin(*made))
+
+    @property
+    def _still_open(self) -> bool:
+        return self.session.is_open and self.session.study is self._own_study
+
+    def _order(self, **settings: object) -> Order:
+        typed = self.draft.worlds if self.draft.route in ("plan", "typed") else {}
+        worlds = Worlds.checked(**typed, **self.advanced.world_fields())
+        fields = {"worlds": worlds, **self.advanced.study_fields(), **settings}
+        return Order(replace(self.draft), fields, self.advanced.worker_count())
+
+    def _estimate(self) -> None:
+        try:
+            order = self._order()
+        except UserError:  # half typed: it is reported if the user goes on
+            self.estimates.abandon()
+            self.effort.show_times({})
+        else:
+            self.effort.show_times(dict.fromkeys(EFFORTS, "estimating…"))
+            self.estimates.request(lambda _: order.durations())
+
+    def _begin(self, specification: Specification, dataset: Dataset | None) -> None:
+        if self._extends_open_study(specification):
+            self.session.edit(**dict(specification))
+        elif not self._create(specification, dataset):
+            return
+        self._accepted = True
+        self.wizard().next()
+
+    def _extends_open_study(self, new: Specification) -> bool:
+        """Other goals, or more effort, keep the trials. Anything else leaves the earlier study as it is."""
+        if not self._still_open:
+            return False
+        old, efforts = self.session.specification, list(EFFORTS)
+        return efforts.index(new.effort) >= efforts.index(old.effort) and same_work(
+            old.changed(effort=new.effort), new
+        )
+
+    def _create(self, specification: Specification, dataset: Dataset | None) -> bool:
+        def create(path: Path, replace: bool = True) -> None:
+            self._own_study = Study.create(path, specification, replace)
+            self.session.open(self._own_study, dataset)
+
+        subject = Path(specification.source.path).stem if specification.source else "a dataset"
+        path = new_study_path("Survey plan" if specification.kind == "plan" else f"Assessment of {subject}")
+        try:
+            create(path, replace=False)
+        except CannotWrite as error:
+            return save_study_elsewhere(self, error, path.name, create)
+        return True

@@ -1,0 +1,80 @@
+"""The page that opens a known network, against which a forecast can be checked."""
+
+from pathlib import Path
+
+from engine.specification import Specification
+from gui.draft import Draft
+from gui.page import Page
+from gui.widgets import files
+from gui.widgets.buttons import button
+from gui.widgets.form import Form
+from gui.widgets.inputs import NumberEdit
+from gui.widgets.text import label
+
+NETWORK_SUFFIXES = (".bif", ".xmlbif", ".xml", ".net")
+
+
+def count_network(path: Path) -> tuple[int, int]:
+    from engine.simulate.files import read_network
+
+    dag = read_network(path).dag
+    return len(dag), int(dag.sum())
+
+
+class KnownNetworkPage(Page):
+    help_topic = "Checking against a known network"
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(
+            draft,
+            "Open a known network",
+            "Respondents are simulated from it. The forecast sees only their answers, "
+            "and is then set beside what the learners really recover.",
+        )
+        self._variables = 0
+        self.browse = button("&Choose a file…", self._browse, "Choose a network file")
+        self.samples = NumberEdit("samples", 5000)
+        self.opened = label(role="verdict")
+        self.opened.hide()
+        form = Form()
+        form.add(
+            "network",
+            "Network",
+            "A BIF, XMLBIF or NET file. You can also drop it on this window.",
+            self.browse,
+        )
+        form.rows.addWidget(self.opened)
+        form.add("samples", "&Respondents", "How many to simulate from the network.", self.samples)
+        self.body.addWidget(form)
+        self.body.addStretch(1)
+
+    def enter(self) -> None:
+        path, self.draft.file_to_open = self.draft.file_to_open, None
+        if path:
+            self._open(path)
+
+    def drop(self, path: Path) -> bool:
+        self._open(path)
+        return True
+
+    def ready(self) -> bool:
+        return self.draft.network is not None
+
+    def commit(self) -> None:
+        samples = (self.samples.whole_number(),)
+        Specification.checked(kind="assess", samples=samples, variables=(self._variables,))
+        self.draft.design, self.draft.worlds = {"samples": samples}, {}
+
+    def _browse(self) -> None:
+        kinds = " ".join(f"*{suffix}" for suffix in NETWORK_SUFFIXES)
+        if path := files.choose_to_open(self, "Open a known network", f"Bayesian networks ({kinds})"):
+            self._open(path)
+
+    def _open(self, path: Path) -> None:
+        def opened(counts: tuple[int, int]) -> None:
+            self.draft.network, self._variables = path, counts[0]
+            self.opened.setText(f"{path.name}: {counts[0]} variables, {counts[1]} links.")
+            self.opened.show()
+            self.completeChanged.emit()
+
+        self.run_job(f"Reading {path.name}…", lambda _: count_network(path), opened, "network")

@@ -1,0 +1,115 @@
+"""The results, which open on the verdict."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWizard
+
+from engine.errors import UserError
+from engine.study.revision import EXTENT
+from gui.draft import Draft
+from gui.forms.more import BudgetDialog, MoreDialog
+from gui.jobs import Control, Latest
+from gui.pages.output import OutputPage
+from gui.report import Report
+from gui.session import Session
+from gui.widgets.buttons import button, row
+
+if TYPE_CHECKING:
+    from gui.results.tabs import ResultTabs
+
+
+class ResultsPage(OutputPage):
+    help_topic = "Reading the results"
+
+    more_wanted = Signal()
+
+    def __init__(self, draft: Draft, session: Session) -> None:
+        super().__init__(draft, session, "Results", "")
+        self.purpose.hide()
+        self.tabs: ResultTabs | None = None
+        self.updates = Latest(self)
+        self.updates.succeeded.connect(self._show)
+        self.updates.failed.connect(self.show_error)
+        self.more = button("", self._run_more)
+        self.frame.removeWidget(self.heading)
+        top = row(
+            self.heading,
+            None,
+            self.more,
+            button("B&udget…", self._set_budget),
+            button("Pre&view", self.preview_pdf),
+            button("&Print…", self.print_pdf),
+        )
+        self.frame.insertLayout(0, top)
+        self.setButtonText(QWizard.WizardButton.NextButton, "&Next: save >")
+
+    def enter(self) -> None:
+        reporting = self.session.reporting()
+
+        def work(control: Control) -> Report:
+            import pyqtgraph  # noqa: F401 (slow to load, so not on the window's thread)
+
+            return reporting(control)
+
+        if self.tabs is not None:
+            self.tabs.hide()
+            self.tabs.deleteLater()
+            self.tabs = None
+        self.more.setText("&Add trials or sizes…" if self.session.study.complete else "&Finish the run")
+        self.run_job("Gathering the results…", work, self._open)
+        self.busy.stop.hide()
+
+    def come_back(self) -> None:
+        self.clear_errors()
+        self.updates.request(self.session.reporting())
+
+    def leave(self) -> None:
+        self.updates.abandon()
+
+    def _open(self, report: Report) -> None:
+        from gui.results.tabs import ResultTabs
+
+        self.tabs = ResultTabs(report)
+        self.tabs.verdict.goals.changed.connect(self._goals_moved)
+        self.body.addWidget(self.tabs)
+        self.tabs.setFocus()
+
+    def _show(self, report: Report) -> None:
+        if self.tabs is None:
+            self._open(report)
+        else:
+            self.tabs.show_report(report)
+
+    def _goals_moved(self) -> None:
+        assert self.tabs is not None
+        self.clear_errors()
+        try:
+            self._set_goals(**self.tabs.verdict.goals.fields())
+        except UserError as error:
+            self.show_error(error)
+
+    def _set_goals(self, **fields: object) -> None:
+        self.session.edit(goals=self.session.specification.goals.changed(**fields))
+        self.updates.request(self.session.reporting())
+
+    def _set_budget(self) -> None:
+        dialog = BudgetDialog(self, self.session.specification)
+        dialog.accepted.connect(lambda: self._set_goals(**dialog.form.fields()))
+        dialog.open()
+
+    def _run_more(self) -> None:
+        if not self.session.study.complete:
+            self.more_wanted.emit()
+        elif self.tabs is not None:
+            dialog = MoreDialog(self, self.tabs.report.findings)
+            dialog.accepted.connect(lambda: self._extend(dialog))
+            dialog.open()
+
+    def _extend(self, dialog: MoreDialog) -> None:
+        extended = dialog.specification()
+        self.session.edit(**{name: getattr(extended, name) for name in EXTENT})
+        if self.session.save():
+            self.more_wanted.emit()
+        else:
+            self.session.edit(**{name: getattr(self.session.study.specification, name) for name in EXTENT})

@@ -1,0 +1,169 @@
+"""The run: progress, time left, and a Cancel that keeps what is finished."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QApplication, QProgressBar, QWizard
+
+from engine.errors import UserError
+from engine.output import CannotWrite
+from gui.draft import Draft
+from gui.jobs import CLOSING_SECONDS, Control, Job
+from gui.page import Page
+from gui.session import Session
+from gui.widgets import files
+from gui.widgets.busy import STEPS
+from gui.widgets.buttons import button, row
+from gui.widgets.text import ErrorLabel, heading, hint, label
+
+if TYPE_CHECKING:
+    from engine.study.estimate import Progress
+
+
+class RunPage(Page):
+    help_topic = "Running"
+
+    finished = Signal()
+
+    def __init__(self, draft: Draft, session: Session) -> None:
+        super().__init__(
+            draft,
+            "Running the trials",
+            "Each trial invents a world with known causes, surveys it, and marks what is learned back.",
+        )
+        self.session = session
+        self._run: Job | None = None
+        self.status = heading()
+        self.overall = QProgressBar(maximum=STEPS)
+        self.overall.setAccessibleName("Progress of the whole run")
+        self.stage = label()
+        self.step = QProgressBar(textVisible=False)
+        self.step.setAccessibleName("Progress of this step")
+        self.step.setFixedHeight(10)
+        self.fault = ErrorLabel()
+        self.stop = button("&Cancel", self._cancel)
+        self.resume = button("&Resume", self.start)
+        self.find_data = button("&Find the data file…", self._browse)
+        self.saved = hint()
+        self.body.addSpacing(18)
+        for part in (self.status, self.overall, self.stage, self.step, self.fault):
+            self.body.addWidget(part)
+        self.body.addLayout(row(self.stop, self.find_data, self.resume, None))
+        self.body.addSpacing(12)
+        self.body.addWidget(self.saved)
+        self.body.addStretch(1)
+
+    @property
+    def running(self) -> bool:
+        return self._run is not None
+
+    def enter(self) -> None:
+        self.start()
+
+    def ready(self) -> bool:
+        return not self.running and self.session.is_open and bool(self.session.study.results)
+
+    def drop(self, path: Path) -> bool:
+        if self.find_data.isVisible():
+            self.start(path)
+        return self.running
+
+    def start(self, data: Path | None = None) -> None:
+        """Run what the study lacks. `data` is where the user says that its data file now is."""
+        session = self.session
+        self.clear_errors()
+        if not session.save():
+            self._stopped()
+            self._show_state()
+            return
+        study, dataset, workers = session.study, session.dataset, session.workers
+
+        def work(control: Control) -> None:
+            from engine.study.intake import locate
+            from engine.study.runner import run
+
+            run(study, locate(study, data) if data else dataset, workers, control.report, control.cancel)
+
+        self._run = Job(work, self)
+        self._run.progressed.connect(self._show_progress)
+        self._run.ended.connect(self._ended)
+        self._run.succeeded.connect(self._succeeded)
+        self._run.failed.connect(self._failed)
+        self._run.start()
+        self.status.setText("Starting…")
+        self.stage.setText("")
+        self.overall.setValue(0)
+        self.step.setRange(0, 0)
+        self._show_state()
+
+    def halt(self) -> None:
+        """Stop the workers before the window closes."""
+        if self._run is not None:
+            self._run.abandon(CLOSING_SECONDS)
+            self._ended()
+
+    def _cancel(self) -> None:
+        if self._run is not None:
+            self._run.cancel()
+            self.stop.setEnabled(False)
+            self.status.setText("Stopping…")
+
+    def _show_progress(self, progress: "Progress") -> None:
+        from engine.study.estimate import in_words
+
+        if self.stop.isEnabled():
+            self.status.setText(f"{in_words(progress.seconds_left).capitalize()} left")
+        self.overall.setValue(round(progress.fraction * STEPS))
+        self.stage.setText(
+            progress.stage + (f": {progress.done:,} of {progress.total:,}" if progress.total else "")
+        )
+        self.step.setRange(0, progress.total)
+        self.step.setValue(progress.done)
+
+    def _ended(self) -> None:
+        self._run = None
+        self.session.specification = self.session.study.specification  # it records where the data were found
+        self.session.results_changed()
+        self._stopped()
+        self._show_state()
+
+    def _stopped(self) -> None:
+        complete = self.session.study.complete
+        self.status.setText("Finished" if complete else "Stopped before the end")
+        self.stage.setText(
+            "" if complete else "The finished trials are saved. Resume now, or later from the first page."
+        )
+
+    def _succeeded(self) -> None:
+        QApplication.alert(self.window())
+        self.finished.emit()
+
+    def _failed(self, error: UserError) -> None:
+        from engine.study.intake import DataNeeded
+
+        self.fault.say(str(error))
+        self.find_data.setVisible(isinstance(error, DataNeeded))
+        if isinstance(error, CannotWrite) and self.session.move(error):
+            self.start()
+
+    def _browse(self) -> None:
+        if path := files.choose_to_open(self, "Find the study's data file", "Data files (*.*)"):
+            self.start(path)
+
+    def _show_state(self) -> None:
+        study = self.session.study
+        self.stop.setEnabled(True)
+        self.stop.setVisible(self.running)
+        self.step.setVisible(self.running)
+        self.resume.setVisible(not self.running and not study.complete)
+        self.find_data.hide()
+        self.saved.setText(
+            "Every finished trial is saved, so closing the window or a flat battery loses nothing.\n"
+            f"Saved in {study.path}"
+        )
+        partial = not self.running and not study.complete
+        self.setButtonText(
+            QWizard.WizardButton.NextButton, "See u&nfinished results >" if partial else "&Next >"
+        )
+        self.completeChanged.emit()

@@ -1,0 +1,153 @@
+"""The first page: choose a datasheet, or carry on with a saved study."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QHBoxLayout,
+    QListWidget,
+    QListWidgetItem,
+    QRadioButton,
+    QVBoxLayout,
+)
+
+from engine.study.folders import studies_folder
+from engine.study.recent import Recent, recent_studies
+from gui.draft import Draft, Route
+from gui.page import Page
+from gui.saving import STUDY_FILES
+from gui.widgets import files
+from gui.widgets.buttons import button, row
+from gui.widgets.text import heading, hint, label, tooltip
+
+CHOICES: dict[str, dict[Route, tuple[str, str]]] = {
+    "How large must our survey be?": {
+        "plan": ("&Plan a survey", "Describe it in a few words. You need no data."),
+        "pilot": ("Plan from a pi&lot", "An earlier survey's file shows what the answers will be like."),
+    },
+    "How far can we trust a network learned from our data?": {
+        "file": ("Assess a &data file", "CSV, Excel, Stata or SPSS. It never leaves this computer."),
+        "typed": ("Assess &without the file", "Type in the dataset's size and the kind of answers it holds."),
+    },
+    "How good are these forecasts?": {
+        "network": ("&Check against a known network", "For analysts: compare a forecast with a known truth."),
+    },
+}
+
+
+class StartPage(Page):
+    help_topic = "Getting started"
+
+    example_wanted = Signal()
+    file_chosen = Signal(object)
+    route_changed = Signal()
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(
+            draft,
+            "What would you like to find out?",
+            "Causal discovery learns from a survey which things affect which. "
+            "A datasheet says, in plain words, how well that will work for yours.",
+        )
+        self.routes: dict[Route, QRadioButton] = {}
+        self.example = button("Try an &example", self.example_wanted.emit)
+        columns = QHBoxLayout()
+        columns.setSpacing(24)
+        columns.addLayout(self._new_study(), 3)
+        columns.addLayout(self._saved_studies(), 2)
+        self.body.addLayout(columns)
+
+    def enter(self) -> None:
+        studies = recent_studies()
+        self.recent.clear()
+        for study in studies:
+            state = "" if study.complete else " · unfinished"
+            item = QListWidgetItem(
+                f"{study.title}\n{study.used.day} {study.used:%B %Y, %H:%M}{state}", self.recent
+            )
+            item.setData(Qt.ItemDataRole.UserRole, str(study.path))
+            item.setToolTip(tooltip(str(study.path)))
+        self.recent.setVisible(bool(studies))
+        self._none_yet.setVisible(not studies)
+        self._offer(next((study for study in studies if not study.complete), None))
+
+    def come_back(self) -> None:
+        self.enter()
+
+    def _new_study(self) -> QVBoxLayout:
+        layout, group = QVBoxLayout(), QButtonGroup(self)
+        layout.setSpacing(2)
+        for question, routes in CHOICES.items():
+            layout.addWidget(heading(question))
+            layout.addSpacing(2)
+            for route, (name, meaning) in routes.items():
+                self.routes[route] = choice = QRadioButton(name, checked=route == self.draft.route)
+                choice.setAccessibleDescription(f"{question} {meaning}")
+                choice.toggled.connect(self._route_chosen)
+                group.addButton(choice)
+                explanation = hint(meaning)
+                explanation.setContentsMargins(22, 0, 0, 4)
+                layout.addWidget(choice)
+                layout.addWidget(explanation)
+            layout.addSpacing(12)
+        example = row(self.example, hint("Assess a simulated maternal-health survey."))
+        example.setStretch(1, 1)
+        example.setSpacing(10)
+        layout.addLayout(example)
+        layout.addStretch(1)
+        return layout
+
+    def _saved_studies(self) -> QVBoxLayout:
+        self._unfinished: Recent | None = None
+        self.notice = label(role="warning")
+        self.resume = button(
+            "&Resume it", lambda: self._unfinished and self.file_chosen.emit(self._unfinished.path)
+        )
+        self.recent = QListWidget(spacing=3)
+        self.recent.setAccessibleName("Recent studies")
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.recent.itemClicked.connect(self._open_item)
+        self.recent.installEventFilter(self)
+        self._none_yet = hint("Studies are saved as they run, and will be listed here.")
+        self.browse = button("&Open a saved study…", self._browse)
+        layout = QVBoxLayout()
+        layout.setSpacing(6)
+        layout.addWidget(heading("Saved studies"))
+        layout.addWidget(self.notice)
+        layout.addLayout(row(self.resume, None))
+        layout.addWidget(self.recent, 100)
+        layout.addWidget(self._none_yet)
+        layout.addLayout(row(self.browse, None))
+        layout.addStretch(1)
+        return layout
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Enter on a recent study opens it, and must not also press Next."""
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key()
+        if pressed in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.recent.currentItem():
+            self._open_item(self.recent.currentItem())
+            return True
+        return False
+
+    def _offer(self, study: Recent | None) -> None:
+        self._unfinished = study
+        self.notice.setText(
+            f"“{study.title}” was not finished. The work done so far is saved." if study else ""
+        )
+        self.notice.setVisible(study is not None)
+        self.resume.setVisible(study is not None)
+
+    def _route_chosen(self) -> None:
+        self.draft.route = next(
+            (r for r, choice in self.routes.items() if choice.isChecked()), self.draft.route
+        )
+        self.route_changed.emit()
+
+    def _open_item(self, item: QListWidgetItem) -> None:
+        self.file_chosen.emit(Path(item.data(Qt.ItemDataRole.UserRole)))
+
+    def _browse(self) -> None:
+        if path := files.choose_to_open(self, "Open a saved study", STUDY_FILES, studies_folder()):
+            self.file_chosen.emit(path)

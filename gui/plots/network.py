@@ -1,0 +1,128 @@
+"""Draws the learned network, and lets a link be picked."""
+
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFont, QPainterPath, QPainterPathStroker, QTextOption
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsPolygonItem, QGraphicsTextItem
+
+from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox, Pen, RoutedLink
+from engine.datasheet.charts.styles import ACCENT, ACCENT_LIGHT, INK, MUTED, PANEL
+from gui.plots.canvas import Canvas
+from gui.plots.pens import fill, polygon, polyline, qt_pen
+
+PICK_PIXELS = (2, 4, 8)  # tried in turn, so that the nearest link wins
+HIGHLIGHT = "#ffd27a"
+TYPESET_PIXELS = 40  # text is set large and scaled down, so that it keeps its shape at every zoom
+LARGEST_SCALE = 1.8  # a network of three boxes should not fill the window
+
+
+class NetworkCanvas(Canvas):
+    picked = Signal(object)  # a RoutedLink, or None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.chart: NetworkDrawing | None = None
+        self._halo: QGraphicsPathItem | None = None
+        self._links: dict[RoutedLink, QGraphicsItem] = {}
+        self._fitted = True
+        self.hideAxis("left")
+        self.hideAxis("bottom")
+        self.box.invertY()
+        self.box.setAspectLocked()
+        self.box.sigResized.connect(self._resized)
+        self.box.sigRangeChangedManually.connect(self._leave_fit)
+        self.scene().sigMouseClicked.connect(self._clicked)
+
+    def show_chart(self, chart: NetworkDrawing) -> None:
+        moved = self.chart is None or (self.chart.nodes, self.chart.links) != (chart.nodes, chart.links)
+        self.chart = chart
+        if moved:
+            self.clear()
+            self._halo = QGraphicsPathItem()
+            self._links = {link: _link(link) for link in reversed(chart.links)}
+            nodes = [_node(node, chart.text_size, self.font()) for node in chart.nodes]
+            for depth, item in enumerate([self._halo, *self._links.values(), *nodes]):
+                item.setZValue(depth)
+                self.addItem(item, ignoreBounds=True)
+            self.fit()
+        for link, item in self._links.items():
+            item.setVisible(link.confidence >= chart.threshold)
+
+    def fit(self) -> None:
+        if self.chart:
+            width = max(self.chart.width, self.box.width() / LARGEST_SCALE)
+            self.box.setRange(
+                QRectF((self.chart.width - width) / 2, 0, width, self.chart.height), padding=0.02
+            )
+        self._fitted = True
+
+    def zoom(self, factor: float) -> None:
+        super().zoom(factor)
+        self._leave_fit()
+
+    def highlight(self, link: RoutedLink | None) -> None:
+        if self._halo is not None:
+            self._halo.setPath(polyline(link.points) if link else QPainterPath())
+            self._halo.setPen(qt_pen(link and Pen(HIGHLIGHT, link.pen.width + 5), zooms=True))
+
+    def link_at(self, scene_point: QPointF) -> RoutedLink | None:
+        point, stroker = self.box.mapSceneToView(scene_point), QPainterPathStroker()
+        for pixels in PICK_PIXELS:
+            stroker.setWidth(2 * pixels * self.box.viewPixelSize()[0])
+            for link, item in reversed(self._links.items()):
+                if item.isVisible() and stroker.createStroke(polyline(link.points)).contains(point):
+                    return link
+        return None
+
+    def tip_at(self, scene_point: QPointF) -> str:
+        point = self.box.mapSceneToView(scene_point)
+        node = next((n for n in (self.chart.nodes if self.chart else ()) if _frame(n).contains(point)), None)
+        if node:
+            return node.tip or " ".join(node.lines)
+        link = self.link_at(scene_point)
+        return link.tip if link else ""
+
+    def _clicked(self, event: MouseClickEvent) -> None:
+        self.picked.emit(self.link_at(event.scenePos()))
+
+    def _leave_fit(self) -> None:
+        self._fitted = False
+
+    def _resized(self) -> None:
+        if self._fitted:
+            self.fit()
+
+
+def _frame(node: NodeBox) -> QRectF:
+    return QRectF(node.centre[0] - node.width / 2, node.centre[1] - node.height / 2, node.width, node.height)
+
+
+def _link(link: RoutedLink) -> QGraphicsItem:
+    item = QGraphicsPathItem(polyline(link.points))
+    item.setPen(qt_pen(link.pen, zooms=True))
+    head = QGraphicsPolygonItem(polygon(link.arrowhead), item)
+    head.setPen(qt_pen(None))
+    head.setBrush(fill(link.pen.colour))
+    return item
+
+
+def _node(node: NodeBox, text_size: float, font: QFont) -> QGraphicsItem:
+    outline = QPainterPath()
+    outline.addRoundedRect(_frame(node), 3, 3)
+    item = QGraphicsPathItem(outline)
+    item.setPen(qt_pen(Pen(ACCENT, 1.4) if node.highlighted else Pen(MUTED, 0.6), zooms=True))
+    item.setBrush(fill(ACCENT_LIGHT if node.highlighted else PANEL))
+    font.setPixelSize(TYPESET_PIXELS)
+    font.setBold(node.highlighted)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    text = QGraphicsTextItem("\n".join(node.lines), item)
+    text.setFont(font)
+    text.setDefaultTextColor(fill(INK))
+    text.document().setDocumentMargin(0)
+    text.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
+    text.setTextWidth(text.document().idealWidth() + 1)
+    size = text.boundingRect()
+    scale = min(text_size / TYPESET_PIXELS, 0.96 * node.width / size.width(), node.height / size.height())
+    text.setScale(scale)
+    text.setPos(QPointF(*node.centre) - size.center() * scale)
+    return item

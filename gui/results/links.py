@@ -1,0 +1,109 @@
+"""The learned network: its picture, a confidence slider, and a table of the same links."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
+
+from engine.datasheet.charts.shapes import NetworkDrawing, RoutedLink
+from engine.datasheet.network_section_picture import FAINTEST, confidence_text, drawings
+from engine.datasheet.network_sections import network_sections
+from engine.links.findings import LIKELY
+from gui.plots.network import NetworkCanvas
+from gui.plots.panel import ChartPanel
+from gui.report import Report
+from gui.widgets.inputs import Choice, ShareSlider
+from gui.widgets.text import label, tooltip
+
+PROMPT = "Click a link, in the picture or the table, to see its votes."
+SIDE_WIDTH = 360
+
+
+class NetworkTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._drawings: list[NetworkDrawing] = []
+        self._resampled = False
+        self.shown: list[RoutedLink] = []
+        self.canvas = NetworkCanvas()
+        self.canvas.picked.connect(self._pick)
+        self.chart = ChartPanel(self.canvas)
+        self.answer = label()
+        self.part = Choice({}, "Part of the network")
+        self.part.currentIndexChanged.connect(self._draw)
+        self.confidence = ShareSlider(
+            "Least confidence of the links shown", LIKELY, "confidence {}% or more", round(FAINTEST * 100), 99
+        )
+        self.confidence.changed.connect(self._draw)
+        self.table = QTableWidget(0, 2)
+        self.table.setAccessibleName("Links")
+        self.table.setHorizontalHeaderLabels(["Link", "Confidence"])
+        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+        self.table.setTabKeyNavigation(False)
+        self.table.verticalHeader().hide()
+        self.table.horizontalHeader().setHighlightSections(False)
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().sectionResized.connect(self.table.resizeRowsToContents)
+        self.table.itemSelectionChanged.connect(self._show_votes)
+        self.votes = label(PROMPT, "verdict")
+        self._side = QWidget()
+        self._side.setFixedWidth(SIDE_WIDTH)
+        beside = QVBoxLayout(self._side)
+        beside.setContentsMargins(0, 0, 0, 0)
+        for part in (self.part, self.confidence, self.table, self.votes):
+            beside.addWidget(part)
+        columns = QHBoxLayout()
+        columns.addWidget(self.chart, 1)
+        columns.addWidget(self._side)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.answer, 0, Qt.AlignmentFlag.AlignTop)
+        layout.addLayout(columns, 1)
+
+    def show_report(self, report: Report) -> None:
+        network = report.findings.network
+        assert network is not None
+        self._drawings, self._resampled = drawings(network), network.resampled is not None
+        self.answer.setText(network_sections(report.findings)[0].answer)
+        self.part.offer({n: f"Part {n + 1} of {len(self._drawings)}" for n in range(len(self._drawings))})
+        self.part.setVisible(len(self._drawings) > 1)
+        self.confidence.setVisible(self._resampled)
+        self.table.setColumnHidden(1, not self._resampled)
+        self.chart.setVisible(bool(self._drawings))
+        self._side.setVisible(bool(self._drawings))
+        if self._drawings:
+            self._draw()
+
+    def _draw(self) -> None:
+        least = self.confidence.share if self._resampled else 0.0
+        drawing = replace(self._drawings[self.part.currentIndex()], threshold=least)
+        self.shown = [link for link in drawing.links if link.confidence >= least]
+        title = (
+            f"Links with a confidence of {least:.0%} or more"
+            if self._resampled
+            else "Links from a single search"
+        )
+        self.chart.show_chart(drawing, title, "The table beside it lists the same links.")
+        self.table.clearSelection()
+        self.table.setRowCount(len(self.shown))
+        for row, link in enumerate(self.shown):
+            relation = QTableWidgetItem(link.tip.partition("\n")[0])
+            relation.setToolTip(tooltip(link.tip))
+            confidence = QTableWidgetItem(confidence_text(link.confidence))
+            confidence.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            self.table.setItem(row, 0, relation)
+            self.table.setItem(row, 1, confidence)
+        self.table.resizeRowsToContents()
+
+    def _pick(self, link: RoutedLink | None) -> None:
+        if link is None:
+            self.table.clearSelection()
+        else:
+            self.table.setCurrentCell(self.shown.index(link), 0)
+
+    def _show_votes(self) -> None:
+        rows = self.table.selectionModel().selectedRows()
+        link = self.shown[rows[0].row()] if rows else None
+        self.canvas.highlight(link)
+        self.votes.setText(link.tip if link else PROMPT)

@@ -1,0 +1,42 @@
+"""Saving that offers another place when the first cannot be written."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from engine.errors import UserError
+from gui.widgets import dialogs, files
+
+ELSEWHERE = "Choose another place…"
+STUDY_FILES = "Saved studies (*.cdsheet)"
+
+
+def file_stem(title: str) -> str:
+    return re.sub(r'[<>:"/\\|?*.\s]+', " ", title)[:60].strip() or "Datasheet"
+
+
+def save_file(
+    parent: QWidget, title: str, name: str, kinds: str, write: Callable[[Path], object]
+) -> Path | None:
+    """Ask where, and `write` there. The file dialog has asked before anything is replaced."""
+    suggestion = files.documents() / name
+    while path := files.choose_to_save(parent, title, suggestion, kinds):
+        try:
+            write(path)
+        except UserError as error:
+            if not dialogs.ask(parent, str(error), ELSEWHERE):
+                break
+            suggestion = path
+        else:
+            return path
+    return None
+
+
+def save_study_elsewhere(
+    parent: QWidget, error: UserError, name: str, write: Callable[[Path], object]
+) -> bool:
+    if not dialogs.ask(parent, str(error), ELSEWHERE):
+        return False
+    return save_file(parent, "Save the study", name, STUDY_FILES, write) is not None

@@ -1,0 +1,102 @@
+"""The study that is open in the window, with the user's latest goals and notes."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QWidget
+
+from engine.dataset import Dataset
+from engine.output import CannotWrite
+from engine.specification import Specification
+from gui.jobs import Control
+from gui.report import Printed, Report, printed, report_of
+from gui.saving import save_study_elsewhere
+
+if TYPE_CHECKING:
+    from engine.study.store import Study
+
+SAVE_MILLISECONDS = 800
+
+
+class Session(QObject):
+    """Edits are saved a moment after they are made. `study` and `specification` need `is_open`."""
+
+    study: "Study"
+    specification: Specification
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.is_open = False
+        self.dataset: Dataset | None = None
+        self.workers: int | None = None
+        self._made: dict[str, Any] = {}  # the last report and PDF, until the results change
+        self._keep_trying = True
+        self._saver = QTimer(self, singleShot=True, interval=SAVE_MILLISECONDS)
+        self._saver.timeout.connect(self.save_edits)
+
+    def open(self, study: "Study", dataset: Dataset | None = None) -> None:
+        self.close()
+        self.study, self.specification, self.dataset = study, study.specification, dataset
+        self.is_open = self._keep_trying = True
+
+    def close(self) -> None:
+        if self.is_open:
+            self.save_edits()
+            self.study.close()
+        self.is_open, self.dataset = False, None
+        self.results_changed()
+
+    def edit(self, **fields: Any) -> None:
+        self.specification = self.specification.changed(**fields)
+        self._saver.start()
+
+    def save(self) -> bool:
+        """Save the edits now, elsewhere if need be. False if the user would rather not."""
+        self._saver.stop()
+        try:
+            self.study.revise(self.specification)
+        except CannotWrite as error:
+            self._keep_trying = self.move(error) and self.save()
+            return self._keep_trying
+        return True
+
+    def move(self, error: CannotWrite) -> bool:
+        """Offer to carry on in another file."""
+        study = self.study
+        return save_study_elsewhere(
+            self._window, error, study.path.name, lambda to: study.save_as(to, replace=True)
+        )
+
+    def results_changed(self) -> None:
+        self._made = {}
+
+    def reporting(self) -> Callable[[Control], Report]:
+        """The work of a job that reports on the study as it now stands."""
+        study, specification, made = self.study, self.specification, self._made
+
+        def work(_: Control) -> Report:
+            report = made.get("report")
+            if report is None or report.findings.specification != specification:
+                made["report"] = report = report_of(study, specification)
+            return report
+
+        return work
+
+    def printing(self) -> Callable[[Control], Printed]:
+        reporting, made = self.reporting(), self._made
+
+        def work(control: Control) -> Printed:
+            report, result = reporting(control), made.get("printed")
+            if result is None or result.report is not report:
+                made["printed"] = result = printed(report)
+            return result
+
+        return work
+
+    def save_edits(self) -> None:
+        """As `save`, but it asks only once about a study that cannot be written to."""
+        if self._keep_trying and self.specification != self.study.specification:
+            self.save()
+        self._saver.stop()

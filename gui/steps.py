@@ -1,0 +1,83 @@
+"""The wizard's pages, and their order on each route. A page is built when it is first needed."""
+
+from enum import IntEnum
+
+from gui.draft import Draft, Route
+from gui.page import Page
+from gui.pages.design import PlanPage, TypedPage
+from gui.pages.export import ExportPage
+from gui.pages.goals import GoalsPage
+from gui.pages.known_network import KnownNetworkPage
+from gui.pages.results import ResultsPage
+from gui.session import Session
+
+
+class Step(IntEnum):
+    START = 0
+    DATA = 1
+    PREPARE = 2
+    KNOWLEDGE = 3
+    PLAN = 4
+    TYPED = 5
+    NETWORK = 6
+    GOALS = 7
+    RUN = 8
+    RESULTS = 9
+    EXPORT = 10
+
+
+NAMES = {
+    Step.START: "Start",
+    Step.DATA: "Data file",
+    Step.PREPARE: "Columns",
+    Step.KNOWLEDGE: "What you know",
+    Step.PLAN: "Your survey",
+    Step.TYPED: "Your dataset",
+    Step.NETWORK: "Network",
+    Step.GOALS: "Goals",
+    Step.RUN: "Run",
+    Step.RESULTS: "Results",
+    Step.EXPORT: "Save and print",
+}
+_OPENINGS: dict[Route, tuple[Step, ...]] = {
+    "plan": (Step.PLAN,),
+    "pilot": (Step.DATA, Step.PREPARE, Step.PLAN),
+    "file": (Step.DATA, Step.PREPARE, Step.KNOWLEDGE),
+    "typed": (Step.TYPED,),
+    "network": (Step.NETWORK,),
+}
+
+
+def steps_of(route: Route | None) -> list[Step]:
+    """None is the route of a saved study."""
+    opening = (*_OPENINGS[route], Step.GOALS) if route else ()
+    return [Step.START, *opening, Step.RUN, Step.RESULTS, Step.EXPORT]
+
+
+def make_page(step: Step, draft: Draft, session: Session) -> Page:
+    match step:
+        case Step.DATA:
+            from gui.pages.data import DataPage
+
+            return DataPage(draft)
+        case Step.PREPARE:
+            from gui.pages.prepare import PreparePage
+
+            return PreparePage(draft)
+        case Step.KNOWLEDGE:
+            from gui.pages.knowledge import KnowledgePage
+
+            return KnowledgePage(draft)
+        case Step.PLAN:
+            return PlanPage(draft)
+        case Step.TYPED:
+            return TypedPage(draft)
+        case Step.NETWORK:
+            return KnownNetworkPage(draft)
+        case Step.GOALS:
+            return GoalsPage(draft, session)
+        case Step.RESULTS:
+            return ResultsPage(draft, session)
+        case Step.EXPORT:
+            return ExportPage(draft, session)
+    raise ValueError(step)

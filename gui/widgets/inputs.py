@@ -1,0 +1,154 @@
+"""Inputs that keep what was typed, and that the mouse wheel never changes by accident."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QSlider,
+    QWidget,
+)
+
+from engine.errors import UserError
+
+
+def written(number: float) -> str:
+    """As the user's own language writes it."""
+    locale = QLocale()
+    locale.setNumberOptions(QLocale.NumberOption.DefaultNumberOptions)
+    return locale.toString(
+        float(number), "f", QLocale.FloatingPointPrecisionOption.FloatingPointShortest.value
+    )
+
+
+def read_number(text: str, key: str) -> float:
+    number, understood = QLocale().toDouble("".join(text.split()))
+    if not understood or not math.isfinite(number):
+        raise UserError(f"Enter a number here, written like {written(2500)} or {written(2.5)}.", key)
+    return number
+
+
+def read_whole_number(text: str, key: str) -> int:
+    number, understood = QLocale().toLongLong("".join(text.split()))
+    if not understood:
+        raise UserError(f"Enter a whole number here, written like {written(12)} or {written(2500)}.", key)
+    return number
+
+
+class NumberEdit(QLineEdit):
+    """Unlike a spin box it never drops a digit: an impossible value stays, and is refused in words."""
+
+    def __init__(self, key: str, value: float | None = None, blank: str = "", name: str = "") -> None:
+        super().__init__()
+        self.key = key
+        self.setPlaceholderText(blank)
+        self.setAccessibleName(name)
+        self.setFixedWidth(100)
+        self.show_number(value)
+
+    @property
+    def blank(self) -> bool:
+        return not self.text().strip()
+
+    def show_number(self, value: float | None) -> None:
+        self.setText("" if value is None else written(value))
+
+    def number(self) -> float:
+        return read_number(self.text(), self.key)
+
+    def whole_number(self) -> int:
+        return read_whole_number(self.text(), self.key)
+
+
+class Choice(QComboBox):
+    def __init__(self, options: Mapping[Any, str], name: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.offer(options)
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        """Replace the options without a signal, keeping the choice if it is still there."""
+        chosen = self.currentData()
+        self.blockSignals(True)
+        self.clear()
+        for value, text in options.items():
+            self.addItem(text, value)
+        self.choose(chosen)
+        self.blockSignals(False)
+
+    def choose(self, value: Any) -> None:
+        self.setCurrentIndex(max(0, self.findData(value)))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Ticks(QWidget):
+    """Tick boxes, all ticked at first."""
+
+    changed = Signal()
+
+    def __init__(self, options: Mapping[Any, str], columns: int) -> None:
+        super().__init__()
+        self.boxes = {value: QCheckBox(text) for value, text in options.items()}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setColumnStretch(columns, 1)
+        for place, box in enumerate(self.boxes.values()):
+            box.setChecked(True)
+            box.toggled.connect(self.changed)
+            grid.addWidget(box, *divmod(place, columns))
+        self.setFocusProxy(next(iter(self.boxes.values())))
+
+    def ticked(self) -> tuple[Any, ...]:
+        return tuple(value for value, box in self.boxes.items() if box.isChecked() and box.isEnabledTo(self))
+
+
+class _Slider(QSlider):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class ShareSlider(QWidget):
+    """A share, shown as a percentage. A share given to `show_share` is kept exactly until it is moved."""
+
+    changed = Signal()
+
+    def __init__(self, name: str, share: float, words: str = "{}%", low: int = 0, high: int = 100) -> None:
+        super().__init__()
+        self._words = words
+        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider.setRange(low, high)
+        self.slider.setPageStep(5)
+        self.slider.setMinimumWidth(90)
+        self.slider.setAccessibleName(name)
+        self.setFocusProxy(self.slider)
+        self._reading = QLabel(words.format(100))
+        self._reading.setFixedWidth(self._reading.sizeHint().width())
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.slider, 1)
+        row.addWidget(self._reading)
+        self.show_share(share)
+        self.slider.valueChanged.connect(self._moved)
+
+    def show_share(self, share: float) -> None:
+        self.share = share
+        self.slider.blockSignals(True)
+        self.slider.setValue(round(share * 100))
+        self.slider.blockSignals(False)
+        self._reading.setText(self._words.format(f"{share * 100:g}"))
+
+    def _moved(self, percent: int) -> None:
+        self.show_share(percent / 100)
+        self.changed.emit()

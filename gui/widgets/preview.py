@@ -1,0 +1,65 @@
+"""The PDF as it will print, a page at a time."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPalette, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QLabel, QScrollArea, QVBoxLayout, QWidget
+
+from gui.jobs import Latest
+from gui.paper import page_image
+from gui.widgets.buttons import button, row
+
+PAGE_INCHES = 8.5  # the wider of A4 and Letter
+MARGIN = 16
+
+
+class Preview(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._pdf, self.pages, self.page = b"", 0, 0
+        self.sheet = QLabel(
+            "Laying out the pages…", alignment=Qt.AlignmentFlag.AlignCenter, margin=MARGIN // 2
+        )
+        self._area = QScrollArea(widgetResizable=True)
+        self._area.setAccessibleName("Preview of the PDF")
+        self._area.setBackgroundRole(QPalette.ColorRole.Mid)
+        self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._area.setWidget(self.sheet)
+        self.earlier = button("Previous page", lambda: self.turn_to(self.page - 1))
+        self.later = button("Next page", lambda: self.turn_to(self.page + 1))
+        self.place = QLabel()
+        self.drawing = Latest(self)
+        self.drawing.succeeded.connect(self._show_image)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._area, 1)
+        layout.addLayout(row(self.earlier, None, self.place, None, self.later))
+        self._draw()
+
+    def show_pdf(self, pdf: bytes, pages: int) -> None:
+        self._pdf, self.pages, self.page = pdf, pages, max(0, min(self.page, pages - 1))
+        self._draw()
+
+    def turn_to(self, page: int) -> None:
+        self.page = page
+        self._area.verticalScrollBar().setValue(0)
+        self._draw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._draw()
+
+    def _draw(self) -> None:
+        self.earlier.setEnabled(self.page > 0)
+        self.later.setEnabled(self.page < self.pages - 1)
+        self.place.setText(f"Page {self.page + 1} of {self.pages}" if self.pages else "")
+        if not self.pages:
+            self.drawing.abandon()
+            self.sheet.setText("Laying out the pages…")
+            return
+        pdf, page = self._pdf, self.page
+        width = max(100, self._area.viewport().width() - MARGIN) * self.devicePixelRatioF()
+        self.drawing.request(lambda _: page_image(pdf, page, width / PAGE_INCHES))
+
+    def _show_image(self, image: QImage) -> None:
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        self.sheet.setPixmap(QPixmap.fromImage(image))

@@ -1,0 +1,220 @@
+"""The window: it moves between pages, opens what is dropped on it, and closes cleanly."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QIcon,
+    QKeySequence,
+    QResizeEvent,
+    QShortcut,
+)
+from PySide6.QtWidgets import QWizard
+
+import resources
+from engine.study.folders import SUFFIX
+from engine.study.store import Study
+from gui.draft import Draft, Route
+from gui.help import show_about, show_help
+from gui.jobs import abandon_all
+from gui.page import Page
+from gui.pages.known_network import NETWORK_SUFFIXES
+from gui.pages.results import ResultsPage
+from gui.pages.run import RunPage
+from gui.pages.start import StartPage
+from gui.session import Session
+from gui.steps import NAMES, Step, make_page, steps_of
+from gui.widgets.dialogs import TITLE
+from gui.widgets.steps import Steps
+
+ICON = Path(resources.__file__).with_name("icon.png")
+BEST_SIZE = QSize(1200, 700)
+FRAME = QSize(16, 40)  # room for the title bar and borders
+NARROW = 1040  # below this width the list of steps gives way to the page
+
+Button = QWizard.WizardButton
+
+
+class Wizard(QWizard):
+    def __init__(self) -> None:
+        super().__init__(None, Qt.WindowType.Window)
+        self.draft = Draft()
+        self.session = Session(self)
+        self._reopened = False
+        self._shown = Step.START
+        self.setWindowTitle(TITLE)
+        self.setWindowIcon(QIcon(str(ICON)))
+        self.setWizardStyle(QWizard.WizardStyle.ModernStyle)
+        self.setAcceptDrops(True)
+        self._steps = Steps(self.windowIcon())
+        self.setSideWidget(self._steps)
+        self._add_buttons()
+        self.start_page = StartPage(self.draft)
+        self.start_page.example_wanted.connect(self.open_example)
+        self.start_page.file_chosen.connect(self.open_study)
+        self.start_page.route_changed.connect(self._show_place)
+        self.run_page = RunPage(self.draft, self.session)
+        self.run_page.finished.connect(self.next)
+        self.setPage(Step.START, self.start_page)
+        self.setPage(Step.RUN, self.run_page)
+        self.run_page.completeChanged.connect(self._hold_while_running)
+        self.currentIdChanged.connect(self._arrived)
+        room = self.screen().availableGeometry()
+        self.resize(BEST_SIZE.boundedTo(room.size() - FRAME))
+        self.move(room.center() - self.rect().center() - QPoint(0, FRAME.height() // 2))
+
+    @property
+    def current(self) -> Page:
+        page = self.currentPage()
+        assert isinstance(page, Page)
+        return page
+
+    def open_file(self, path: Path) -> None:
+        """A study, a survey or a network, dropped on the window or named at launch."""
+        if self.run_page.running:
+            return
+        if path.suffix.lower() == SUFFIX:
+            self.open_study(path)
+        elif not self.current.drop(path):
+            on_pilot = self.draft.route == "pilot"
+            self._begin(
+                "network" if path.suffix.lower() in NETWORK_SUFFIXES else "pilot" if on_pilot else "file",
+                path,
+            )
+
+    def open_example(self) -> None:
+        from engine.survey.example import EXAMPLE, OUTCOME
+
+        self.draft.suggested_outcome = OUTCOME
+        self._begin("file", EXAMPLE)
+
+    def open_study(self, path: Path) -> None:
+        def opened(study: Study) -> None:
+            self.session.open(study)
+            self._reopened = True
+            self.next()
+
+        self._return_to_start()
+        self.session.close()
+        self.start_page.run_job(f"Opening {path.name}…", lambda _: Study.open(path), opened)
+
+    def nextId(self) -> int:
+        steps = self._route_steps()
+        later = steps[steps.index(Step(self.currentId())) + 1 :] if self.currentId() in steps else []
+        if self.currentId() == Step.START and self._reopened and self.session.study.complete:
+            return Step.RESULTS
+        return later[0] if later else -1
+
+    def validateCurrentPage(self) -> bool:
+        if not super().validateCurrentPage():
+            return False
+        step = Step(self.nextId())
+        if step not in self.pageIds():
+            page = make_page(step, self.draft, self.session)
+            if isinstance(page, ResultsPage):
+                page.more_wanted.connect(self._run_more)
+            self.setPage(step, page)
+        return True
+
+    def _run_more(self) -> None:
+        """From the results, run what the study lacks."""
+        self._shown = Step.RUN
+        self.back()
+        if self.currentId() == Step.RUN:
+            self.run_page.start()
+        else:
+            self._reopened = True
+            self.next()
+
+    def reject(self) -> None:
+        """Escape would throw away what was entered."""
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.run_page.halt()
+        abandon_all(self)
+        self.session.close()
+        event.accept()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        wanted = self._steps if self.width() >= NARROW else None
+        if self.sideWidget() is not wanted:
+            self.setSideWidget(wanted)  # type: ignore[arg-type]
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        urls = event.mimeData().urls()
+        if len(urls) == 1 and urls[0].isLocalFile() and not self.run_page.running:
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self.open_file(Path(event.mimeData().urls()[0].toLocalFile()))
+
+    def _add_buttons(self) -> None:
+        self.setOptions(
+            QWizard.WizardOption.NoCancelButton
+            | QWizard.WizardOption.NoBackButtonOnStartPage
+            | QWizard.WizardOption.HaveHelpButton
+            | QWizard.WizardOption.HaveCustomButton1
+            | QWizard.WizardOption.HaveCustomButton2
+        )
+        about, again = Button.CustomButton1, Button.CustomButton2
+        self.setButtonText(about, "About")
+        self.setButtonText(again, "Start another study")
+        self.setButtonLayout(
+            [
+                Button.HelpButton,
+                about,
+                again,
+                Button.Stretch,
+                Button.BackButton,
+                Button.NextButton,
+                Button.FinishButton,
+            ]
+        )
+        self.button(about).clicked.connect(lambda: show_about(self))
+        self.button(again).clicked.connect(self._return_to_start)
+        self.helpRequested.connect(self._help)
+        QShortcut(QKeySequence("F1"), self, self._help)
+        QShortcut(QKeySequence("Ctrl+Q"), self, self.close)
+
+    def _help(self) -> None:
+        show_help(self, self.current.help_topic)
+
+    def _route_steps(self) -> list[Step]:
+        return steps_of(None if self._reopened else self.draft.route)
+
+    def _begin(self, route: Route, path: Path) -> None:
+        self._return_to_start()
+        self.start_page.routes[route].setChecked(True)
+        self.draft.file_to_open = path
+        self.next()
+
+    def _return_to_start(self) -> None:
+        self._reopened = False
+        self.restart()
+
+    def _arrived(self, step: int) -> None:
+        if step < 0:
+            return
+        going_back, self._shown = step < self._shown, Step(step)
+        if step == Step.START:
+            self._reopened = False
+        if going_back and step == Step.RUN and self.session.study.complete:
+            QTimer.singleShot(0, self, self.back)
+        elif going_back:
+            self.current.come_back()
+        self._show_place()
+        self._hold_while_running()
+
+    def _show_place(self) -> None:
+        steps = self._route_steps()
+        self._steps.show_steps([NAMES[step] for step in steps], steps.index(self._shown))
+        self.button(Button.CustomButton2).setVisible(self._shown >= Step.RESULTS)
+        self.setWindowTitle(f"{self.session.study.title} – {TITLE}" if self._shown >= Step.RUN else TITLE)
+
+    def _hold_while_running(self) -> None:
+        self.button(Button.BackButton).setEnabled(not self.run_page.running)
