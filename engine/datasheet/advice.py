@@ -6,21 +6,23 @@ from typing import Literal
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import PHRASES
 from engine.datasheet.verdict import worlds_meeting
-from engine.datasheet.wording import count, listed, money, of_ten, percent, setting
+from engine.datasheet.wording import count, listed, money, of_ten, percent, setting, tenths
 from engine.forecast.findings import Recommendation
+from engine.forecast.worlds import clustering
+from engine.specification import SurveySource
 from engine.vocabulary import ALGORITHMS, METRICS, Metric
 
 Reliance = Literal["sound", "lead", "unsound", "unknown"]
-SOUND, LEAD = 0.8, 0.6  # how often a kind of finding must be right
+SOUND, LEAD = 0.8, 0.6
 RELIANCE_RULE = (
-    f"“Mostly sound” means right at least {setting(SOUND)} of the time in three worlds out of four. "
-    f"“A lead to check” means right at least {setting(LEAD)} of the time in the typical world."
+    f"“Mostly” means at least {tenths(SOUND)} in 10, in three worlds out of four. "
+    f"“Only in part” means at least {tenths(LEAD)} in 10 in the typical world."
 )
 RELIANCE_WORDS: dict[Reliance, str] = {
-    "sound": "Mostly sound",
-    "lead": "A lead to check",
-    "unsound": "Do not rely on it",
-    "unknown": "Cannot be judged",
+    "sound": "Mostly",
+    "lead": "Only in part",
+    "unsound": "No",
+    "unknown": "Cannot tell",
 }
 CLAIMS: dict[Metric, str] = {
     "skeleton_precision": "the links drawn",
@@ -72,7 +74,7 @@ def needed_range(outlook: Outlook, row: Recommendation) -> str:
 
 
 def within_reach(outlook: Outlook, row: Recommendation) -> str:
-    """What follows "to": the goals lowered to what the asked share of worlds reach. Empty if that is nothing."""
+    """What follows "to": the goals, lowered to what enough worlds reach. Empty if that is nothing."""
     goals = []
     for metric, level in row.reachable.items():
         if math.isnan(level):
@@ -178,7 +180,10 @@ def _fewer_that_do(outlook: Outlook) -> str:
     if not enough:
         return ""
     held = worlds_meeting(outlook, outlook.share(enough[-1]))
-    return f"With {enough[-1].variables} variables, the respondents in hand meet {outlook.goal} in {held} worlds."
+    return (
+        f"With {enough[-1].variables} variables, the respondents "
+        f"in hand meet {outlook.goal} in {held} worlds."
+    )
 
 
 def main_caveat(outlook: Outlook) -> str:
@@ -186,7 +191,8 @@ def main_caveat(outlook: Outlook) -> str:
     if spec.worlds.kind == "published":
         first = (
             "These figures use the published method's worlds, in which nearly every link is strong. "
-            "Real surveys usually do much worse, so treat them as a best case and do not set a budget by them."
+            "Real surveys usually do much worse, so treat them as "
+            "a best case and do not set a budget by them."
         )
     elif outlook.forecast.unfamiliar:
         first = (
@@ -196,10 +202,12 @@ def main_caveat(outlook: Outlook) -> str:
     else:
         first = "These are forecasts from simulation, and a real survey can fall outside their ranges."
     text = f"{first} They assume that no common cause goes unmeasured"
-    clustering = spec.profile or spec.worlds
-    if not clustering.icc and not (spec.profile and spec.profile.cluster_size > 1):
+    if clustering(spec)[0] == 1:
         text += " and that respondents are sampled one by one, not by village or clinic"
-    return f"{text}.{_hidden_cost(outlook)}"
+    text += f".{_hidden_cost(outlook)}"
+    if isinstance(spec.source, SurveySource) and spec.source.preparation.chosen_for:
+        text += " The columns were chosen for being related to the outcome, which flatters the result."
+    return text
 
 
 def _hidden_cost(outlook: Outlook) -> str:
@@ -210,4 +218,7 @@ def _hidden_cost(outlook: Outlook) -> str:
     after, before = hidden["skeleton_precision"].median, baseline["skeleton_precision"].median
     if not after < before or of_ten(after) == of_ten(before):
         return ""
-    return f" With hidden causes, the share of links drawn that are real fell from {percent(before)} to {percent(after)}."
+    return (
+        " With hidden causes, the share of links drawn that are real "
+        f"fell from {percent(before)} to {percent(after)}."
+    )

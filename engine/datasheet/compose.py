@@ -21,7 +21,7 @@ KINDS = {
 
 def compose(findings: Findings) -> Datasheet:
     spec, notes = findings.specification, findings.specification.notes
-    outlook = Outlook(spec, findings.forecast) if findings.forecast else None
+    outlook = Outlook(spec, findings.forecast, findings.complete) if findings.forecast else None
     about_network = network_headline(findings)
     kind, default_title = KINDS[spec.kind]
     sections = [
@@ -40,9 +40,7 @@ def compose(findings: Findings) -> Datasheet:
         byline=" · ".join(filter(None, byline)),
         alerts=_alerts(findings, outlook),
         draft=not findings.complete,
-        summary=summary(outlook, about_network, findings.complete)
-        if outlook
-        else _without_forecast(findings, about_network),
+        summary=summary(outlook, about_network) if outlook else _without_forecast(findings, about_network),
         sections=tuple(section for section in sections if section),
         footer=f"Causal Datasheet {findings.version} · seed {spec.seed}",
         logo=base64.b64decode(notes.logo),
@@ -75,6 +73,9 @@ def _findings_sections(findings: Findings, outlook: Outlook | None) -> list[Sect
 
 def _alerts(findings: Findings, outlook: Outlook | None) -> tuple[str, ...]:
     alerts = []
+    source = findings.specification.source
+    if source and source.kind == "survey" and source.record.simulated:
+        alerts.append("This is an example. Its survey is simulated, and describes no real people.")
     if not findings.complete:
         alerts.append("This study is unfinished. Every figure is provisional and may change.")
     if findings.failed:

@@ -27,6 +27,7 @@ class Outlook:
 
     spec: Specification
     forecast: Forecast
+    complete: bool = True
 
     @property
     def planning(self) -> bool:

@@ -20,13 +20,12 @@ HEADLINE_METRICS: tuple[Metric, ...] = (
 )
 
 
-def summary(outlook: Outlook, about_network: str, complete: bool) -> Summary:
+def summary(outlook: Outlook, about_network: str) -> Summary:
     tone, status, sentence = verdict(outlook)
     steps = next_steps(outlook)
     if about_network:
         steps.insert(1, about_network)
-    if not complete:
-        tone, status, sentence = "unknown", "Provisional", f"On the trials so far: {sentence}"
+    if not outlook.complete:
         steps = ["Resume the study and let it finish before acting on any figure here."]
     return Summary(
         tone=tone,
@@ -42,17 +41,15 @@ def summary(outlook: Outlook, about_network: str, complete: bool) -> Summary:
 
 def _basis(outlook: Outlook) -> str:
     spec = outlook.spec
-    kind = "realistic" if spec.worlds.kind == "realistic" else "published-method"
+    kind = "realistic world" if spec.worlds.kind == "realistic" else "published-method world"
     like = " like these data" if outlook.forecast.conditioned and not outlook.planning else ""
-    goal = (
-        f"The goal is to {goal_phrase(spec.thresholds)},"
-        if len(spec.thresholds) > 1
-        else "The goal must hold"
-    )
+    goal = "The goal must hold"
+    if len(spec.thresholds) > 1:
+        goal = f"The goals are to {goal_phrase(spec.thresholds)}, all at once"
     return (
-        f"A world is an invented population whose true causes are known, so an analysis of it can be marked. "
-        f"{goal} in {setting(spec.goals.share)} of worlds. The figures below are for {outlook.design}, "
-        f"from {count(outlook.worlds, f'{kind} world')}{like}."
+        f"We tested the analysis on {count(outlook.worlds, kind)}{like}: invented populations whose true "
+        f"causes are known. {goal} in {setting(spec.goals.share)} of them. The figures below are for "
+        f"{outlook.design}. A variable is one question; two are linked when one directly affects the other."
     )
 
 

@@ -20,8 +20,13 @@ class Verdict(NamedTuple):
 def verdict(outlook: Outlook) -> Verdict:
     share = outlook.forecast.headline.share if outlook.planning else outlook.share()
     if math.isnan(share):
-        return _unjudged(outlook)
-    found = _for_plan(outlook) if outlook.planning else _for_data(outlook, share)
+        found = _unjudged(outlook)
+    else:
+        found = _for_plan(outlook) if outlook.planning else _for_data(outlook, share)
+    if not outlook.complete:
+        return Verdict("unknown", "Provisional", f"On the trials so far: {found.sentence}")
+    if found.tone == "good" and outlook.spec.worlds.kind == "published":
+        found = Verdict("mixed", f"{found.status} in the best case", found.sentence)
     if outlook.worlds < FEW_WORLDS:
         tone = "mixed" if found.tone == "good" else found.tone
         return Verdict(tone, f"{found.status}, on few trials", found.sentence)
@@ -39,7 +44,8 @@ def aim(outlook: Outlook) -> str:
 def worlds_meeting(outlook: Outlook, share: float) -> str:
     """What follows "in": the share of worlds, never rounded up to the share asked for."""
     text = percent_beside(share, outlook.spec.goals.share)
-    return "none of the" if text == "0%" else "all of the" if text == "100%" else f"{text} of"
+    extremes = {"0%": "none of the", "<1%": "almost none of the", "100%": "all of the"}
+    return extremes.get(text, f"about {text} of")
 
 
 def _unjudged(outlook: Outlook) -> Verdict:
@@ -61,11 +67,11 @@ def _for_plan(outlook: Outlook) -> Verdict:
                 f"No design tried can be counted on to {aim(outlook)}: the closest, {design}, does so {held}."
             )
         return Verdict("bad", f"{goal} not met", sentence)
+    sentence = f"With {row.variables} variables, "
     if row.status == "met":
-        sentence = f"About {row.samples:,} complete interviews are needed to {aim(outlook)}"
+        sentence += f"about {row.samples:,} complete interviews are needed to {aim(outlook)}"
     else:
-        sentence = f"{row.samples:,} complete interviews, the fewest tried, are enough to {aim(outlook)}"
-    sentence += f" with {row.variables} variables"
+        sentence += f"{row.samples:,} complete interviews (the fewest tried) are enough to {aim(outlook)}"
     if row.variables < spec.variables[-1]:
         sentence += f"; for {spec.variables[-1]} variables, no size tried is enough."
         return Verdict("mixed", f"{goal} met with fewer variables", sentence)
@@ -89,6 +95,9 @@ def _for_data(outlook: Outlook, share: float) -> Verdict:
         )
         return Verdict("mixed", "Uncertain", sentence)
     if row.samples_range[1] is None or row.samples_range[1] > outlook.size.samples:
-        sentence = f"{data} should just be enough to {aim(outlook)}: {held}, close to the {setting(target)} asked for."
+        sentence = (
+            f"{data} should just be enough to {aim(outlook)}: {held}, "
+            f"close to the {setting(target)} asked for."
+        )
         return Verdict("mixed", f"{goal} narrowly met", sentence)
     return Verdict("good", f"{goal} met", f"{data} should be enough to {aim(outlook)}: {held}.")

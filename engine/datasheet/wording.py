@@ -60,10 +60,12 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def money(amount: float, currency: str) -> str:
+def money(amount: float, currency: str, exact: bool = False) -> str:
     """Rounded up, as a budget should be. A sign such as $ touches the number; a code such as KES does not."""
     currency = currency.strip()
     gap = " " if currency[-1:].isalpha() else ""
+    if exact and amount % 1:
+        return f"{currency}{gap}{amount:,.2f}"
     return f"{currency}{gap}{math.ceil(round(amount, 6)):,}"
 
 

@@ -32,12 +32,13 @@ def _ranked(title: str, things: str, real: Array, simulated: Array) -> Plot:
     for series, name, values in zip(
         SERIES, ("These data", "Simulated worlds"), (real, simulated), strict=False
     ):
-        values = np.sort(values[np.isfinite(values)])
-        if len(values) == 1:
-            values = values.repeat(2)
-        points = tuple(zip(np.linspace(0, 1, len(values)).tolist(), values.tolist(), strict=True))
+        if not len(values := values[np.isfinite(values)]):
+            continue
+        ranks = np.linspace(0, 1, 41)
+        values = np.quantile(values, ranks)
+        points = tuple(zip(ranks.tolist(), values.tolist(), strict=True))
         marks.append(series.line(points))
-        marks += [series.dot(p, f"{name}: {p[1]:.3f}", 4) for p in points[:: max(1, len(points) // 10)]]
+        marks += [series.dot(p, f"{name}: {p[1]:.3f}", 4) for p in points[::4]]
         legend.append(series.key(name))
         largest = max([largest, *values.tolist()])
     step = next(s for s in (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2) if 5 * s >= largest)

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from engine.datasheet.charts.axes import count_axis, goal_line, log_axis, share_axis
-from engine.datasheet.charts.shapes import Area, Key, Line, Mark, Pen, Plot
-from engine.datasheet.charts.styles import ACCENT_LIGHT, GOAL_PEN, LEARNER_SERIES, SERIES
+from engine.datasheet.charts.shapes import Area, Key, Label, Line, Mark, Pen, Plot
+from engine.datasheet.charts.styles import ACCENT_LIGHT, GOAL_PEN, INK, LEARNER_SERIES, SERIES, WHITE
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import described, full_name
 from engine.datasheet.wording import percent_beside, setting
@@ -69,10 +69,18 @@ def share_curves(outlook: Outlook) -> Plot:
         found = [(n, share) for n, share in found if not math.isnan(share)]
         curve: list[Mark] = [series.line(tuple((math.log(n), share) for n, share in found))]
         for n, share in found:
-            tip = f"{variables} variables, {n:,} respondents\n{percent_beside(share, spec.goals.share)} of worlds"
+            tip = (
+                f"{variables} variables, "
+                f"{n:,} respondents\n{percent_beside(share, spec.goals.share)} of worlds"
+            )
             curve.append(series.dot((math.log(n), share), tip, 6))
         marks = curve + marks
         legend[variables] = series.key(f"{variables} variables")
+    row = outlook.forecast.headline
+    if row.status == "met":
+        x = math.log(row.samples)
+        marks.insert(0, Line(((x, 0.14), (x, spec.goals.share)), Pen(INK, 0.8, "dotted")))
+        marks.append(Label((x, 0.08), f"{row.samples:,}", INK, bold=True, backing=WHITE))
     keys = (*(legend[v] for v in sorted(legend)), Key(f"Asked for: {setting(spec.goals.share)}", line=target))
     return Plot("", axis, share_axis(""), (target, *marks), keys, height=112)
 

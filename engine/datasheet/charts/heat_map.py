@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.datasheet.charts.axes import category_axis, rectangle
 from engine.datasheet.charts.shapes import Area, Key, Label, Line, Mark, Pen, Plot, Point
-from engine.datasheet.charts.styles import GOAL, MUTED, RULE, WHITE, ink_on, shade
+from engine.datasheet.charts.styles import GOAL, INK, RULE, WHITE, shade
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import described, full_name, value
 from engine.datasheet.wording import UNDEFINED, percent_beside, setting
@@ -78,18 +78,22 @@ def _heat_map(outlook: Outlook, title: str, cells: dict[Size, Cell], legend: tup
     for y, row in enumerate(variables):
         for x, column in enumerate(samples):
             cell = cells.get(Size(row, column), Cell(UNDEFINED, math.nan, False, "Not simulated"))
-            empty = math.isnan(cell.merit)
-            fill, edge, ink = (
-                (WHITE, RULE, MUTED) if empty else (shade(cell.merit), WHITE, ink_on(cell.merit))
-            )
+            fill = WHITE if math.isnan(cell.merit) else shade(cell.merit)
             tip = f"{row:,} variables, {column:,} respondents\n{cell.tip}"
-            patches.append(Area(rectangle(x - 0.5, y - 0.5, x + 0.5, y + 0.5), fill, Pen(edge, 0.6), tip=tip))
+            patches.append(
+                Area(
+                    rectangle(x - 0.5, y - 0.5, x + 0.5, y + 0.5),
+                    fill,
+                    Pen(RULE if not cell.merit > 0.4 else WHITE, 0.6),
+                    tip=tip,
+                )
+            )
             if numbered:
-                numbers.append(Label((x, y), cell.text, ink, 8 if len(samples) < 7 else 6.5, bold=cell.meets))
+                numbers.append(Label((x, y), cell.text, INK, 8 if len(samples) < 7 else 6.5, bold=cell.meets))
             if cell.meets:
                 meeting.add((x, y))
     edges = list(boundary(meeting))
-    contour = [Line(edge, pen) for pen in (Pen(WHITE, 4.0), CONTOUR) for edge in edges]
+    contour = [Line(edge, pen) for pen in (Pen(WHITE, 3.2), CONTOUR) for edge in edges]
     return Plot(
         title,
         category_axis("Respondents", [f"{n:,}" for n in samples]),

@@ -2,7 +2,7 @@
 
 METRIC_MAP = "Each cell is one design, and its number is the typical (median) world. Darker is better."
 SHARE_MAP = "Each cell is one design. The darker it is, the more worlds meet every goal."
-SHARE_CURVES = "A design is large enough where its line reaches the dashed one."
+SHARE_CURVES = "A design is large enough where its line rises above the level line."
 VIOLINS = "A shape is widest where most worlds fall, and the number above it is the median."
 BARS = "The dot is the typical world. The longer the bar, the less certain the result."
 CURVES = "Lines follow the typical world, and the band holds 9 worlds in 10."

@@ -33,9 +33,9 @@ DASHES: dict[Dash, tuple[float, ...]] = {
     "dotted": (1, 2),
     "dash-dot": (5, 2, 1, 2),
 }
-GOAL_PEN = Pen(GOAL, 1.2, "dashed")
+GOAL_PEN = Pen(GOAL, 1.0)
 
-_RAMP = np.array([(247, 250, 252), (205, 226, 240), (134, 184, 217), (56, 128, 180), (13, 62, 104)])
+_RAMP = np.array([(255, 255, 255), (233, 242, 249), (201, 222, 238), (154, 196, 225), (92, 160, 206)])
 
 
 class Series(NamedTuple):
@@ -63,11 +63,6 @@ LEARNER_SERIES: dict[Algorithm, Series] = dict(zip(reversed(ALGORITHMS), SERIES,
 
 
 def shade(share: float) -> str:
-    """From near white at 0 to dark blue at 1."""
+    """From white at 0 to blue at 1, always light enough for dark text."""
     stops = np.linspace(0, 1, len(_RAMP))
     return "#" + "".join(f"{round(np.interp(share, stops, channel)):02x}" for channel in _RAMP.T)
-
-
-def ink_on(share: float) -> str:
-    """The text colour that reads on `shade(share)`."""
-    return WHITE if share > 0.68 else INK

@@ -36,7 +36,6 @@ from engine.datasheet.pdf.flow import (
 )
 from engine.datasheet.pdf.front import front_page, warning
 from engine.datasheet.pdf.typesetting import Line, Style, draw_line, one_line, wrap
-from engine.datasheet.wording import listed
 
 PAPERS = {"A4": A4, "Letter": LETTER}
 SIDE, TOP, BOTTOM = 52.0, 48.0, 54.0
@@ -75,7 +74,8 @@ class _Document:
         alerts = list(sheet.alerts)
         if scripts := fonts.unprintable_scripts(sheet):
             alerts.append(
-                f"Some text is shown as {fonts.REPLACEMENT}, because there is no font for it: {listed(scripts)}."
+                f"Some text is shown as {fonts.REPLACEMENT}, "
+                f"because there is no font for it: {'; '.join(scripts)}."
             )
         story = [
             self._bookmark(0, "Summary"),
@@ -190,15 +190,20 @@ class _Document:
 
 def _kept_together(parts: Sequence[Sized], space: float) -> list[Flowable]:
     """Starts a new page unless there is room for all the parts up to the start of the last."""
-    parts[0].spaceBefore = space
-    return [_RoomFor(space + sum(part.height for part in parts[:-1]) + parts[-1].least), *parts]
+    return [_RoomFor(sum(part.height for part in parts[:-1]) + parts[-1].least, space), *parts]
 
 
 class _RoomFor(CondPageBreak):
-    """Never leaves a page blank."""
+    """Leaves `space`, or turns the page if `needed` would not then fit. At the top it does neither."""
+
+    def __init__(self, needed: float, space: float) -> None:
+        super().__init__(needed + space)
+        self.space = space
 
     def wrap(self, width: float, height: float) -> tuple[float, float]:
-        return (0, 0) if self._doctemplateAttr("frame")._atTop else super().wrap(width, height)
+        if self._doctemplateAttr("frame")._atTop:
+            return 0, 0
+        return super().wrap(width, height) if height < self.height else (0, self.space)
 
 
 def _place_form(canvas: Canvas, name: str, x: float, y: float) -> None:

@@ -85,7 +85,7 @@ def _visible(character: str) -> str:
 
 def unprintable_scripts(datasheet: Datasheet) -> tuple[str, ...]:
     """The scripts in this datasheet that no bundled font has. Their characters print as �."""
-    characters = set(visible("".join(set("".join(_strings(datasheet)))))) - {"\n", *JOINERS}
+    characters = set(visible("".join(set("".join(strings_in(datasheet)))))) - {"\n", *JOINERS}
     names = set()
     for character in characters:
         if family_of(character) is None:
@@ -94,13 +94,14 @@ def unprintable_scripts(datasheet: Datasheet) -> tuple[str, ...]:
     return tuple(sorted(names))
 
 
-def _strings(part: object) -> Iterator[str]:
+def strings_in(part: object) -> Iterator[str]:
+    """Every string that a part of a datasheet would print."""
     if isinstance(part, str):
         yield part
     elif isinstance(part, tuple):
         for item in part:
-            yield from _strings(item)
+            yield from strings_in(item)
     elif is_dataclass(part):
         for field in fields(part):
             if field.name not in ("tip", "points"):
-                yield from _strings(getattr(part, field.name))
+                yield from strings_in(getattr(part, field.name))

@@ -13,7 +13,7 @@ HEADER = Style(7.6, bold=True, colour=MUTED, spacing=1.25)
 SIDE = 4.0  # of a cell, in points
 ANCHORS = {"l": 0.0, "c": 0.5, "r": 1.0}
 MOST_LINES = 12  # a taller row carries on in further rows, so that it can cross a page
-SHORT = 190.0  # a table up to this height is never broken
+SHORT = 8  # a table with no more rows than this is not broken, unless they are tall
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Grid(Sized):
 
     @property
     def least(self) -> float:
-        breaks = self._breaks(self.height) if self.height > SHORT else []
+        breaks = self._breaks(self.height) if len(self.rows) > SHORT or self.height > 260 else []
         return breaks[0][1] if breaks else self.height
 
     def split(self, width: float, height: float) -> list["Grid"]:

@@ -24,7 +24,7 @@ LEFT_TO_RIGHT_MARK = "\u200e"
 HIDE_JOINERS = str.maketrans(fonts.JOINERS, "\U000e0100\U000e0101")
 SHOW_JOINERS = str.maketrans("\U000e0100\U000e0101", fonts.JOINERS, LEFT_TO_RIGHT_MARK)
 # What parts one name from the next. Were it reordered with Arabic names, an arrow would point at the cause.
-SEPARATOR = re.compile(r"[→←↔—:;“”]|, | – ")
+SEPARATOR = re.compile(r'[→←↔—·:;“”"]|, | – ')
 
 
 class Style(NamedTuple):
@@ -58,7 +58,7 @@ def _has_right_to_left(text: str) -> bool:
 
 def _reads_right_to_left(text: str) -> bool:
     """Text that is mostly Arabic does, unless it is a sentence of ours about Arabic names."""
-    if not _has_right_to_left(text) or re.search("[→←↔—“]", text):
+    if not _has_right_to_left(text) or re.search('[→←↔—·]|^[“"]', text):
         return False
     kinds = [unicodedata.bidirectional(character) for character in text]
     strong = [kind in RIGHT_TO_LEFT for kind in kinds if kind in ("L", *RIGHT_TO_LEFT)]
@@ -93,8 +93,19 @@ def runs(line: Line, bold: bool) -> tuple[Run, ...]:
     found = []
     for (family, leftwards), group in groupby(_by_font(_visual_order(line)), key=lambda pair: pair[0]):
         text = "".join(character for _, character in group)
-        found.append(_run(text[::-1] if leftwards else text, family, bold, leftwards))
+        found.append(_run(_spoken_order(text) if leftwards else text, family, bold, leftwards))
     return tuple(found)
+
+
+def _spoken_order(text: str) -> str:
+    """Undoes the reversal of a word, which left each letter's marks after it."""
+    letters: list[str] = []
+    for character in text:
+        if letters and (unicodedata.bidirectional(character) == "NSM" or character in fonts.JOINERS):
+            letters[-1] += character
+        else:
+            letters.append(character)
+    return "".join(reversed(letters))
 
 
 def _run(text: str, family: str, bold: bool, leftwards: bool) -> Run:

@@ -67,13 +67,16 @@ def _about_effects(spec: Specification) -> str:
         )
     else:
         counted = (
-            f"A real effect counts if it multiplies or divides the odds by {spec.worlds.odds_ratio:g} or more, "
+            "A real effect counts if it multiplies or divides the "
+            f"odds by {spec.worlds.odds_ratio:g} or more, "
             "whatever the size of the survey. The published method counts only those that the survey could "
             "detect, which flatters a small one."
         )
     return (
         "An effect is what changing one answer would do to the odds of the outcome. It is found when the "
-        f"analysis shows it clearly and in the right direction. {counted}"
+        "analysis shows it clearly and in the right direction. "
+        "A claim is wrong when the real effect runs the other way, "
+        f"or is absent or a tiny part of what is claimed. {counted}"
     )
 
 

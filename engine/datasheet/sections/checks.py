@@ -44,22 +44,26 @@ def stress_tests(outlook: Outlook) -> Section | None:
     rows = [(name, *(percent(median(f, m)) for m in outlook.metrics)) for name, f in named.items()]
     rows.append(("Random guessing", *(percent(outlook.chance(m, tests.size)) for m in outlook.metrics)))
     table = Table(
-        f"Medians for {tests.size.variables} variables and {tests.size.samples:,} respondents, with {outlook.learner}",
+        f"Medians for {tests.size.variables} variables and "
+        f"{tests.size.samples:,} respondents, with {outlook.learner}",
         ("Stress", *(METRICS[metric].plain for metric in outlook.metrics)),
         tuple(rows),
         widths=(2.6, *[1.0] * len(outlook.metrics)),
         align="l" + "r" * len(outlook.metrics),
         marked=frozenset((list(named).index(name), 1 + outlook.metrics.index(m)) for name, m in notable),
         note=(
-            f"Losses of {points(NOTABLE)} or more are marked; some may be simulation error. Compare the rows with "
-            "one another: they share their own set of worlds, so the first can differ from the figures elsewhere."
+            f"Losses of {points(NOTABLE)} or more are marked; the smaller ones may be simulation error. "
+            "Random guessing is a mean."
         ),
     )
     how = Paragraph(
-        f"The same worlds were surveyed again under each stress. To hide causes, up to {percent(tests.hidden_share)} "
+        "The same worlds were surveyed again under each stress. "
+        f"To hide causes, about {percent(tests.hidden_share)} "
         "of the variables, each a cause of several others, went unmeasured. For missing answers, "
-        f"{percent(tests.incomplete_share)} of interviews were incomplete and left out: by pure chance, because "
-        "of other answers, or because of the missing answer itself, as when the poorest withhold their income."
+        f"{percent(tests.incomplete_share)} of interviews were "
+        "incomplete and left out: by pure chance, because "
+        "of other answers, or because of the missing answer itself, "
+        "as when the poorest withhold their income."
     )
     return Section("Stress tests", "What if causes are hidden, or answers are missing?", answer, (how, table))
 

@@ -9,6 +9,7 @@ from engine.datasheet.charts import checks, readings
 from engine.datasheet.model import Block, Bullets, Exhibit, Facts, Paragraph, Section, Subheading, Table
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.wording import count, percent, shortened
+from engine.forecast.worlds import clustering
 from engine.specification import BALANCES, STRENGTHS, NetworkSource, Specification, SurveySource
 from engine.survey.choices import ColumnRecord
 
@@ -45,7 +46,7 @@ def characteristics(spec: Specification, outlook: Outlook | None) -> Section:
     if spec.kind == "plan":
         return Section("The planned survey", "What survey was simulated?", _planned(spec), tuple(blocks))
     title = "Characteristics and similarity" if outlook and spec.source else "Characteristics"
-    return Section(title, "What data is this about?", _in_hand(spec), tuple(blocks))
+    return Section(title, "Which data were assessed?", _in_hand(spec), tuple(blocks))
 
 
 def _between(values: tuple[int, ...]) -> str:
@@ -60,14 +61,20 @@ def _planned(spec: Specification) -> str:
 def _in_hand(spec: Specification) -> str:
     size = f"{spec.size.samples:,} respondents and {spec.size.variables} variables"
     if spec.source is None:
-        return f"A dataset of {size}, as described by the team. No file was read, so similarity cannot be measured."
+        return (
+            f"A dataset of {size}, as described by the team. "
+            "No file was read, so similarity cannot be measured."
+        )
     if spec.source.kind == "network":
         return f"A sample of {size}, drawn from a known network."
     record = spec.source.record
     lost = record.rows - record.rows_used
     if not lost:
         return f"A dataset of {size}. No row was left out."
-    return f"A dataset of {size}, after leaving out {count(lost, 'incomplete row')} ({percent(lost / record.rows)})."
+    return (
+        f"A dataset of {size}, after leaving out {count(lost, 'incomplete row')} "
+        f"({percent(lost / record.rows)})."
+    )
 
 
 def _source_facts(spec: Specification) -> list[tuple[str, str]]:
@@ -96,21 +103,26 @@ def _world_facts(spec: Specification) -> list[tuple[str, str]]:
         facts = [("Answers", "Numbers, analysed without binning")]
     elif profile and profile.margins:
         levels = [len(margin) for margin in profile.margins]
-        spread = _between(tuple(sorted(set(levels))))
-        facts = [("Answers", f"{spread} for each variable, {fmean(levels):.1f} on average")]
+        average = f", {fmean(levels):.1f} on average" if len(set(levels)) > 1 else ""
+        facts = [("Answers", f"{_between(tuple(sorted(set(levels))))} for each variable{average}")]
     else:
         facts = [("Answers", f"{worlds.levels:g} for each variable, on average")]
-    if profile is None and worlds.kind == "realistic" and not worlds.continuous:
-        facts += [
-            ("Strength of effects", STRENGTHS[worlds.strength]),
-            ("Balance of answers", BALANCES[worlds.balance]),
-        ]
-    sampling = "Respondents are taken to be independent, with no clusters"
-    if (clustering := spec.profile or worlds).cluster_size > 1:
-        sampling = (
-            f"Clusters of about {clustering.cluster_size:.0f} respondents, with an intra-cluster "
-            f"correlation of {clustering.icc:.2g}{', measured in the data' if profile else ''}"
+    if profile is None and worlds.kind == "realistic":
+        mix = "Not known, so a broad mix was simulated"
+        facts.append(
+            ("Strength of effects", mix if worlds.strength == "unknown" else STRENGTHS[worlds.strength])
         )
+        if not worlds.continuous:
+            facts.append(
+                ("Balance of answers", mix if worlds.balance == "unknown" else BALANCES[worlds.balance])
+            )
+    sampling = "Respondents are taken to be independent, with no clusters"
+    size, icc = clustering(spec)
+    if size > 1:
+        sampling = f"Clusters of about {size:.0f} respondents, with an intra-cluster correlation of {icc:.2g}"
+        sampling += ", measured in the data" if worlds.cluster_size == 1 else ""
+    elif profile and profile.cluster_size > 1:
+        sampling = "The data have clusters, which the published method's worlds ignore"
     return [*facts, ("Sampling", sampling)]
 
 
@@ -125,7 +137,7 @@ def columns(spec: Specification) -> Section | None:
             aside[column.treatment].append(column.name)
     answer = (
         f"Of {count(len(record.columns), 'column')}, {len(used):,} were analysed. Of {record.rows:,} rows, "
-        f"{record.rows - record.rows_used:,} were left out. Survey weights are not used in learning."
+        f"{record.rows - record.rows_used:,} were left out."
     )
     blocks: list[Block] = [Bullets(record.remarks)] if record.remarks else []
     blocks.append(
@@ -145,7 +157,7 @@ def columns(spec: Specification) -> Section | None:
 
 def _named(column: ColumnRecord) -> str:
     name = shortened(column.name, 200)
-    return name if column.label in ("", column.name) else f"{shortened(column.label, 200)}\n({name})"
+    return name if column.label in ("", column.name) else f"{name}: {shortened(column.label, 200)}"
 
 
 def _answers(column: ColumnRecord) -> str:

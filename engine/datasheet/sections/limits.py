@@ -19,7 +19,8 @@ def assumptions_and_limits(findings: Findings, outlook: Outlook | None) -> Secti
 
 def _assumptions(spec: Specification) -> list[str]:
     found = [
-        "Every common cause of two variables is itself measured. A hidden one can produce a convincing false link.",
+        "Every common cause of two variables is itself measured. "
+        "A hidden one can produce a convincing false link.",
         "Causes run one way, with no feedback loops, and work alike for everyone surveyed.",
         "Answers are recorded correctly, and complete interviews are like incomplete ones.",
     ]
@@ -35,6 +36,11 @@ def _of_the_worlds(outlook: Outlook) -> list[str]:
             "The published method's worlds were used. Their links are nearly all strong and their answers "
             "balanced, so they promise much more than real networks deliver. They have no stress tests."
         ]
+    elif forecast.conditioned and outlook.planning:
+        found = [
+            "Realistic worlds were used, drawn to resemble the earlier survey in their answers and in the "
+            "strength of their links. The new survey may differ from it."
+        ]
     elif forecast.conditioned:
         found = [
             "Realistic worlds were used, and the forecast was matched to signals measured in the data. "
@@ -42,8 +48,9 @@ def _of_the_worlds(outlook: Outlook) -> list[str]:
         ]
     else:
         found = [
-            "Realistic worlds were used. Nothing was measured about how strong the real links are, so the "
-            "ranges are wide, and the real survey may lie anywhere in them."
+            "Realistic worlds were used. No data were read, "
+            "so the strength of the real links is a guess, and "
+            "the real survey may lie anywhere in the ranges."
         ]
     if spec.worlds.kind == "realistic" and not spec.stress:
         found.append("The stress tests for hidden causes and missing answers were not run.")
@@ -54,7 +61,8 @@ def _of_the_worlds(outlook: Outlook) -> list[str]:
         )
     if not spec.knowledge.empty:
         found.append(
-            "The forecast makes no use of what the team already knows about arrows, which can only help if it is right."
+            "The forecast makes no use of what the team already knows about arrows, "
+            "which can only help if it is right."
         )
     if forecast.stable is False:
         found.append(
@@ -75,7 +83,8 @@ def _of_the_data(spec: Specification) -> list[str]:
     ]
     if lost := spec.source.record.rows - spec.source.record.rows_used:
         found.append(
-            f"Leaving out {count(lost, 'incomplete row')} biases the results if those people differ from the rest."
+            f"Leaving out {count(lost, 'incomplete row')} biases the "
+            "results if those people differ from the rest."
         )
     return found
 

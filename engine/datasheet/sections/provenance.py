@@ -23,7 +23,8 @@ def reproducing(findings: Findings) -> Section:
         ("Learners", ", ".join(ALGORITHMS[algorithm] for algorithm in spec.learners)),
         (
             "Learner settings",
-            f"BIC penalty discount {spec.learning.penalty_discount:g}; PC significance level {spec.learning.pc_alpha:g}",
+            f"BIC penalty discount {spec.learning.penalty_discount:g}; "
+            f"PC significance level {spec.learning.pc_alpha:g}",
         ),
     ]
     if findings.forecast:
@@ -35,7 +36,10 @@ def reproducing(findings: Findings) -> Section:
         )
     if spec.source:
         rows += [("File", file_name(spec.source)), ("Its checksum", spec.source.checksum)]
-    answer = "Open the saved study, or run this version with these settings. The seed fixes every figure but the times."
+    answer = (
+        "Open the saved study, or run this version with these settings. "
+        "The seed fixes every figure but the times."
+    )
     return Section("Settings", "How can this datasheet be reproduced?", answer, (Facts(tuple(rows)),))
 
 

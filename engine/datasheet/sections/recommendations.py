@@ -12,12 +12,12 @@ from engine.datasheet.wording import UNDEFINED, capitalised, duration, money, pe
 from engine.forecast.findings import Recommendation
 from engine.vocabulary import ALGORITHMS, METRICS, Metric
 
-READINGS: dict[Metric, str] = {
-    "skeleton_precision": "A link is drawn, so the two are directly related",
-    "skeleton_recall": "No link is drawn, so there is none",
-    "v_precision": "An arrow shows which is the cause",
-    "wrong_effects": "An effect is claimed, so it is real",
-    "pcor": "No effect is claimed, so there is none",
+QUESTIONS: dict[Metric, str] = {
+    "skeleton_precision": "Will the links drawn be real?",
+    "skeleton_recall": "Will the network be complete?",
+    "v_precision": "Will the arrows point the right way?",
+    "wrong_effects": "Will the effects claimed be right?",
+    "pcor": "Will the list of effects be complete?",
 }
 
 
@@ -93,7 +93,8 @@ def _designs(outlook: Outlook) -> list[Block]:
         ),
         note=(
             "Sizes are read from a rising curve fitted across the sizes tried, and never beyond them: where "
-            f"{spec.samples[0]:,} is given, fewer may do. Where no size tried is enough, the closest is shown. "
+            f"{spec.samples[0]:,} is given, fewer may do. "
+            "Where no size tried is enough, the closest is shown. "
             "The median rule is the published one: it asks only that half the worlds succeed, so a survey "
             "sized by it falls short half the time."
         ),
@@ -125,7 +126,7 @@ def _fieldwork(outlook: Outlook, rows: tuple[Recommendation, ...]) -> list[Block
     if "Clusters" in columns:
         notes.append("Enrolment is rounded up to whole clusters.")
     if goals.cost_per_respondent is not None:
-        cost = f"{goals.cost_per_respondent:,.10g} {goals.currency}".strip()
+        cost = money(goals.cost_per_respondent, goals.currency, exact=True)
         notes.append(f"The budget is {cost} for each person enrolled, and covers nothing else.")
     cells = tuple(zip(*columns.values(), strict=True))
     return [
@@ -176,15 +177,15 @@ def _learners(outlook: Outlook) -> list[Block]:
 def _reliance(outlook: Outlook) -> Table:
     rows = tuple(
         (
-            reading,
+            question,
             advice.RELIANCE_WORDS[advice.reliance(outlook, metric)],
             f"{capitalised(everyday(metric, outlook.figure(metric).median))}.",
         )
-        for metric, reading in READINGS.items()
+        for metric, question in QUESTIONS.items()
         if metric in outlook.metrics
     )
-    header = ("Conclusion", "Advice", "Why")
-    return Table("What can be relied on", header, rows, widths=(2.35, 1, 2.75), note=advice.RELIANCE_RULE)
+    header = ("Question", "Answer", "Why")
+    return Table("What can be relied on", header, rows, widths=(2, 0.9, 3.2), note=advice.RELIANCE_RULE)
 
 
 def _figures(outlook: Outlook) -> Table:
@@ -210,7 +211,8 @@ def _figures(outlook: Outlook) -> Table:
         align="lrrrrr",
         note=(
             "The simulation error is one standard error of the median, and shrinks with more trials. The 90% "
-            "range is how much worlds differ, and does not. Random guessing draws as many links blindly. "
+            "range is how much worlds differ, and does not. "
+            "Random guessing is the true network with its variables shuffled. "
             "A world is left out of a figure when it has nothing to count, such as no link drawn."
         ),
     )

@@ -49,10 +49,10 @@ def fewer_variables(outlook: Outlook) -> Section:
         )
     else:
         how = (
-            "Variables are dropped from the full world, as columns would be from the data, and the result is "
-            "marked against that world's truth about the variables kept. A dropped variable can become a "
-            "hidden common cause, so fewer is not always better. The published method ignores this, and "
-            "simulates smaller, complete worlds."
+            "Variables other than the outcome are dropped at random from the full world. Among those left, a "
+            "link is real if one causes the other directly or only through dropped variables, and false if "
+            "they merely share a dropped cause. So fewer is not always better. The published method ignores "
+            "this, and simulates smaller, complete worlds."
         )
     answer = _change(outlook, sizes[0], f"{sizes[0].variables} variables")
     return Section(title, question, answer, (Paragraph(how), *_evidence(outlook, "variables", sizes)))
@@ -78,7 +78,10 @@ def _change(outlook: Outlook, size: Size, described: str) -> str:
         name = METRICS[metric].plain.lower()
         if percent(here.median) == percent(there.median):
             return f"{opening} With {described}, {name} would stay at {percent(here.median)}."
-        return f"{opening} With {described}, {name} would go from {percent(here.median)} to {percent(there.median)}."
+        return (
+            f"{opening} With {described}, {name} would go from "
+            f"{percent(here.median)} to {percent(there.median)}."
+        )
     return "The simulated worlds give no figure to compare."
 
 

@@ -1,13 +1,15 @@
 """Findings with invented numbers, so that wording and layout can be tested without running a study."""
 
 import math
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
 
 from engine.forecast.findings import Figure, Forecast, Recommendation, Similarity, StressTests
-from engine.specification import Size, Specification
+from engine.specification import Profile, Size, Specification, SurveySource
 from engine.study.findings import Findings
+from engine.survey.choices import ColumnRecord, Preparation, PreparationRecord, ReadOptions
 from engine.vocabulary import STRESSES
 
 EASE = {
@@ -137,3 +139,42 @@ def assess_findings(ease=0.0, trials=10, undefined=(), **settings):
         sizes += [Size(variables, samples * times) for times in (2, 4)]
         sizes += [Size(fewer, samples) for fewer in {variables // 2, 3 * variables // 4} if fewer > 1]
     return _findings(spec, sizes, ease, trials, undefined)
+
+
+def survey(labels, set_aside=0, **record):
+    """Settings for `assess_findings` that give it a file with these columns."""
+    used = [
+        ColumnRecord(
+            name=f"q{i}", label=label, use="categorical", treatment="Kept.", answers=("<5", label), missing=i
+        )
+        for i, label in enumerate(labels)
+    ]
+    aside = [
+        ColumnRecord(
+            name=f"id{i}", label="", use="excluded", treatment="Names a respondent.", answers=(), missing=0
+        )
+        for i in range(set_aside)
+    ]
+    chosen_for = record.pop("chosen_for", None)
+    source = SurveySource(
+        path="C:\\Users\\private\\survey.csv",
+        checksum="ab" * 32,
+        reading=ReadOptions(),
+        preparation=Preparation(chosen_for=chosen_for),
+        record=PreparationRecord(**{"rows": 5600, "rows_used": 5000, "columns": (*used, *aside), **record}),
+    )
+    profile = Profile(
+        rows=5000, names=tuple(c.name for c in used), margins=((0.5, 0.5),) * len(used), outcome=0
+    )
+    return {"source": source, "profile": profile, "variables": (len(used),)}
+
+
+def with_forecast(findings, **fields):
+    return replace(findings, forecast=replace(findings.forecast, **fields))
+
+
+def with_headline(findings, **fields):
+    old = findings.forecast.headline
+    new = replace(old, **fields)
+    rows = tuple(new if row is old else row for row in findings.forecast.recommendations)
+    return with_forecast(findings, headline=new, recommendations=rows)

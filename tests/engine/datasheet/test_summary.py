@@ -1,0 +1,130 @@
+import math
+from dataclasses import replace
+
+import pytest
+
+from engine.datasheet.compose import compose
+from engine.specification import Goals, Size, Worlds
+from tests.engine.datasheet.made_up import (
+    assess_findings,
+    figure,
+    plan_findings,
+    survey,
+    with_forecast,
+    with_headline,
+)
+
+COSTED = Goals(cost_per_respondent=5, currency="$", incomplete_share=0.1)
+
+
+def page_one(findings):
+    return compose(findings).summary
+
+
+def test_a_plan_that_works_gives_the_sample_its_range_and_the_budget():
+    summary = page_one(plan_findings(1.8, goals=COSTED, worlds=Worlds(cluster_size=25, icc=0.05)))
+    assert summary.tone == "good"
+    assert summary.verdict.startswith("With 60 variables, about 9,400 complete interviews are needed")
+    for part in ("10,450 people in 418 clusters", "$52,250", "7,990 to 10,000"):
+        assert part in summary.next_steps[0]
+    assert "village" not in summary.caveat
+
+
+def test_a_plan_that_fails_names_the_closest_and_sets_no_budget():
+    findings = plan_findings(0, goals=COSTED)
+    sheet = compose(findings)
+    assert sheet.summary.tone == "bad"
+    assert "the closest, 30 variables and 15,000 respondents" in sheet.summary.verdict
+    assert f"at least {math.floor(100 * findings.forecast.headline.reachable['pcor'])}%" in str(
+        sheet.summary.next_steps
+    )
+    assert "$" not in repr(sheet)
+
+
+def test_a_plan_that_works_only_with_fewer_variables_says_so():
+    summary = page_one(plan_findings(1.0))
+    assert summary.tone == "mixed"
+    assert "for 60 variables, no size tried is enough" in summary.verdict
+
+
+def test_the_smallest_size_tried_is_not_called_the_size_needed():
+    summary = page_one(plan_findings(4))
+    assert "(the fewest tried) are enough" in summary.verdict
+    assert "Fewer may do" in summary.next_steps[0]
+
+
+def test_a_sample_size_that_may_lie_beyond_the_grid_is_not_good_news():
+    summary = page_one(with_headline(plan_findings(1.8), samples_range=(8000, None)))
+    assert summary.tone == "mixed"
+    assert "8,000 to over 15,000" in summary.next_steps[0]
+
+
+@pytest.mark.parametrize(
+    ("share", "tone", "words"), [(0.95, "good", "95%"), (0.799, "mixed", "79%"), (0.1, "bad", "10%")]
+)
+def test_the_verdict_on_data_follows_the_share_of_worlds(share, tone, words):
+    summary = page_one(with_forecast(assess_findings(4), shares={Size(30, 5000): {"order-qnml": share}}))
+    assert summary.tone == tone
+    assert f"about {words} of simulated worlds" in summary.verdict
+
+
+@pytest.mark.parametrize(
+    "doubtful",
+    [
+        with_forecast(assess_findings(4), unfamiliar=True),
+        assess_findings(4, trials=1),
+        plan_findings(4, worlds=Worlds(kind="published")),
+        replace(plan_findings(4), complete=False),
+    ],
+)
+def test_weak_evidence_never_earns_a_plain_yes(doubtful):
+    assert page_one(doubtful).tone != "good"
+
+
+def test_figures_are_in_everyday_terms():
+    findings = assess_findings()
+    findings.forecast.figures[Size(30, 5000)]["order-qnml"]["skeleton_recall"] = figure([0.6, 0.72, 0.9])
+    found = page_one(findings).figures[0]
+    assert (found.value, found.tenths) == ("72%", 7)
+    assert found.meaning == "Of 10 real links, expect to find about 7."
+    assert "Simulation error ±" in found.detail
+
+
+def test_a_goal_is_always_among_the_headline_figures():
+    figures = page_one(assess_findings(goals=Goals(thresholds={"wrong_effects": 0.1}))).figures
+    assert len(figures) == 4
+    assert figures[-1].label == "Claimed effects that are wrong"
+
+
+def test_advice_follows_how_often_each_claim_is_right():
+    assert "Do not rely on the directions of arrows or the effects claimed" in str(
+        page_one(assess_findings(-1.5))
+    )
+    assert "Do not rely" not in str(page_one(assess_findings(4)))
+
+
+def test_an_undefined_goal_is_not_judged():
+    summary = page_one(plan_findings(undefined=("pcor",)))
+    assert summary.tone == "unknown"
+    assert "there was no real effect large enough to count" in summary.verdict
+
+
+def test_an_unfinished_study_gives_no_advice_to_act_on():
+    sheet = compose(replace(plan_findings(1.8, goals=COSTED), complete=False))
+    assert sheet.draft
+    assert sheet.summary.status == "Provisional"
+    assert "Enrol" not in str(sheet.summary.next_steps)
+    assert sheet.sections[0].answer.startswith("On the trials so far")
+
+
+@pytest.mark.parametrize(
+    ("findings", "words"),
+    [
+        (plan_findings(worlds=Worlds(kind="published")), "best case"),
+        (with_forecast(assess_findings(), unfamiliar=True), "look like none"),
+        (assess_findings(**survey("ab", chosen_for="q0")), "flatters"),
+        (plan_findings(), "not by village"),
+    ],
+)
+def test_the_main_caveat_fits_the_study(findings, words):
+    assert words in page_one(findings).caveat

@@ -1,0 +1,37 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.datasheet import wording
+
+
+@pytest.mark.parametrize(
+    ("share", "shown"),
+    [(0, "0%"), (0.003, "<1%"), (0.724, "72%"), (0.998, "99%"), (1, "100%"), (math.nan, "–")],
+)
+def test_only_everything_is_100_percent_and_only_nothing_is_0(share, shown):
+    assert wording.percent(share) == shown
+
+
+@given(st.floats(0.01, 1), st.integers(2, 98), st.booleans())
+def test_a_miss_is_never_rounded_onto_its_target(share, target, floor):
+    for near in (share, target / 100 + (share - 0.5) / 100):
+        shown = int(wording.percent_beside(near, target / 100, floor).rstrip("%"))
+        sign = 1 if floor else -1
+        assert (sign * (shown - target) >= 0) == (sign * (near - target / 100) >= -1e-9)
+        assert abs(shown - 100 * near) <= 1
+
+
+@pytest.mark.parametrize(
+    ("share", "words"), [(0.04, "almost none"), (0.65, "about 7"), (0.94, "about 9"), (0.95, "nearly all")]
+)
+def test_shares_out_of_ten(share, words):
+    assert wording.of_ten(share) == words
+
+
+def test_a_budget_is_rounded_up_and_a_unit_cost_is_not():
+    assert wording.money(52250.2, "KES") == "KES 52,251"
+    assert wording.money(1.1 * 3000, "$") == "$3,300"
+    assert wording.money(2.5, "$", exact=True) == "$2.50"
