@@ -129,6 +129,7 @@ def _reading(command: Parser) -> None:
     add = command.add_argument_group("reading and preparing the file").add_argument
     add("--outcome", metavar="COLUMN", help="the column whose causes matter")
     add("--columns", nargs="+", metavar="COLUMN", help="use only these")
+    add("--max-columns", type=positive, metavar="N", help="how many to choose from a wide file")
     add("--cluster-column", metavar="COLUMN", help="the village or other sampling unit; '' for none")
     add(
         "--as-is",

@@ -81,6 +81,7 @@ def _open(path: Path) -> Study:
 def _study_in(folder: Path, spec: Specification, replace: bool) -> Study:
     """A new study, or the one that the same command began there."""
     path = folder / STUDY_NAME
+    exports.check_spares_the_data(spec, folder)
     if not replace and os.path.lexists(path):
         earlier = Study.open(path)
         if earlier.specification == spec:
@@ -91,7 +92,7 @@ def _study_in(folder: Path, spec: Specification, replace: bool) -> Study:
         exports.check_free(folder)
     study = Study.create(path, spec, replace)
     try:
-        exports.clear_exports(study, folder)
+        exports.clear_exports(folder)
     except BaseException:
         study.close()
         raise

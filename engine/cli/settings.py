@@ -1,5 +1,7 @@
 """Turn parsed options into a specification, refusing any that would silently do nothing."""
 
+import base64
+import io
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +13,7 @@ from engine.specification import Goals, Notes, Specification, Worlds
 from engine.survey.choices import Preparation, ReadOptions
 
 if TYPE_CHECKING:
-    from engine.survey.reading import Survey
+    from engine.survey.table import Survey
 
 Options = dict[str, Any]  # only those that were given
 
@@ -27,8 +29,17 @@ PLAIN = (
     "resampling",
     "seed",
 )
-NEED_A_FILE = (*ReadOptions.model_fields, "outcome", "columns", "cluster_column", "as_is", "knowledge")
+NEED_A_FILE = (
+    *ReadOptions.model_fields,
+    "outcome",
+    "columns",
+    "max_columns",
+    "cluster_column",
+    "as_is",
+    "knowledge",
+)
 TAKEN_FROM_DATA = ("levels", "strength", "balance")
+LOGO_PIXELS = 600
 
 
 def given(options: Options, names: Iterable[str]) -> Options:
@@ -56,11 +67,8 @@ def new_study(options: Options) -> tuple[Specification, Dataset | None]:
     if "knowledge" in options:
         from engine.graphs.knowledge_file import read_knowledge
 
-        from engine.survey.encoding import encode
-
-        labels = {column.name: column.label for column in encode(survey, preparation)[1].columns}
-        names = [choice.name for choice in preparation.used]
-        settings["knowledge"] = read_knowledge(options["knowledge"], names, labels=labels)
+        labels = {choice.name: survey.named[choice.name].title for choice in preparation.used}
+        settings["knowledge"] = read_knowledge(options["knowledge"], list(labels), labels)
     return intake.specify(command, survey, preparation, **settings)
 
 
@@ -69,9 +77,10 @@ def prepared(options: Options) -> tuple["Survey", Preparation]:
     from engine.survey.reading import read_survey
 
     survey = read_survey(options["file"], ReadOptions.checked(**given(options, ReadOptions.model_fields)))
-    preparation = propose(survey, **given(options, ("outcome", "as_is", "continuous", "columns")))
+    choices = given(options, ("outcome", "as_is", "continuous", "columns"))
+    preparation = propose(survey, most=options.get("max_columns"), **choices)
     if "cluster_column" in options:
-        preparation = _clustered_by(preparation, options["cluster_column"])
+        preparation = _clustered_by(survey, preparation, options["cluster_column"])
     return survey, preparation
 
 
@@ -120,27 +129,30 @@ def _notes(notes: Notes, options: Options) -> Notes:
 
 
 def _logo(path: Path) -> str:
-    import base64
+    from PIL import Image, ImageOps
 
-    from PIL import Image
-
+    png = io.BytesIO()
     try:
         with Image.open(path, formats=("PNG", "JPEG")) as image:
-            image.load()
-        return base64.b64encode(path.read_bytes()).decode()
+            image.thumbnail((LOGO_PIXELS, LOGO_PIXELS))
+            ImageOps.exif_transpose(image).convert("RGBA").save(png, "PNG")
     except (OSError, Image.DecompressionBombError):
         raise UserError(f"{path} cannot be read as a logo: give a PNG or JPEG image.") from None
+    return base64.b64encode(png.getvalue()).decode()
 
 
-def _clustered_by(preparation: Preparation, name: str) -> Preparation:
-    if not name:
-        return preparation.changed(cluster=None, stratum=None)
-    if name not in (choice.name for choice in preparation.columns):
-        raise UserError(f'The file has no column called "{name}": see its names with the inspect command.')
+def _clustered_by(survey: "Survey", preparation: Preparation, wanted: str) -> Preparation:
+    from engine.survey.proposals import find_column
+
+    name = find_column(survey, wanted, "cluster").name if wanted else None
     if name == preparation.cluster:
         return preparation
-    aside = preparation.choice(name).but(use="excluded", reason="Named as the cluster column.")
-    return preparation.with_choices([aside]).changed(cluster=name, stratum=None)
+    if name is not None:
+        if name == preparation.outcome:
+            raise UserError(f'"{name}" cannot be both the outcome and the cluster column: choose one.')
+        aside = preparation.choice(name).but(use="excluded", reason="Named as the cluster column.")
+        preparation = preparation.with_choices([aside])
+    return preparation.changed(cluster=name, stratum=None)
 
 
 def _refuse(options: Options, names: Iterable[str], why: str) -> None:

@@ -8,26 +8,26 @@ from typing import Any
 from engine import __version__
 from engine.datasheet import tables
 from engine.errors import UserError
+from engine.links import exports as network_files
 from engine.output import csv_bytes, write_together
+from engine.specification import Specification
+from engine.study.database import journal
 from engine.study.findings import Findings
 from engine.study.folders import STUDY_NAME
 from engine.study.store import Study, WouldReplace
 
 RECORD = "run.json"
 PARTIAL = "partial-"  # starts the name of everything exported from an unfinished study
-NAMES = (
+FORECAST_NAMES = (
     "datasheet.pdf",
     "forecast.csv",
     "stress.csv",
     "trials.csv",
     "recommendations.csv",
     "actual.csv",
-    "graph.csv",
-    "links.csv",
-    "ensemble.csv",
-    "effects.csv",
-    "network.bif",
-    "network.graphml",
+)
+NAMES = tuple(
+    prefix + name for prefix in ("", PARTIAL) for name in (*FORECAST_NAMES, *network_files.FILE_NAMES)
 )
 
 
@@ -39,19 +39,22 @@ def export(
     Raises `WouldReplace` when the folder holds another study or other files of these names, and
     `CannotWrite` when another place is needed. `reused` counts the trials that a resumed run kept.
     """
+    check_spares_the_data(study.specification, folder)
     if not replace:
         check_free(folder, study)
     contents = _contents(study, findings)
     record = json.dumps(_record(study, findings, list(contents), reused), indent=2) + "\n"
     # The record goes first: it is what shows, after a kill, that the other files are this study's.
     files = {folder / RECORD: record.encode(), **{folder / name: data for name, data in contents.items()}}
-    _spare_the_source(study, list(files))
-    saved = study.path
-    if study.path.parent != folder.resolve():
-        saved = folder / STUDY_NAME
-        study.save_copy(saved, replace)
-    write_together(files, remove=[path for path in earlier_exports(folder) if path not in files])
-    return [*files, saved]
+    stale = [path for path in earlier_exports(folder) if path not in files]
+    saved = folder / STUDY_NAME
+    if study.path.parent == folder.resolve() or study.is_at(saved):
+        saved = study.path
+    else:
+        files[saved] = study.copy_for(saved, replace)
+        stale.append(journal(saved))
+    write_together(files, stale)
+    return list(dict.fromkeys([*files, saved]))
 
 
 def check_free(folder: Path, study: Study | None = None) -> None:
@@ -61,7 +64,7 @@ def check_free(folder: Path, study: Study | None = None) -> None:
         raise WouldReplace(f"{folder} holds another study: choose another folder, or replace it.", "folder")
     record = _read_record(folder)
     ours = {folder / RECORD, *earlier_exports(folder)} if study and record.get("study") == study.id else set()
-    for name in (RECORD, *NAMES, *(PARTIAL + name for name in NAMES)):
+    for name in (RECORD, *NAMES):
         if os.path.lexists(folder / name) and folder / name not in ours:
             raise WouldReplace(
                 f"{folder} already has a {name} that is not from this study: "
@@ -73,15 +76,22 @@ def check_free(folder: Path, study: Study | None = None) -> None:
 def earlier_exports(folder: Path) -> list[Path]:
     """The files that the folder's run.json lists. No other file is ever removed."""
     listed = _read_record(folder).get("files")
-    names = (*NAMES, *(PARTIAL + name for name in NAMES))
-    return [folder / name for name in names if isinstance(listed, list) and name in listed]
+    return [folder / name for name in NAMES if isinstance(listed, list) and name in listed]
 
 
-def clear_exports(study: Study, folder: Path) -> None:
-    """Remove the exports of a study that `study` has replaced, so that they cannot pass for its own."""
+def clear_exports(folder: Path) -> None:
+    """Remove the exports of a study that has been replaced, so that they cannot pass for the new one's."""
     if stale := earlier_exports(folder):
-        _spare_the_source(study, stale)
         write_together({}, remove=[*stale, folder / RECORD])
+
+
+def check_spares_the_data(spec: Specification, folder: Path) -> None:
+    """Not even `replace` allows this."""
+    if spec.source and Path(spec.source.path) in [folder.resolve() / name for name in (RECORD, *NAMES)]:
+        raise UserError(
+            f"An export would overwrite the study's own data file in {folder}: choose another folder.",
+            "folder",
+        )
 
 
 def _contents(study: Study, findings: Findings) -> dict[str, bytes]:
@@ -107,9 +117,7 @@ def _contents(study: Study, findings: Findings) -> dict[str, bytes]:
                 tables.figure_rows(spec.size, forecast.actual), tables.FIGURE_COLUMNS
             )
     if findings.network:
-        from engine.links.exports import files
-
-        contents |= files(findings.network)
+        contents |= network_files.files(findings.network)
     return {("" if findings.complete else PARTIAL) + name: data for name, data in contents.items()}
 
 
@@ -144,10 +152,3 @@ def _read_record(folder: Path) -> dict[str, Any]:
     except (OSError, ValueError):
         return {}
     return record if isinstance(record, dict) else {}
-
-
-def _spare_the_source(study: Study, paths: list[Path]) -> None:
-    source = study.specification.source
-    for path in paths:
-        if source and path.resolve() == Path(source.path):
-            raise UserError(f"{path} is the study's own data file: choose another folder.", "folder")

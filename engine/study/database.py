@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
-from engine.output import CannotWrite, cannot_write, write_together
+from engine.output import CannotWrite, cannot_write
 
 APPLICATION_ID = int.from_bytes(b"CDSH")
 FORMAT_VERSION = 1
@@ -23,16 +23,20 @@ class InUse(UserError):
     """The study is open in another window or command."""
 
 
-def create(path: Path, contents: Contents) -> None:
-    """Write a whole file at once, so that a kill leaves either all of it or what was there before."""
+def image(contents: Contents) -> bytes:
+    """A whole file, to be written at once, so that a kill leaves all of it or what was there before."""
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as draft:
         draft.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         draft.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         for table in TABLES:
             draft.execute(f"CREATE TABLE {table} (key TEXT PRIMARY KEY, value TEXT NOT NULL, crc INTEGER)")
         _put(draft, contents)
-        # A journal left by an earlier file of this name would be played back into the new one.
-        write_together({path: draft.serialize()}, remove=[path.with_name(path.name + "-journal")])
+        return draft.serialize()
+
+
+def journal(path: Path) -> Path:
+    """It must go when the file is replaced, or SQLite would play it back into the new one."""
+    return path.with_name(path.name + "-journal")
 
 
 class Database:

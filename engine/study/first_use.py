@@ -33,13 +33,17 @@ def _warm_learners() -> None:
 
 
 def _warm_worlds() -> None:
+    import numpy as np
+
     from engine.evaluate.warm_up import warm_up
+    from engine.simulate.realistic import any_world
 
     warm_up()
+    any_world(8, np.random.default_rng(0))
 
 
 LEARNERS = Kernels(("learn", "graphs"), _warm_learners, 28)
-WORLDS = Kernels(("simulate", "evaluate"), _warm_worlds, 13)
+WORLDS = Kernels(("simulate", "evaluate"), _warm_worlds, 10)
 EVERY = (LEARNERS, WORLDS)
 
 

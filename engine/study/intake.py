@@ -14,7 +14,7 @@ from engine.study.store import Study
 from engine.survey.choices import Preparation
 
 if TYPE_CHECKING:
-    from engine.survey.reading import Survey
+    from engine.survey.table import Survey
 
 QUICK_RESAMPLES = 100
 

@@ -9,7 +9,7 @@ import psutil
 
 IDLE_WORKER_BYTES = 250_000_000  # Python, NumPy and the loaded kernels
 USABLE_MEMORY = 0.8  # of what is free
-REFERENCE_DRILL_SECONDS = 0.004  # `_drill` on the machine that the tasks' costs were measured on
+REFERENCE_DRILL_SECONDS = 0.0026  # `_drill` on the machine that the tasks' costs were measured on
 
 
 def cores() -> int:
@@ -25,7 +25,7 @@ def affordable_workers(wanted: int | None, task_bytes: int = 0, running: int = 0
 @cache
 def slowness() -> float:
     """This machine's seconds for each second of the reference machine. The best of a few tries."""
-    return min(_drill() for _ in range(8)) / REFERENCE_DRILL_SECONDS
+    return min(_drill() for _ in range(12)) / REFERENCE_DRILL_SECONDS
 
 
 def _drill() -> float:

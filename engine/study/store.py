@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from engine import __version__
 from engine.errors import UserError
+from engine.output import write_together
 from engine.specification import Specification
 from engine.study import database, recent
 from engine.study.database import Database, InUse
@@ -59,7 +60,7 @@ class Study:
             "finished": None,
             "spare": [],
         }
-        database.create(path, {"study": about})
+        write_together({path: database.image({"study": about})}, remove=[database.journal(path)])
         return cls.open(path)
 
     @classmethod
@@ -146,9 +147,13 @@ class Study:
         """Write everything to another file. An earlier copy of this study is replaced without asking."""
         if self.is_at(path):
             return
+        write_together({path: self.copy_for(path, replace)}, remove=[database.journal(path)])
+
+    def copy_for(self, path: Path, replace: bool = False) -> bytes:
+        """The bytes of a copy, once it is clear that they may be written to `path`."""
         _make_way(path, replace or self.supersedes(path))
         with self._lock:
-            database.create(path, {"study": self._about, "results": self.stored})
+            return database.image({"study": self._about, "results": self.stored})
 
     def save_as(self, path: Path, replace: bool = False) -> None:
         """Carry on in another file, leaving the old one as it is."""

@@ -180,7 +180,8 @@ def test_a_worker_that_never_answers_is_replaced():
 
 def test_workers_do_not_outlive_a_killed_parent(tmp_path):
     script = (
-        "import os, sys, time; from engine.study.pool import WorkerPool; from tests.engine.study import toys\n"
+        "import os, sys, time; from engine.study.pool import WorkerPool\n"
+        "from tests.engine.study import toys\n"
         "WorkerPool(1).submit(toys.linger, None, sys.argv[1])\n"
         "while not os.path.exists(sys.argv[1]): time.sleep(0.02)\n"
         "print(flush=True); time.sleep(600)"
@@ -194,11 +195,12 @@ def test_workers_do_not_outlive_a_killed_parent(tmp_path):
 
 def test_first_use_is_announced_once_and_can_be_cancelled(tmp_path, spec, plan_of, monkeypatch):
     plan_of(toys.squares(1))
-    monkeypatch.setattr(first_use, "_receipt", lambda _: tmp_path / "receipt")
+    receipt = tmp_path / "receipt"
+    monkeypatch.setattr(first_use, "_receipt", lambda _: receipt)
 
     def stages_seen(name, warm_up, **options):
         kernels = first_use.Kernels(("learn",), warm_up, 1)
-        monkeypatch.setattr(first_use, "uncompiled", lambda *_: [kernels][(tmp_path / "receipt").exists() :])
+        monkeypatch.setattr(first_use, "uncompiled", lambda *_: [] if receipt.exists() else [kernels])
         reports = []
         with Study.create(tmp_path / name, spec) as study:
             run(study, **{"progress": reports.append, **options})
