@@ -1,36 +1,17 @@
 """Turn a column's cells into a `Column`, a block of rows at a time so that memory stays small."""
 
-import re
-import unicodedata
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from engine.dataset import Array
-from engine.survey.numerals import number_text, parse_numbers
+from engine.survey.numerals import parse_numbers
+from engine.survey.spelling import folded, tidy
 from engine.survey.table import Column
 
 TEXT = np.dtypes.StringDType()
 ENOUGH_TO_PARSE = 500  # distinct texts that show a block's decimal mark without the rest of the column
-
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
-_IGNORED = re.compile(r"['’‘`]|(?<!\d) | (?!\d)")
-
-
-def tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
-
-
-def folded(text: str) -> str:
-    """The same for tidy answers that differ only in case, spacing, dashes or apostrophes."""
-    return _IGNORED.sub("", text.casefold().replace("–", "-"))
-
-
-def cell_text(cell: object) -> str:
-    if cell is None:
-        return ""
-    return number_text(cell) if isinstance(cell, float) else tidy(str(cell))
 
 
 def code_type(size: int) -> type[np.integer]:

@@ -49,7 +49,13 @@ class ReadOptions(Frozen):
     encoding: str | None = None
 
 
-class ColumnChoice(Frozen):
+class _Editable(Frozen):
+    def but(self, **fields: Any) -> Self:
+        """A quick copy with some fields replaced by values known to be valid."""
+        return self.model_copy(update=fields)
+
+
+class ColumnChoice(_Editable):
     """How one column is used. A gap is a blank, a missing code or an answer that is left out."""
 
     name: str
@@ -72,12 +78,8 @@ class ColumnChoice(Frozen):
     def _ascending(cls, cuts: tuple[float, ...]) -> tuple[float, ...]:
         return tuple(sorted(set(cuts)))
 
-    def but(self, **fields: Any) -> Self:
-        """A quick copy with some fields replaced by values known to be valid."""
-        return self.model_copy(update=fields)
 
-
-class Preparation(Frozen):
+class Preparation(_Editable):
     """A choice for every column of the file, in the file's order."""
 
     columns: tuple[ColumnChoice, ...] = ()
@@ -99,7 +101,7 @@ class Preparation(Frozen):
         new = {choice.name: choice for choice in choices}
         outcome = None if self.outcome in new and not new[self.outcome].used else self.outcome
         columns = tuple(new.get(choice.name, choice) for choice in self.columns)
-        return self.model_copy(update={"columns": columns, "outcome": outcome})
+        return self.but(columns=columns, outcome=outcome)
 
 
 class ColumnRecord(Frozen):

@@ -34,23 +34,22 @@ def check(survey: Survey, preparation: Preparation) -> Tally:
     """Raise `UserError` unless the preparation leaves something to analyse."""
     if survey.rows < limits.MIN_ROWS:
         raise UserError(
-            f"The file has too few rows to learn from ({survey.rows}): use one with at least {limits.MIN_ROWS} respondents."
+            f"The file has too few rows to learn from ({survey.rows}): "
+            f"use one with at least {limits.MIN_ROWS} respondents."
         )
     for name in (preparation.cluster, preparation.stratum, *(choice.name for choice in preparation.used)):
         if name and name not in survey.named:
             raise UserError(f'The file no longer has the column "{name}": prepare it again.')
     for choice in preparation.used:
         column = survey.named[choice.name]
-        if (
-            (choice.use == "categorical"
-            and column.size > limits.MAX_LEVELS)
-            or len(choice.cuts) >= limits.MAX_LEVELS
-        ):
+        if (choice.use == "categorical" and column.size > limits.MAX_LEVELS) or len(
+            choice.cuts
+        ) >= limits.MAX_LEVELS:
             count = len(levels_of(column, choice).names)
             if count > limits.MAX_LEVELS:
                 raise UserError(
-                    f'"{choice.name}" has {count:,} different answers, over the limit of {limits.MAX_LEVELS}: '
-                    "leave it out, or let its answers be merged or cut into ranges.",
+                    f'"{choice.name}" has {count:,} different answers, over the limit of '
+                    f"{limits.MAX_LEVELS}: leave it out, or let its answers be merged or cut into ranges.",
                     "columns",
                 )
     counted = tally(survey, preparation)
@@ -61,6 +60,8 @@ def check(survey: Survey, preparation: Preparation) -> Tally:
             "columns",
         )
     variables = len(preparation.used) - len(counted.constant)
+    if variables < 2 and preparation.continuous:
+        raise UserError("Fewer than two columns hold numbers: analyse the data as categories.", "continuous")
     if variables < 2:
         raise UserError(
             "Fewer than two columns can be analysed: use a file, or choose columns, with answers that vary "

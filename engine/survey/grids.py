@@ -10,9 +10,10 @@ import numpy as np
 
 from engine.errors import UserError
 from engine.survey.capacity import check_size
-from engine.survey.cells import ColumnBuilder, cell_text
+from engine.survey.cells import ColumnBuilder
 from engine.survey.headers import HEAD_ROWS, Heading, find_heading
 from engine.survey.numerals import prefers_comma
+from engine.survey.spelling import cell_text
 from engine.survey.table import Column
 
 BLOCK_CELLS = 500_000

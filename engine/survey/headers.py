@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.errors import UserError
-from engine.survey.cells import folded
 from engine.survey.numerals import parse_number
+from engine.survey.spelling import folded
 from engine.survey.vocabulary import PLACEHOLDERS
 
 Rows = list[list[str]]

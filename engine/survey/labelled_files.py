@@ -10,9 +10,10 @@ import pyreadstat
 
 from engine.errors import UserError
 from engine.survey.capacity import check_size
-from engine.survey.cells import ColumnBuilder, cell_text, tidy
+from engine.survey.cells import ColumnBuilder
 from engine.survey.choices import ReadOptions
 from engine.survey.headers import distinct_names
+from engine.survey.spelling import cell_text, tidy
 from engine.survey.table import Column, Contents, Progress
 
 BLOCK_CELLS = 20_000_000
@@ -50,7 +51,7 @@ def read_labelled(path: Path, kind: str, options: ReadOptions, progress: Progres
                     or "character set" in str(error)
                 ):
                     raise UserError(
-                        f"The text in this {kind} file is not in the expected encoding: choose another, such as cp1252.",
+                        f"The text of this {kind} file cannot be read: choose its encoding, such as cp1252.",
                         "encoding",
                     ) from None
                 raise UserError(

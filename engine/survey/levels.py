@@ -1,5 +1,6 @@
 """Apply a column's choice: which level each of its values becomes."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
@@ -15,6 +16,7 @@ from engine.survey.vocabulary import NO, NON_ANSWER, plain
 
 GAP = -1
 RARE = "Other or rare answers"
+_OPEN_END = re.compile(r"more|over|older|above|plus|\+", re.IGNORECASE)
 
 
 @dataclass
@@ -49,14 +51,16 @@ def amounts(column: Column, choice: ColumnChoice) -> Array:
     is_amount = np.ones(1 + len(column.numbers), bool)
     gaps = [BLANK, *codes_of(column, choice.missing_codes + choice.left_out)]
     is_amount[[code for code in gaps if code < len(is_amount)]] = False
-    labelled = [code for code in column.value_labels if code < len(is_amount) and is_amount[code]]
+    labelled = [code for code in sorted(column.value_labels) if code < len(is_amount) and is_amount[code]]
     unlabelled = np.delete(column.numbers, np.array([*labelled, *np.flatnonzero(~is_amount)[1:]], int) - 1)
     for code in labelled if len(unlabelled) else ():
-        label = column.value_labels[code]
-        beside = unlabelled[0] - 1 <= column.numbers[code - 1] <= unlabelled[-1] + 1
-        is_amount[code] = (beside or label.startswith(column.value(code))) and not NON_ANSWER.fullmatch(
-            plain(label)
-        )
+        label, number = column.value_labels[code], column.numbers[code - 1]
+        inside = unlabelled[0] < number < unlabelled[-1]
+        scale_point = unlabelled[-1] - unlabelled[0] < 10 or any(map(str.isdigit, label))
+        top = scale_point or labelled[0] == np.flatnonzero(is_amount)[0] != code or _OPEN_END.search(label)
+        beside = scale_point if inside else unlabelled[0] - 1 <= number <= unlabelled[-1] + bool(top)
+        fits = beside or label.startswith(column.value(code))
+        is_amount[code] = fits and not NON_ANSWER.fullmatch(plain(label))
     return np.flatnonzero(is_amount)
 
 
@@ -69,6 +73,11 @@ def levels_of(column: Column, choice: ColumnChoice) -> Levels:
     names = list(dict.fromkeys(answer.level for answer in answers if answer.level))
     if RARE in names:
         names.append(names.pop(names.index(RARE)))
+    if choice.rare_below and len(names) > 2 and all(answer.kind in ("value", "gap") for answer in answers):
+        sizes = {name: sum(answer.count for answer in answers if answer.level == name) for name in names}
+        unordered = not len(column.numbers) and plain(names[0]) not in NO
+        if unordered and sizes[names[0]] < 0.05 * sum(sizes.values()):  # too few to be the reference
+            names.insert(0, names.pop(names.index(max(names, key=sizes.__getitem__))))
     gaps = [answer for answer in answers if not answer.level]
     if choice.gap_level and gaps:
         for answer in gaps:
@@ -185,8 +194,6 @@ def _merge_neighbours(steps: list[Answer], rare_below: int) -> int:
     for group in joined:
         first, last = group[0].name, group[-1].name
         name = f"{first} or {last}" if len(group) == 2 else f"{first} to {last}"
-        if group is groups[-1] and first.isdigit() and last.isdigit():
-            name = f"{first} or more"
         for step in group:
             step.level = name
     return sum(map(len, joined))

@@ -5,30 +5,30 @@ import re
 from engine.survey.vocabulary import NO, NON_ANSWER, YES, plain
 
 _SCALES = [
-    "never|none|notatall|rarely|seldom|hardlyever|lessthanonceaweek|occasionally|sometimes|several|severaldays"
-    "|monthly|abouthalf|atleastonceaweek|weekly|often|frequently|veryoften|usually|most|mostly|mostofthetime"
-    "|morethanhalfthedays|nearlyeveryday|almosteveryday|almostalways|daily|everyday|every|always",
-    "stronglydisagree|disagree|somewhatdisagree|slightlydisagree|neither.*|neutral|undecided|slightlyagree"
-    "|somewhatagree|agree|stronglyagree",
-    "(?:very|extremely)(?:dis|un)\\w+|(?:dis|un)(?:satisfied|likely|happy|important)|somewhat(?:dis|un)\\w+|neither.*"
-    "|neutral|somewhat\\w+|satisfied|likely|happy|important|very\\w+|extremely\\w+",
-    "none|notatall.*|lowest|verylow|alittle|slightly.*|mild|low|small|lower|somewhat|medium|middle|average|moderate.*"
-    "|higher|high|large|severe|alot|very|veryhigh|verymuch|highest|extreme.*",
-    "verypoor|verybad|poor|bad|fair|adequate|average|good|v(?:ery)?good|excellent",
-    "poorest|lowest|poorer|second|poor|middle|third|fourth|rich|richer|highest|richest",
-    "none|no(?:formal)?(?:education|school.*)|pre-?(?:school|primary)|(?:some|incomplete)primary|(?:completed?)?primary.*"
-    "|middleschool|(?:some|incomplete|lower)secondary|(?:completed?|upper)?secondary.*|highschool|somecollege|college.*"
-    "|bachelor.*|tertiary|university|higher.*|master.*|postgrad.*|doctora.*|phd",
-    "muchworse|worse|somewhatworse|(?:stayed|about)?(?:the)?same|somewhatbetter|better|muchbetter",
-    "underweight|norm(?:al)?(?:weight)?|overweight|obese",
-    "negative|neutral|positive",
+    """never none notatall rarely seldom hardlyever lessthanonceaweek occasionally sometimes several
+    severaldays monthly abouthalf atleastonceaweek weekly often frequently veryoften usually most mostly
+    mostofthetime morethanhalfthedays nearlyeveryday almosteveryday almostalways daily everyday always""",
+    """stronglydisagree disagree somewhatdisagree slightlydisagree neither.* neutral undecided slightlyagree
+    somewhatagree agree stronglyagree""",
+    """(very|extremely)(dis|un).+ (dis|un)(satisfied|likely|happy|important) somewhat(dis|un).+ neither.*
+    neutral somewhat.+ satisfied likely happy important very.+ extremely.+""",
+    """none notatall.* lowest verylow alittle slightly.* mild low small lower somewhat medium middle average
+    moderate.* higher high large severe alot very veryhigh verymuch highest extreme.*""",
+    "verypoor verybad poor bad fair adequate average good v(ery)?good excellent",
+    "poorest lowest poorer second poor middle third fourth rich richer highest richest",
+    """none no(formal)?(education|school.*) pre-?(school|primary) (some|incomplete)primary
+    (completed?)?primary.* middleschool (some|incomplete|lower)secondary (completed?|upper)?secondary.*
+    highschool somecollege college.* bachelor.* tertiary university higher.* master.* postgrad.* doctora.*""",
+    "muchworse worse somewhatworse (stayed|about)?(the)?same somewhatbetter better muchbetter",
+    "underweight norm(al)?(weight)? overweight obese",
+    "negative neutral positive",
 ]
-_RANKS = [[re.compile(step) for step in re.split(r"\|(?![^(]*\))", scale)] for scale in _SCALES]
+_RANKS = [[re.compile(step) for step in scale.split()] for scale in _SCALES]
 _AMOUNT = re.compile(
-    r"(?P<below><|≤|under|less(?:than)?|below|upto|fewerthan)?(?P<above>>|≥|over|more(?:than)?|above)?=?[$€£]?"
-    r"(?P<number>\d+(?:,\d{3})*(?:\.\d+)?)(?P<rest>.*)"
+    r"(?P<below><|≤|under|less(?:than)?|below|upto|fewerthan)?(?P<above>>|≥|over|more(?:than)?|above)?"
+    r"=?[$€£]?(?P<number>\d+(?:,\d{3})*(?:\.\d+)?)(?P<rest>.*)"
 )
-_UNITS = {"min": 1 / 1440, "h": 1 / 24, "day": 1, "week": 7, "month": 30, "year": 365}
+_DAYS = {"min": 1 / 1440, "hour": 1 / 24, "hr": 1 / 24, "day": 1, "week": 7, "month": 30, "year": 365}
 
 
 def is_other(answer: str) -> bool:
@@ -45,8 +45,11 @@ def natural_order(answers: list[str]) -> tuple[list[str], int]:
     """
     last = sorted((a for a in answers if NON_ANSWER.fullmatch(plain(a)) or is_other(a)), key=_last_key)
     main = sorted(set(answers) - set(last), key=_alphabetical)
-    words = [plain(answer.replace("_to_", "-")) for answer in main]
-    for ranks in (_amounts(words), *(_on_scale(words, scale) for scale in _RANKS)):
+    parts = [re.split("[ _]", answer.replace("_to_", "-")) for answer in main]
+    shared = set.intersection(*map(set, parts)) if parts else set()  # as in always_treat and never_treat
+    words = [plain(" ".join(own)) for own in parts]
+    cores = [plain(" ".join(part for part in own if part not in shared)) for own in parts]
+    for ranks in (_amounts(words), *(_on_scale(each, scale) for each in (words, cores) for scale in _RANKS)):
         if ranks is not None and len(main) > 1:
             return [main[place] for place in sorted(range(len(main)), key=ranks.__getitem__)] + last, len(
                 main
@@ -76,19 +79,13 @@ def _on_scale(words: list[str], scale: list[re.Pattern[str]]) -> list[float] | N
 
 
 def _amounts(words: list[str]) -> list[float] | None:
-    """Ranks of answers such as "under 5", "5-14" and "15+"."""
-    ranks = []
+    """Ranks of answers such as "under 5", "5-14" and "15+". Units of time count if every answer has one."""
+    numbers, units = [], []
     for word in words:
-        if word in ("none", "never"):
-            ranks.append(-1.0)
-        elif amount := _AMOUNT.fullmatch(word):
-            unit = re.match(rf"[^a-z]*(?:to|or)?[^a-z]*({'|'.join(_UNITS)})", amount["rest"])
-            nudge = (
-                -2 if amount["below"] else 2 if amount["above"] else bool(re.match(r"-|to", amount["rest"]))
-            )
-            ranks.append(
-                (float(amount["number"].replace(",", "")) + nudge * 1e-6) * (_UNITS[unit[1]] if unit else 1)
-            )
-        else:
+        amount = _AMOUNT.fullmatch("<0min" if word in ("none", "never") else word)
+        if not amount:
             return None
-    return ranks
+        nudge = -2 if amount["below"] else 2 if amount["above"] else bool(re.match("-|to", amount["rest"]))
+        numbers.append(float(amount["number"].replace(",", "")) + nudge * 1e-6)
+        units.append(next((days for unit, days in _DAYS.items() if unit in amount["rest"]), 0))
+    return [number * unit for number, unit in zip(numbers, units, strict=True)] if all(units) else numbers

@@ -8,11 +8,11 @@ import numpy as np
 from engine.dataset import Array
 from engine.errors import UserError
 from engine.survey.choices import ColumnChoice, Preparation
-from engine.survey.levels import amounts
+from engine.survey.editing import has_numbers, used_as
 from engine.survey.review import Review, reviews_of
 from engine.survey.selection import Candidate, Selection
 from engine.survey.table import Column, Progress, Survey
-from engine.survey.treatments import is_numeric, treated
+from engine.survey.treatments import in_ranges
 
 FEWEST_CLUSTERS = 10
 BLANK_LEVEL = "(blank)"
@@ -48,9 +48,10 @@ def propose(
         elif as_is:
             choices[name] = _as_it_is(review, continuous)
         elif name in required:
-            choice = _insisted_on(review, continuous, "outcome" if name == outcome else "columns")
+            field = "outcome" if name == outcome else "columns"
+            choice = used_as(review, review.choice, "continuous" if continuous else None, field)
             candidates.append(Candidate(review.column, choice, place, review.is_box, required=True))
-        elif review.objection or (continuous and not _has_numbers(review)):
+        elif review.objection or (continuous and not has_numbers(review.column, review.choice)):
             reason = review.objection or "Holds categories, which cannot be analysed as numbers."
             choices[name] = review.choice.but(use="excluded", reason=reason)
         else:
@@ -58,7 +59,8 @@ def propose(
             candidates.append(Candidate(review.column, choice, place, review.is_box))
     target = next((candidate for candidate in candidates if candidate.column.name == outcome), None)
     selection = _select(survey, candidates, target, most)
-    choices |= selection.choices
+    for name, choice in selection.choices.items():
+        choices[name] = _recut(survey.named[name], choice, selection.kept)
     if outcome and not choices[outcome].used:
         raise UserError(f'The outcome "{outcome}" has only one answer: choose another column.', "outcome")
     cluster, stratum = (None, None) if as_is else _design(reviews)
@@ -92,6 +94,8 @@ def _select(
 ) -> Selection:
     """A row without the outcome says nothing about it, so the floor is a share of the rows that have it."""
     rows = ~outcome.gaps() if outcome else np.ones(survey.rows, bool)
+    if outcome and not rows.any():
+        raise UserError(f'Nobody answered "{outcome.column.name}": choose another outcome.', "outcome")
     usual = most_columns(int(rows.sum()))
 
     def among(rows: Array) -> Selection:
@@ -113,31 +117,9 @@ def _select(
     return chosen
 
 
-def _has_numbers(review: Review) -> bool:
-    return is_numeric(review.column, review.choice) or len(amounts(review.column, review.choice)) == 2
-
-
-def _as_numbers(review: Review, field: str) -> ColumnChoice:
-    if not _has_numbers(review):
-        raise UserError(
-            f'"{review.column.name}" holds categories, not numbers: leave it out, or analyse the data as categories.',
-            field,
-        )
-    return review.choice.but(use="continuous")
-
-
-def _insisted_on(review: Review, continuous: bool, field: str) -> ColumnChoice:
-    name = review.column.name
-    if review.choice.private and review.role and review.role.kind == "text":
-        raise UserError(
-            f'"{name}" holds free text or identifiers: choose a column with a few answers.', field
-        )
-    if continuous:
-        return _as_numbers(review, field)
-    choice = treated(review.column, review.choice) if review.choice.private else review.choice
-    if len(set(Candidate(review.column, choice, 0).of_code.tolist()) - {-1}) < 2:
-        raise UserError(f'"{name}" has fewer than two different answers: choose another column.', field)
-    return choice
+def _recut(column: Column, choice: ColumnChoice, rows: Array) -> ColumnChoice:
+    """Ranges that are equal in the whole file are not so among adults alone."""
+    return in_ranges(column, choice, rows=rows) if choice.use == "binned" and rows.mean() < 0.9 else choice
 
 
 def _as_it_is(review: Review, continuous: bool) -> ColumnChoice:
@@ -148,7 +130,8 @@ def _as_it_is(review: Review, continuous: bool) -> ColumnChoice:
         return choice.but(reason="Everyone gave the same answer.")
     if continuous:
         placeholders = tuple(value for value in review.choice.missing_codes if value in column.words)
-        return _as_numbers(review._replace(choice=choice.but(missing_codes=placeholders)), "columns")
+        choice = choice.but(use="continuous", missing_codes=placeholders)
+        return used_as(review, choice, "continuous", "columns")
     return choice.but(use="categorical", gap_level=BLANK_LEVEL)
 
 

@@ -1,5 +1,7 @@
 """Cut numbers into ranges, and name the ranges."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from engine.dataset import Array
@@ -29,10 +31,12 @@ def _rounded(values: Array, below: Array, place: int) -> float:
     """The shortest number that cuts within 1% of the rows of the exact place."""
     exact = float(values[place + 1])
     for digits in range(2, 15):
-        cut = float(f"{exact:.{digits}g}")
-        at = int(np.searchsorted(values, cut)) - 1
-        if 0 <= at < len(below) and abs(below[at] - below[place]) <= 0.01 * below[-1]:
-            return cut
+        nearest = float(f"{exact:.{digits}g}")
+        step = 10.0 ** (np.floor(np.log10(abs(exact) or 1)) - digits + 1)
+        for cut in (nearest, float(f"{nearest + step:.{digits}g}")):
+            at = int(np.searchsorted(values, cut)) - 1
+            if 0 <= at < len(below) and abs(below[at] - below[place]) <= 0.01 * below[-1]:
+                return cut
     return exact
 
 
@@ -43,10 +47,10 @@ def range_names(values: Array, cuts: tuple[float, ...]) -> list[str]:
     whole = not (values % 1).any()
     edges = np.ceil(cuts).tolist() if whole else list(cuts)
     names = [f"under {number_text(edges[0])}"]
-    for low, high in zip(edges, edges[1:], strict=False):
+    for low, high in pairwise(edges):
         upper = number_text(high - 1) if whole else f"under {number_text(high)}"
         names.append(upper if whole and low == high - 1 else f"{number_text(low)} to {upper}")
     names.append(f"{number_text(edges[-1])} or more")
-    if len(values) > 1 and values[0] == 0 and values[1] >= cuts[0] > 0:
-        names[0] = "0"
+    if len(values) > 1 and values[0] in (0, 1) and values[1] >= cuts[0] > values[0]:
+        names[0] = number_text(values[0])
     return names

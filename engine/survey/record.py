@@ -90,18 +90,20 @@ def record_of(
 def warnings_for(survey: Survey, preparation: Preparation, counted: Tally) -> list[str]:
     """The ways in which this preparation could mislead."""
     warnings = [FLATTERY.format(survey.named[preparation.chosen_for].title)] if preparation.chosen_for else []
-    if counted.rows_used < 0.95 * survey.rows:
-        names = ", ".join(
-            f'"{survey.named[name].title}" ({counted.gaps[name]:,})' for name in counted.costliest()
-        )
+    lost, outcome = survey.rows - counted.rows_used, preparation.outcome
+    if lost > 0.05 * survey.rows:
+        if outcome and counted.gaps[outcome] > lost / 2:
+            cause = f'Most have no answer to the outcome, "{survey.named[outcome].title}".'
+        else:
+            names = [f'"{survey.named[n].title}" ({counted.gaps[n]:,})' for n in counted.costliest()]
+            cause = f"The most gaps are in {', '.join(names)}."
         warnings.append(
-            f"The {1 - counted.rows_used / survey.rows:.0%} of rows that are left out may differ from the rest. "
-            f"Most lack an answer to {names}."
+            f"The {lost / survey.rows:.0%} of rows that are left out may differ from the rest. {cause}"
         )
     if pair := _sharing_gaps(survey, preparation, counted):
         warnings.append(
-            f'"{pair[0]}" and "{pair[1]}" are blank for much the same rows, and their blanks are kept as an answer. '
-            "Columns like these will look linked because of who was asked, whatever was answered."
+            f'"{pair[0]}" and "{pair[1]}" keep their blanks as an answer, and are blank for much the same '
+            "rows. Such columns look linked because of who was asked, whatever was answered."
         )
     return warnings
 

@@ -42,7 +42,7 @@ def hardly_varies(counts: Array) -> str:
     if not different:
         return "Everyone who answered gave the same answer."
     if different < min(10, 0.02 * total) or different < min(100, 0.005 * total):
-        return f"Almost constant: all but {different:,} of {total:,} gave the same answer."
+        return "Almost constant: too few gave another answer to show any link."
     return ""
 
 
@@ -84,8 +84,10 @@ def _objection(column: Column, choice: ColumnChoice) -> str:
     levels = levels_of(column, choice)
     answered = levels.of_code != GAP
     counts = np.bincount(levels.of_code[answered], column.counts()[answered], len(levels.names))
-    if RARE in levels.names and counts[levels.names.index(RARE)] > counts.sum() / 2:
-        return f"Too many different answers ({column.size - 1:,}) to merge into a few; merge them by hand to use it."
+    if levels.merged > 10 and RARE in levels.names and counts[levels.names.index(RARE)] > counts.sum() / 2:
+        return "Too many different answers, none of them common: merge them by hand to use it."
+    if choice.use == "binned" and len({a.level for a in levels.answers if a.kind != "range"} - {""}) > 4:
+        return "Mixes numbers with many kinds of coded answer, so its ranges would mislead."
     return hardly_varies(counts)
 
 

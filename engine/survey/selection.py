@@ -12,15 +12,19 @@ from engine.survey.association import Detail, gaps_explained, is_recode, related
 from engine.survey.choices import NO_ANSWER, NOT_ASKED, ColumnChoice
 from engine.survey.levels import GAP, amounts, levels_of
 from engine.survey.review import hardly_varies
-from engine.survey.roles import words_of
+from engine.survey.role_names import words_of
 from engine.survey.table import Column
 from engine.survey.treatments import LONGEST_SCALE, is_numeric
 
 ROWS_KEPT = 0.8
-MOST_GAPS = 0.5  # a column with more is set aside
-EXPLAINED = 0.4  # gaps that another column explains this well are a skip pattern
+# Shares of the rows for which a column has a gap.
+FEW_GAPS = 0.05
+MANY_GAPS = 0.15  # leaving out more rows for one skip pattern would change who the results are about
+MOST_GAPS = 0.5
+EXPLAINED = 0.25  # gaps that another column explains this well are a skip pattern
 _BACKGROUND = re.compile(
-    r"\b(?:age|sex|gender|educ\w*|schooling|wealth|income|residence|urban|region|marital|race|ethnic\w*|religion)\b"
+    r"\b(?:age|sex|gender|educ\w*|schooling|wealth|income|residence|urban|region|marital|race|ethnic\w*"
+    r"|religion)\b"
 )
 
 
@@ -35,6 +39,10 @@ class Candidate:
     @cached_property
     def of_code(self) -> Array:
         return levels_of(self.column, self.choice).of_code
+
+    @property
+    def is_background(self) -> bool:
+        return bool(_BACKGROUND.search(words_of(self.column.title)))
 
     def gaps(self) -> Array:
         return (self.of_code == GAP)[self.column.codes]
@@ -58,12 +66,15 @@ class Candidate:
 
 
 class Selection:
-    """Columns are admitted one at a time, while the rows that answer them all stay above the floor."""
+    """Columns are admitted one at a time, while the rows that answer them all stay above the floor.
+
+    The floor is a share of the file, or of `rows` where those are only a part of it.
+    """
 
     def __init__(self, rows: Array, most: int) -> None:
         self.rows = rows
         self.kept = rows.copy()
-        self.floor = int(np.ceil(ROWS_KEPT * rows.sum()))
+        self.floor = int(np.ceil(ROWS_KEPT * (len(rows) if rows.mean() >= 1 - MANY_GAPS else rows.sum())))
         self.most = most
         self.crowded = False  # usable columns were left out for want of room
         self.admitted: dict[Candidate, Detail] = {}
@@ -71,58 +82,83 @@ class Selection:
 
     def choose(self, candidates: Sequence[Candidate], outcome: Candidate | None) -> None:
         """Fill `choices`. Where room is short, the columns most related to the outcome come first."""
-        shares = {candidate: float(candidate.gaps()[self.rows].mean()) for candidate in candidates}
-        turn = {c: (c is not outcome, _tier(c, shares[c]), c.place) for c in candidates}
-        for candidate in sorted((c for c in candidates if c.required), key=turn.__getitem__):
-            self._consider(candidate, shares[candidate])
-        queue = []
-        for candidate in candidates:
-            if shares[candidate] > MOST_GAPS and not candidate.required:
-                self._set_aside(candidate, f"Blank or not asked for {shares[candidate]:.0%} of the rows.")
-            elif not candidate.required:
-                queue.append(candidate)
-        if outcome and len(queue) > self.most - len(self.admitted):
+        if outcome:
+            self._admit(outcome, outcome.choice, outcome.detail())
+        self._consider_all([c for c in candidates if c.required and c is not outcome])
+        shares = {c: self._share(c.gaps()) for c in candidates if not c.required}
+        queue = [candidate for candidate, share in shares.items() if share <= MOST_GAPS]
+        for candidate in shares.keys() - set(queue):
+            self._set_aside(candidate, "Blank or not asked for more than half of the rows.")
+        if outcome:
             target = outcome.levels()
-            closeness = {candidate: relatedness(candidate.levels(), target) for candidate in queue}
-            queue.sort(key=lambda c: (-closeness[c], c.place))
-            background = [c for c in queue if _is_background(c) and shares[c] <= 0.05][: self.most // 5]
+            queue.sort(key=lambda c: -relatedness(c.levels(), target))
+            background = [c for c in queue if c.is_background and shares[c] <= FEW_GAPS][: self.most // 5]
             queue.sort(key=lambda c: c not in background)
         else:
-            queue.sort(key=lambda c: (turn[c][1], c.is_box, not _is_background(c), c.place))
+            queue.sort(
+                key=lambda c: (shares[c] > MANY_GAPS, shares[c] > FEW_GAPS, c.is_box, not c.is_background)
+            )
         while queue and (room := self.most - len(self.admitted)) > 0:
-            for candidate in sorted(queue[:room], key=turn.__getitem__):
-                self._consider(candidate, shares[candidate])
+            self._consider_all(queue[:room])
             del queue[:room]
             self._dismiss_flattened()
+        first = "those most related to the outcome" if outcome else "background and complete questions"
         for candidate in queue:
-            first = "those most related to the outcome" if outcome else "background and complete questions"
-            self._set_aside(
-                candidate, f"Usable, but {self.most} columns are enough for one network: {first} came first."
-            )
+            self._set_aside(candidate, f"Usable, but {self.most} columns are enough: {first} came first.")
         self.crowded = bool(queue)
 
-    def _consider(self, candidate: Candidate, share: float) -> None:
-        detail, gaps, choice = candidate.detail(), candidate.gaps(), candidate.choice
+    def _share(self, gaps: Array) -> float:
+        return np.count_nonzero(gaps & self.rows) / np.count_nonzero(self.rows)
+
+    def _consider_all(self, batch: list[Candidate]) -> None:
+        """The column that costs the fewest further rows goes first; among cheap ones, the earliest."""
+        gaps = {candidate: candidate.gaps() for candidate in batch}
+
+        def turn(candidate: Candidate) -> tuple[float, bool, int]:
+            cost = self._share(gaps[candidate] & self.kept)
+            long_list = candidate.choice.use == "categorical" and candidate.column.size > 25
+            return (
+                cost if cost > 0.02 else 0,
+                long_list,
+                candidate.place,
+            )  # a long list yields to its grouping
+
+        while gaps:
+            candidate = min(gaps, key=turn)
+            if objection := self._consider(candidate, gaps.pop(candidate)):
+                self._set_aside(candidate, objection)
+
+    def _consider(self, candidate: Candidate, gaps: Array) -> str:
+        """Admit the column, or say why not."""
+        detail, choice = candidate.detail(), candidate.choice
+        continuous = choice.use == "continuous"
         # Measurements analysed as numbers may be very closely correlated and still be different things.
-        if not candidate.required and choice.use != "continuous":
-            for other, its_detail in self.admitted.items():
-                if is_recode(detail, its_detail):
-                    return self._set_aside(candidate, f'Says almost the same as "{other.column.name}".')
-        affordable = (self.kept & ~gaps).sum() >= self.floor
-        gate = self._gate(gaps) if share > (0.15 if affordable else 0.02) else None
-        if (affordable and not gate) or (candidate.required and (affordable or choice.use == "continuous")):
-            self.kept &= ~gaps
-        elif gate and not candidate.required:
-            return self._set_aside(
-                candidate,
-                f'Blank for {share:.0%} of the rows, in step with "{gate}": a "{NOT_ASKED}" answer would make false links.',
-            )
-        elif choice.use == "continuous":
-            return self._set_aside(candidate, f"Its gaps would leave less than {ROWS_KEPT:.0%} of the rows.")
-        else:
-            choice = choice.but(gap_level=NOT_ASKED if gate else NO_ANSWER)
+        for other, its_detail in () if candidate.required or continuous else self.admitted.items():
+            if is_recode(detail, its_detail):
+                return f'Overlaps with "{other.column.name}": one all but fixes the other.'
+        left, cost = self.kept & ~gaps, self._share(self.kept & gaps)
+        affordable = np.count_nonzero(left) >= self.floor
+        if candidate.required and (affordable or continuous):
+            return self._admit(candidate, choice, detail)
+        gate = self._gate(gaps) if cost > MANY_GAPS or not affordable else None
+        # The rows lost may hold all of another column's rarer answers.
+        if affordable and not gate and self._share(gaps) > FEW_GAPS:
+            flat = self._flattened(self.kept)
+            gate = next((c.column.name for c in self._flattened(left) if c not in flat), None)
+        if gate and not candidate.required:
+            return f'Who was asked depends on "{gate}", so a "{NOT_ASKED}" answer would make false links.'
+        if affordable:
+            return self._admit(candidate, choice, detail)
+        if continuous:
+            return f"Its gaps would leave less than {ROWS_KEPT:.0%} of the rows."
+        return self._admit(candidate, choice.but(gap_level=NOT_ASKED if gate else NO_ANSWER), detail)
+
+    def _admit(self, candidate: Candidate, choice: ColumnChoice, detail: Detail) -> str:
         self.admitted[candidate] = detail
         self.choices[choice.name] = choice
+        if not choice.gap_level:
+            self.kept &= ~candidate.gaps()
+        return ""
 
     def _gate(self, gaps: Array) -> str | None:
         """The admitted column that best tells who was asked this one."""
@@ -133,26 +169,18 @@ class Selection:
         best = max(explained, key=explained.__getitem__, default=None)
         return best if best and explained[best] >= EXPLAINED else None
 
+    def _flattened(self, rows: Array) -> list[Candidate]:
+        """The admitted columns that have nearly one answer in these rows."""
+        optional = [c for c in self.admitted if not c.required and c.choice.use != "continuous"]
+        return [c for c in optional if hardly_varies(np.bincount(c.levels()[rows])[1:])]
+
     def _dismiss_flattened(self) -> None:
-        """Leaving rows out can leave a column with nearly one answer."""
-        for candidate in [c for c in self.admitted if not c.required and c.choice.use != "continuous"]:
-            if hardly_varies(np.bincount(candidate.levels()[self.kept])[1:]):
-                del self.admitted[candidate]
-                self._set_aside(candidate, "Almost constant in the rows that are analysed.")
+        for candidate in self._flattened(self.kept):
+            del self.admitted[candidate]
+            self._set_aside(candidate, "Almost constant in the rows that are analysed.")
         self.kept = self.rows.copy()
-        for candidate in self.admitted:
-            if not self.choices[candidate.column.name].gap_level:
-                self.kept &= ~candidate.gaps()
+        for candidate, detail in self.admitted.items():
+            self._admit(candidate, self.choices[candidate.column.name], detail)
 
     def _set_aside(self, candidate: Candidate, reason: str) -> None:
         self.choices[candidate.column.name] = candidate.choice.but(use="excluded", reason=reason)
-
-
-def _is_background(candidate: Candidate) -> bool:
-    return bool(_BACKGROUND.search(words_of(candidate.column.title)))
-
-
-def _tier(candidate: Candidate, gap_share: float) -> int:
-    """Complete columns come first, and a long list of names waits for a shorter grouping of it."""
-    long_list = candidate.choice.use == "categorical" and candidate.column.size > 25
-    return max(int(np.searchsorted([0.02, 0.06, 0.1, 0.15, 0.2], gap_share)), long_list)

@@ -49,7 +49,7 @@ def read_text(path: Path, options: ReadOptions, progress: Progress) -> Contents:
             )
     except UnicodeError:
         raise UserError(
-            f"The file is not all in the encoding {encoding}: choose another encoding, or save it as CSV UTF-8.",
+            f"The file is not all in the encoding {encoding}: choose another, or save it as CSV UTF-8.",
             "encoding",
         ) from None
     understood = ReadOptions(header_row=grid.header_row, encoding=encoding)

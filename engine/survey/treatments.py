@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.dataset import Array
 from engine.survey.choices import ColumnChoice
 from engine.survey.levels import amounts, codes_of, levels_of
 from engine.survey.ranges import quantile_cuts
@@ -29,35 +30,35 @@ def is_numeric(column: Column, choice: ColumnChoice) -> bool:
     return bool(mostly and (labelled <= len(codes) / 2 or (labelled <= 2 < len(codes))))
 
 
-def in_ranges(column: Column, choice: ColumnChoice, groups: int | None = None) -> ColumnChoice:
-    rows, codes = len(column.codes), amounts(column, choice)
-    groups = groups or (4 if rows >= 2000 else 3)
-    cuts = quantile_cuts(column.numbers[codes - 1], column.counts()[codes], groups)
-    return choice.but(use="binned", cuts=cuts, rare_below=rare_below(rows))
+def in_ranges(
+    column: Column, choice: ColumnChoice, groups: int | None = None, rows: Array | None = None
+) -> ColumnChoice:
+    """Cut at the quantiles of `rows`, or of all the rows."""
+    counts, codes = column.counts(rows), amounts(column, choice)
+    codes = codes[counts[codes] > 0]
+    answered = int(counts[codes].sum())
+    cuts = quantile_cuts(column.numbers[codes - 1], counts[codes], groups or (4 if answered >= 2000 else 3))
+    return choice.but(use="binned", cuts=cuts or choice.cuts, rare_below=rare_below(answered))
 
 
 def in_categories(column: Column, choice: ColumnChoice) -> ColumnChoice:
-    rows = len(column.codes)
     choice = choice.but(use="categorical", cuts=(), rare_below=0)
-    if column.size > 1000:
-        counts, is_scale = np.sort(column.counts()[1:])[::-1].tolist(), False
-    else:
-        answers = [answer for answer in levels_of(column, choice).answers if answer.kind != "gap"]
-        counts = sorted((answer.count for answer in answers), reverse=True)
-        is_scale = sum(answer.kind == "step" for answer in answers) > len(answers) / 2
-    if len(counts) > most_levels(rows):
-        return choice.but(
-            rare_below=sum(counts) // 8
-            if is_scale
-            else max(counts[most_levels(rows) - 1] + 1, rare_below(rows))
-        )
-    ends = amounts(column, choice)
-    if len(ends) > 2 and set(column.value_labels) & set(ends.tolist()) == {ends[0], ends[-1]}:
+    answers = [answer for answer in levels_of(column, choice).answers if answer.kind != "gap"]
+    counts = sorted((answer.count for answer in answers), reverse=True)
+    answered, room = sum(counts), most_levels(sum(counts))
+    if len(counts) > room and sum(answer.kind == "step" for answer in answers) > len(answers) / 2:
+        return choice.but(rare_below=answered // 8)
+    if len(counts) > room:
+        return choice.but(rare_below=max(counts[room - 1] + 1, rare_below(answered)))
+    ends = amounts(column, choice).tolist()
+    if len(ends) > 2 and set(column.value_labels) & set(ends) == {ends[0], ends[-1]}:
         return choice  # a rating scale labelled only at its ends keeps every point
-    return choice.but(rare_below=rare_below(rows))
+    return choice.but(rare_below=rare_below(answered))
 
 
 def treated(column: Column, choice: ColumnChoice) -> ColumnChoice:
     if is_numeric(column, choice) and len(amounts(column, choice)) > LONGEST_SCALE:
-        return in_ranges(column, choice)
+        ranged = in_ranges(column, choice)
+        # Nearly everyone may give one number: the rest then make one range.
+        return ranged if ranged.cuts else in_ranges(column, choice, groups=50)
     return in_categories(column, choice)

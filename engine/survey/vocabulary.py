@@ -2,7 +2,7 @@
 
 import re
 
-from engine.survey.cells import folded
+from engine.survey.spelling import folded
 
 
 def _folded(words: str) -> frozenset[str]:
@@ -11,23 +11,25 @@ def _folded(words: str) -> frozenset[str]:
 
 # What programs write into an empty cell.
 PLACEHOLDERS = _folded(
-    "na | n/a | n.a. | n.a | <na> | nan | null | (null) | #null! | \\n | . | .. | - | -- | --- | — | ? | missing"
-    "| #n/a | #value! | #div/0! | #ref! | #num! | #name? | inf | -inf | (blank) | s/o | n/d"
+    "na | n/a | n.a. | n.a | <na> | nan | null | (null) | \\n | . | .. | - | -- | --- | — | ? | missing"
+    "| (blank) | s/o | n/d | inf | -inf | ##n/a## | #n/a | #null! | #value! | #div/0! | #ref! | #num!"
 )
 YES = _folded("yes | y | true | checked | selected | oui | sí | si | sim | ja | ndiyo")
 NO = _folded("no | n | false | unchecked | not selected | non | não | nao | nein | hapana")
 
 # Labels of numeric codes that stand for no answer at all.
 MISSING_LABEL = re.compile(
-    r"(?:.*missing(?:value|data)?s?|missing(?:[;:,/(-].*)?|noanswer|noresponse|nonresponse|notstated|refus(?:ed|al)"
-    r"|notascertained|notrecorded|notreported|unknown|n/?a|(?:not|in)applicable|iap|niu.*|notinuniverse|notasked"
-    r"|(?:legitimate|valid)?skip(?:ped)?|blank|manquante?|nonréponse|sininformación|sindato|omitted)"
+    r"(?:(?:dk|dontknow|system|user|refused|other)[/,]?(?:or)?)?missing(?:values?|data|[;:,/(-].*)?"
+    r"|noanswer|no(?:n-?)?response|not(?:stated|ascertained|recorded|reported|asked|inuniverse)"
+    r"|refus(?:ed|al)|unknown|n/?a|(?:not|in)applicable|iap|niu(?:\(.*)?|(?:legitimate|valid)skip|skipped"
+    r"|omitted|manquante?|non-?réponse|sininformación|sindato"
 )
 # Answers that are kept when many give them, as they can mean something.
 NON_ANSWER = re.compile(
-    r"(?:dk|i?(?:dont|donot|doesnt|doesnot)(?:know|remember).*|notsure|unsure|unknown|notknown|refus(?:ed|al|e).{0,9}"
-    r"|i?prefernot.*|declined?.{0,9}|noanswer|noresponse|notstated|notapplicable|inconsistent.*|flagged.*"
-    r"|notadejureresident|nesaitpas|nsp|nosabe|nãosabe|noresponde)"
+    r"dk|i?(?:dont|donot|doesnt|doesnot)(?:know|remember).*|notsure|unsure|unknown|notknown"
+    r"|refus(?:ed|al|e)(?:toanswer)?|i?prefernot(?:to)?(?:say|answer)|declined?(?:toanswer)?|noanswer"
+    r"|noresponse|notstated|notapplicable|inconsistent|flaggedcases|notadejureresident"
+    r"|nesaitpas|nsp|nosabe|nãosabe|noresponde"
 )
 
 
