@@ -30,7 +30,7 @@ def encode(survey: Survey, preparation: Preparation) -> tuple[Dataset, Preparati
     return dataset, record_of(survey, preparation, counted, dataset)
 
 
-def check(survey: Survey, preparation: Preparation) -> Tally:
+def check(survey: Survey, preparation: Preparation, counted: Tally | None = None) -> Tally:
     """Raise `UserError` unless the preparation leaves something to analyse."""
     if survey.rows < limits.MIN_ROWS:
         raise UserError(
@@ -52,7 +52,7 @@ def check(survey: Survey, preparation: Preparation) -> Tally:
                     f"{limits.MAX_LEVELS}: leave it out, or let its answers be merged or cut into ranges.",
                     "columns",
                 )
-    counted = tally(survey, preparation)
+    counted = counted or tally(survey, preparation)
     if counted.rows_used < limits.MIN_ROWS:
         raise UserError(
             f"Only {counted.rows_used} rows answer every chosen column, and {limits.MIN_ROWS} are needed: "

@@ -1,6 +1,6 @@
 """Propose a use for every column. The wizard and the command line start from the same proposal."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
 import numpy as np
@@ -72,6 +72,24 @@ def propose(
         continuous=continuous,
         chosen_for=outcome if selection.crowded else None,
     )
+
+
+def with_edits(
+    proposal: Preparation, earlier: Preparation, edited: Collection[str], uses: bool
+) -> Preparation:
+    """A new proposal that keeps what the user did to some columns and, with `uses`, whether they are used."""
+    kept = []
+    for old, new in zip(earlier.columns, proposal.columns, strict=False):
+        if old.name not in edited:
+            continue
+        if old.used == new.used or (uses and old.name != proposal.outcome):
+            kept.append(old)
+        elif new.use in ("excluded", "continuous"):
+            kept.append(old.but(use=new.use, reason=new.reason))
+        else:
+            kept.append(old.but(use="binned" if old.cuts else "categorical"))
+    design = {"cluster": earlier.cluster, "stratum": earlier.stratum} if earlier.columns else {}
+    return proposal.with_choices(kept).but(**design)
 
 
 def find_column(survey: Survey, wanted: str, field: str) -> Column:

@@ -25,6 +25,10 @@ class Review(NamedTuple):
     role: Role | None
     is_box: bool
 
+    @property
+    def can_be_outcome(self) -> bool:
+        return self.column.size > 2 and not self.choice.private
+
 
 _reviews: WeakKeyDictionary[Survey, list[Review]] = WeakKeyDictionary()
 

@@ -1,0 +1,177 @@
+"""Open a survey file, and show how it was understood."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QTableWidget, QTableWidgetItem
+
+from engine.errors import UserError
+from engine.limits import MIN_ROWS
+from engine.survey import example
+from engine.survey.choices import ENCODINGS, ReadOptions
+from engine.survey.headers import LOWEST_HEADER
+from engine.survey.reading import read_survey
+from engine.survey.table import Survey
+from gui.draft import Draft
+from gui.page import Page
+from gui.widgets import files
+from gui.widgets.buttons import button, row
+from gui.widgets.inputs import Choice
+from gui.widgets.text import hint, label, tooltip
+
+KINDS = "Survey data (*.csv *.tsv *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.dta *.sav *.zsav *.sas7bdat *.xpt)"
+PREVIEW_ROWS = 30
+PREVIEW_COLUMNS = 400
+AUTOMATIC = {None: "Automatic"}
+
+
+class DataPage(Page):
+    help_topic = "Your data file"
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(
+            draft,
+            "Your data file",
+            "Open a file with one row for each respondent. It stays on this computer and is never changed.",
+        )
+        self._path: Path | None = None
+        self._asked = ReadOptions()  # what the user corrected; the reader decides the rest
+        self.open_button = button("&Open a file…", self._browse)
+        self.example_button = button("Try an e&xample", self._try_example, "Open a simulated survey")
+        self.summary = label("Or drop a CSV, Excel, ODS, Stata, SPSS or SAS file on this window.")
+        self.notice = label(role="warning")
+        self.notes = hint()
+        self.sheet = Choice({}, "Sheet")
+        self.sheet.setMaximumWidth(260)
+        rows = {number: f"Row {number}" for number in range(1, LOWEST_HEADER + 1)}
+        self.header_row = Choice({**AUTOMATIC, 0: "No row has them", **rows}, "Row with the column names")
+        self.encoding = Choice({**AUTOMATIC, **ENCODINGS}, "Text encoding")
+        self.encoding.setToolTip("Change this if accents or other scripts look wrong below.")
+        self.preview = QTableWidget(editTriggers=QTableWidget.EditTrigger.NoEditTriggers)
+        self.preview.setAccessibleName("The first rows of the file")
+        self.preview.setTabKeyNavigation(False)
+        self.preview.setWordWrap(False)
+        self.preview.horizontalHeader().setDefaultSectionSize(140)
+        self.preview.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.preview.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+
+        top = row(self.open_button, self.example_button)
+        top.addSpacing(8)
+        top.addWidget(self.summary, 1)
+        corrections = row()
+        self._captions = {}
+        for field, text in (("sheet", "&Sheet"), ("header_row", "&Column names"), ("encoding", "&Encoding")):
+            choice = getattr(self, field)
+            choice.activated.connect(lambda _, field=field: self._correct(field))
+            self._captions[choice] = QLabel(text)
+            self._captions[choice].setBuddy(choice)
+            corrections.addWidget(self._captions[choice])
+            corrections.addWidget(choice)
+        corrections.addStretch(1)
+        self.body.addLayout(top)
+        self.body.addWidget(self.notice)
+        self.body.addLayout(corrections)
+        self.body.addWidget(self.notes)
+        self.body.addWidget(self.preview, 1)
+        self.body.addStretch()
+        self._clear()
+
+    def enter(self) -> None:
+        path, self.draft.file_to_open = self.draft.file_to_open, None
+        if path is not None:
+            self._open(path)
+
+    def drop(self, path: Path) -> bool:
+        self._open(path)
+        return True
+
+    def ready(self) -> bool:
+        return self.draft.survey is not None and self.draft.survey.rows >= MIN_ROWS
+
+    def show_error(self, error: UserError) -> None:
+        """A setting that can put it right must be within reach, even though nothing was read."""
+        super().show_error(error)
+        self.summary.setText(f"{self._path.name} could not be read." if self._path else "")
+        for choice in (self.header_row, self.encoding):
+            if getattr(self, error.field or "", None) is choice:
+                choice.choose(getattr(self._asked, str(error.field)))
+                self._offer(choice, True)
+
+    def _browse(self) -> None:
+        start = self._path.parent if self._path and self._path != example.EXAMPLE else files.documents()
+        if path := files.choose_to_open(self, "Open a survey file", KINDS, start):
+            self._open(path)
+
+    def _try_example(self) -> None:
+        self.draft.suggested_outcome = example.OUTCOME
+        self._open(example.EXAMPLE)
+
+    def _open(self, path: Path) -> None:
+        self._path = path
+        self._clear()
+        self._read(path, ReadOptions())
+
+    def _correct(self, field: str) -> None:
+        value = getattr(self, field).currentData()
+        # Another sheet has a header row of its own.
+        asked = ReadOptions(sheet=value) if field == "sheet" else self._asked.changed(**{field: value})
+        if self._path is not None:
+            self._read(self._path, asked)
+
+    def _read(self, path: Path, options: ReadOptions) -> None:
+        self._asked, self.draft.survey = options, None
+        self.summary.setText(path.name)
+        self.preview.setRowCount(0)
+        self.run_job(
+            f"Reading {path.name}…", lambda job: read_survey(path, options, job.progress), self._show
+        )
+
+    def _clear(self) -> None:
+        for widget in (self.notice, self.notes, self.preview):
+            widget.hide()
+        for choice in self._captions:
+            self._offer(choice, False)
+
+    def _offer(self, choice: Choice, offered: bool) -> None:
+        choice.setVisible(offered)
+        self._captions[choice].setVisible(offered)
+
+    def _show(self, survey: Survey) -> None:
+        self.draft.survey = survey
+        options, columns = survey.options, survey.columns
+        self.summary.setText(
+            f"{survey.path.name}: {survey.rows:,} rows, {len(columns):,} columns. {survey.format}."
+        )
+        self.notice.setText(example.NOTICE)
+        self.notice.setVisible(survey.simulated)
+        cut = [f"The first {PREVIEW_COLUMNS} columns are shown."] if len(columns) > PREVIEW_COLUMNS else []
+        self.notes.setText(" ".join([*survey.notes, *cut]))
+        self.notes.setVisible(bool(self.notes.text()))
+        self.sheet.offer({name: name for name in survey.sheets})
+        self.sheet.choose(options.sheet)
+        self.header_row.choose(options.header_row)
+        self.encoding.choose(options.encoding)
+        self._offer(self.sheet, len(survey.sheets) > 1)
+        self._offer(self.header_row, options.header_row is not None)
+        self._offer(self.encoding, not survey.sheets)
+        self._fill_preview(survey)
+        if survey.rows < MIN_ROWS:
+            other = " or another sheet" if len(survey.sheets) > 1 else ""
+            self.error.say(
+                f"This table has too few rows to learn from ({survey.rows}): "
+                f"choose a file{other} with at least {MIN_ROWS} respondents."
+            )
+        self.completeChanged.emit()
+
+    def _fill_preview(self, survey: Survey) -> None:
+        columns = survey.columns[:PREVIEW_COLUMNS]
+        self.preview.setColumnCount(len(columns))
+        self.preview.setRowCount(min(survey.rows, PREVIEW_ROWS))
+        for place, column in enumerate(columns):
+            text = f"{column.name}\n{column.label}".strip()
+            heading = QTableWidgetItem(text)
+            heading.setToolTip(tooltip(text))
+            self.preview.setHorizontalHeaderItem(place, heading)
+            for number, code in enumerate(column.codes[:PREVIEW_ROWS].tolist()):
+                self.preview.setItem(number, place, QTableWidgetItem(column.answer(code)[:200]))
+        self.preview.show()
