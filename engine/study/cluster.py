@@ -79,7 +79,9 @@ class Cluster(Executor):
             raise self._lost("has no workers")
 
     def _workers(self) -> int:
-        return len(self._client.sync(self._client.scheduler.ncores, callback_timeout=1))
+        """Asked with a time limit, since a cut cable gives no error."""
+        scheduler = self._client.scheduler
+        return len(self._client.sync(scheduler.ncores, callback_timeout=1)) if scheduler else 0
 
     def _lost(self, cause: str) -> UserError:
         return UserError(

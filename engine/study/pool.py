@@ -7,11 +7,14 @@ task that has started. Here each worker has its own pipe, tended by its own thre
 import multiprocessing
 import os
 import pickle
+import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import suppress
+from multiprocessing import resource_tracker
 from typing import Any
 
 from engine.study import worker
@@ -40,6 +43,10 @@ class CallFailed(Exception):
 
 class _Worker:
     def __init__(self) -> None:
+        if sys.platform != "win32":
+            # The worker inherits this thread's mask, so Ctrl+C cannot reach it while it starts up.
+            resource_tracker.ensure_running()  # which would clear the mask
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
         self.process = context.Process(target=worker.serve, args=(theirs,), daemon=True)

@@ -157,8 +157,8 @@ class _Run:
                 self.tick(stage.title, done, len(stage.tasks))
         if losses >= LOSSES_IN_A_ROW and number == ATTEMPTS:
             raise UserError(
-                "The workers keep stopping, probably for lack of memory: finished trials are saved, "
-                "so close other programs and resume."
+                "The workers keep stopping, probably for lack of memory or disk space: "
+                "finished trials are saved, so free some and resume."
             )
 
     def get_ready(self, tasks: list[Task]) -> None:

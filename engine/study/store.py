@@ -52,7 +52,7 @@ class Study:
     @classmethod
     def create(cls, path: Path, specification: Specification, replace: bool = False) -> Self:
         _make_way(path, replace)
-        about = {
+        about: dict[str, Any] = {
             "id": uuid.uuid4().hex,
             "version": __version__,
             "date": date.today().isoformat(),

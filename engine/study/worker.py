@@ -28,7 +28,7 @@ class Outcome(NamedTuple):
     result: str | None = None
     fault: str = ""
     refusal: str = ""
-    lost: bool = False  # the fault was the worker's, and perhaps not the task's
+    lost: bool = False  # the fault was the machine's, and perhaps not the task's
 
 
 def hold(dataset: "Dataset") -> None:
@@ -46,7 +46,7 @@ def execute(version: str, specification: str, task: Task) -> Outcome:
     except UserError as error:
         return Outcome(refusal=str(error))
     except Exception as error:
-        return Outcome(fault=logs.describe(error))
+        return Outcome(fault=logs.describe(error), lost=isinstance(error, MemoryError | OSError))
 
 
 @lru_cache(maxsize=2)
