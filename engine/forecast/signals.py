@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.dataset import Array, Dataset
 from engine.forecast.profile import margins_of
+from engine.forecast.residuals import leftover_dependence, normal_scores
 from engine.graphs.cpdag import colliders, extend
 from engine.graphs.dag import ancestors
 from engine.learn.entropy import Entropies
@@ -48,6 +49,7 @@ def signals(
         *(pair for algorithm in ALGORITHMS for pair in _shape(algorithm, graphs[algorithm])),
         *evidence.links(),
         *evidence.near_misses(),
+        *_missed(dataset, dag, outcome),
         *evidence.predictability(),
         *evidence.of_outcome(outcome),
     ]
@@ -132,6 +134,24 @@ def _shape(name: str, graph: Array) -> Named:
     yield f"{name}_three_parents", _mean(parents >= 3)
 
 
+def _missed(dataset: Dataset, dag: Array, outcome: int | None) -> Named:
+    """Pairs that look linked but were not, beyond those expected by chance, and the colliders they imply."""
+    unlinked = ~(dag | dag.T | np.eye(len(dag), dtype=bool))
+    parents, links, found = dag.sum(axis=0), dag.sum(), len(colliders(dag))
+    overall, trend = leftover_dependence(dataset, dag)
+    for name, scores in (("leftover", overall), ("trend", trend)):
+        yield f"{name}_mean", np.arcsinh(3 * _mean(scores[unlinked]))
+        for step, chance in ((2.326, 1e-2), (3.09, 1e-3), (3.719, 1e-4), (5.0, 0.0)):
+            excess = ((scores > step) - chance) * unlinked
+            yield f"{name}_links_{step}", np.arcsinh(4 * excess.sum() / 2 / (links + 2))
+            yield f"{name}_colliders_{step}", np.arcsinh(4 * (excess @ parents).sum() / 2 / (found + 2))
+    suspects = (np.maximum(overall, trend) > 3.4) & unlinked
+    yield "suspects_two_steps", _mean(((dag | dag.T).astype(np.float32) @ (dag | dag.T) > 0)[suspects])
+    yield "suspects_most", np.log1p(suspects.sum(axis=0).max())
+    yield "suspects_of_isolated", np.sqrt(_mean(suspects.any(axis=0) & ~(dag | dag.T).any(axis=0)))
+    yield "outcome_suspects", 0.0 if outcome is None else np.log1p(suspects[outcome].sum())
+
+
 class _Evidence:
     """The likelihood behind each link of a learned DAG, and behind each link that it left out."""
 
@@ -156,6 +176,7 @@ class _Evidence:
             self.entropy = alone
             self.explained = (alone - given) / (alone + 1e-9)
             self.pair_explained = self.pair_gains / self.rows / (alone + 1e-9)
+        self.pair_scores = normal_scores(2 * self.pair_gains, self.pair_freedom)
 
     def links(self) -> Named:
         gains, freedom = np.maximum(self.gains[self.dag], 0), self.freedom[self.dag]
@@ -165,7 +186,7 @@ class _Evidence:
         yield from _quantiles("gain", np.log1p(gains / freedom), (0.1, 0.3, 0.5, 0.7, 0.9))
         yield from _quantiles("information", np.sqrt(gains / self.rows), (0.25, 0.5, 0.75))
         yield "link_freedom", _mean(np.log(freedom))
-        alone = _normal_scores(self.pair_gains, self.pair_freedom)[self.dag]
+        alone = self.pair_scores[self.dag]
         yield "links_unseen_alone", _mean(alone < 2.3)
         yield "links_clearer_together", _mean(self.pair_gains[self.dag] < gains)
 
@@ -174,11 +195,10 @@ class _Evidence:
         variables = len(self.dag)
         lineage = ancestors(self.dag) | np.eye(variables, dtype=bool)
         related = lineage.T.astype(np.float32) @ lineage > 0
-        pairs = _normal_scores(self.pair_gains, self.pair_freedom)
-        apart = pairs[np.triu(~related)]
-        given = _normal_scores(self.gains, self.freedom)[~lineage.T & ~self.dag]
+        apart = self.pair_scores[np.triu(~related)]
+        given = normal_scores(2 * self.gains, self.freedom)[~lineage.T & ~self.dag]
         yield "pairs_related", _mean(related)
-        yield "pairs_dependent", _mean(pairs > 3)
+        yield "pairs_dependent", _mean(self.pair_scores > 3)
         for name, scores in (("apart", apart), ("unlinked", given)):
             yield f"{name}_mean", np.arcsinh(3 * _mean(scores))
             for step in (1.6, 2.3, 3.1, 4.0):
@@ -199,13 +219,7 @@ class _Evidence:
             "entropy": self.entropy,
             "explained": np.sqrt(np.maximum(self.explained, 0)),
             "closest": np.sqrt(np.maximum(self.pair_explained.max(axis=0), 0)),
-            "dependent": np.log1p((_normal_scores(self.pair_gains, self.pair_freedom) > 3).sum(axis=0)),
+            "dependent": np.log1p((self.pair_scores > 3).sum(axis=0)),
         }
         for name, values in figures.items():
             yield f"outcome_{name}", 0.0 if outcome is None else values[outcome]
-
-
-def _normal_scores(gains: Array, freedom: Array) -> Array:
-    """G² = 2·gain on the normal scale (Wilson and Hilferty)."""
-    variance = 2 / (9 * freedom)
-    return np.clip((np.cbrt(2 * gains / freedom) - 1 + variance) / np.sqrt(variance), -3, 8)

@@ -71,4 +71,4 @@ class Recipe:
 
 
 TRAITS = tuple(field.name for field in fields(Recipe))
-_DENSITY_QUANTILES = ((0, 0.04, 0.12, 0.55, 0.85, 1), (0.2, 0.8, 1.0, 1.45, 2.1, 3.0))
+_DENSITY_QUANTILES = ((0, 0.04, 0.2, 0.6, 0.87, 1), (0.2, 0.7, 1.0, 1.4, 2.0, 3.0))

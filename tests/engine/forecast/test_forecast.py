@@ -125,7 +125,8 @@ def test_adding_trials_and_sizes_leaves_earlier_trials_as_they_were():
 def test_trials_are_added_until_the_advice_settles_or_the_cap(monkeypatch):
     monkeypatch.setitem(cost.ALLOWANCES, "standard", cost.Allowance(1000, 1, 2, 6, 1, 1))
     goals = Goals(thresholds={"skeleton_precision": 0.1})
-    easy = plan(trials=None, samples=(20_000,), goals=goals, worlds=Worlds(kind="published", max_parents=1))
+    trees = Worlds(kind="published", max_parents=1, continuous=True)
+    easy = plan(trials=None, samples=(20_000,), goals=goals, worlds=trees)
     hard = plan(trials=None, samples=(300,))
     ends = [forecast(spec, run_forecast(spec)) for spec in (easy, hard)]
     assert [found.stable for found in ends] == [True, False]

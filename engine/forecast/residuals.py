@@ -1,0 +1,94 @@
+"""Tests for links that a learned DAG has missed.
+
+If the DAG is right, what each variable's parents leave unexplained is uncorrelated with the same
+for any other variable. These tests spend no degrees of freedom on the parents, so they notice
+links that are too faint for any learner to add.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.dataset import Array, Dataset
+from engine.evaluate.parameters import fit
+from engine.simulate.network import Network
+
+MOST_CONTRASTS = 4  # for one variable
+MOST_ROWS = 200_000
+BLOCK_CELLS = 500_000
+
+
+class Leftover(NamedTuple):
+    """For each pair, scores that are about standard normal where no link was missed."""
+
+    overall: Array
+    trend: Array  # along the order of the answers
+
+
+def normal_scores(statistics: Array, freedom: Array | float) -> Array:
+    """A χ² statistic on the normal scale (Wilson and Hilferty)."""
+    variance = 2 / (9 * freedom)
+    return np.clip((np.cbrt(statistics / freedom) - 1 + variance) / np.sqrt(variance), -3, 8)
+
+
+def leftover_dependence(dataset: Dataset, dag: Array) -> Leftover:
+    if dataset.rows > MOST_ROWS:
+        dataset = dataset.take_rows(np.linspace(0, dataset.rows - 1, MOST_ROWS).astype(int))
+    variables = dataset.variables
+    if dataset.continuous:
+        trend = normal_scores(_squared_scores(_linear_residuals(dataset, dag)), 1.0)
+        return Leftover(trend, trend)
+    contrasts = np.clip(dataset.levels - 1, 1, MOST_CONTRASTS)
+    squares = _squared_scores(_answer_residuals(dataset, fit(dag, dataset), contrasts))
+    starts = np.cumsum(contrasts) - contrasts
+    totals = np.add.reduceat(np.add.reduceat(squares[variables:, variables:], starts, 0), starts, 1)
+    return Leftover(
+        normal_scores(totals, np.outer(contrasts, contrasts)),
+        normal_scores(squares[:variables, :variables], 1.0),
+    )
+
+
+def _squared_scores(blocks: Iterator[Array]) -> Array:
+    """(Σ a·b)² over its variance, for each pair of residuals.
+
+    The variance is the larger of the usual and the robust estimate: rare answers mislead either alone.
+    """
+    products: Array = np.zeros(1)
+    robust: Array = np.zeros(1)
+    rows = 0
+    for block in blocks:
+        products, rows = products + block @ block.T, rows + block.shape[1]
+        block *= block
+        robust = robust + block @ block.T
+    usual = np.outer(np.diag(products), np.diag(products)) / rows
+    return products**2 / (np.maximum(usual, robust) + 1e-9)
+
+
+def _blocks(dataset: Dataset) -> Iterator[Array]:
+    step = BLOCK_CELLS // dataset.variables
+    return (dataset.values[:, start : start + step] for start in range(0, dataset.rows, step))
+
+
+def _answer_residuals(dataset: Dataset, network: Network, contrasts: Array) -> Iterator[Array]:
+    """Each variable's code less its expectation; then, for each, "this answer against the later ones"."""
+    for values in _blocks(dataset):
+        trends, steps = [], []
+        for variable, answers in enumerate(values):
+            table, rows = network.tables[variable].rows, network.row_numbers(variable, values)
+            trends.append(answers - (table @ np.arange(table.shape[1]))[rows])
+            hazards = table / (np.cumsum(table[:, ::-1], axis=1)[:, ::-1] + 1e-12)
+            steps += [(answers == k) - (answers >= k) * hazards[rows, k] for k in range(contrasts[variable])]
+        yield np.array(trends + steps, np.float32)
+
+
+def _linear_residuals(dataset: Dataset, dag: Array) -> Iterator[Array]:
+    covariance = np.cov(dataset.values)
+    unmixing = np.eye(dataset.variables)
+    for child, column in enumerate(dag.T):
+        parents = np.flatnonzero(column)
+        slopes = np.linalg.pinv(covariance[np.ix_(parents, parents)]) @ covariance[parents, child]
+        unmixing[child, parents] = -slopes
+    unmixing /= np.sqrt(np.diag(covariance))[:, None] + 1e-12
+    means = dataset.values.mean(axis=1, keepdims=True)
+    return (unmixing @ (values - means) for values in _blocks(dataset))
