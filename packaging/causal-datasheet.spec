@@ -1,0 +1,80 @@
+# PyInstaller's description of the frozen program, for every platform. build.py runs it.
+import sys
+from pathlib import Path
+
+from PIL import Image
+from PyInstaller.utils.hooks import copy_metadata
+
+sys.path.insert(0, SPECPATH)
+import contents
+import notices
+from project import COMMAND, ICON, PACKAGING, PUBLISHER, ROOT, STUDY_NAME, TITLE, VERSION, WINDOWED
+
+generated = Path(workpath)
+picture = Image.open(ICON)
+picture.save(generated / "icon.ico")
+for size in (48, 256):
+    picture.resize((size, size), Image.Resampling.LANCZOS).save(generated / f"icon-{size}.png")
+
+analysis = Analysis(
+    [str(ROOT / "main.py")],
+    pathex=[str(ROOT), str(PACKAGING / "frozen")],
+    hiddenimports=[*contents.own_modules(), "kernel_cache"],
+    datas=contents.own_data() + copy_metadata("pgmpy"),  # pgmpy looks up its own version
+    excludes=contents.UNUSED_MODULES,
+    runtime_hooks=[str(PACKAGING / "frozen" / "start_up.py")],
+    module_collection_mode=dict.fromkeys(contents.kernel_modules(), "py"),
+)
+files = contents.pruned(analysis.binaries + analysis.datas)
+
+sources = [
+    Path(source)
+    for place, source, kind in [*files, *analysis.pure, *analysis.scripts]
+    if kind != "SYMLINK" and source not in ("-", None) and place != "base_library.zip"
+]
+for name, text in [("LICENCES.txt", notices.licences(sources)), ("engine.sha256", contents.engine_digest())]:
+    (generated / name).write_text(text, encoding="utf-8")
+    files.append((name, str(generated / name), "DATA"))
+
+modules = PYZ(analysis.pure)
+
+
+def version_details(name):
+    from PyInstaller.utils.win32 import versioninfo as info
+
+    numbers = (*map(int, VERSION.split(".")), 0)
+    strings = {
+        "CompanyName": PUBLISHER,
+        "FileDescription": TITLE,
+        "FileVersion": VERSION,
+        "LegalCopyright": f"{PUBLISHER}, MIT licence",
+        "OriginalFilename": f"{name}.exe",
+        "ProductName": TITLE,
+        "ProductVersion": VERSION,
+    }
+    table = info.StringTable("080904B0", [info.StringStruct(*pair) for pair in strings.items()])
+    british_unicode = info.VarFileInfo([info.VarStruct("Translation", [0x0809, 1200])])
+    return info.VSVersionInfo(info.FixedFileInfo(numbers, numbers), [info.StringFileInfo([table]), british_unicode])
+
+
+def launcher(name, console):
+    windows = {"icon": str(generated / "icon.ico"), "version": version_details(name)} if on_windows else {}
+    return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, upx=False, **windows)
+
+
+on_windows = sys.platform == "win32"
+launchers = [launcher(COMMAND, console=sys.platform != "darwin")]
+if on_windows:
+    launchers.append(launcher(WINDOWED, console=False))
+folder = COLLECT(*launchers, files, name=COMMAND, upx=False)
+
+if sys.platform == "darwin":
+    study = {"CFBundleTypeName": STUDY_NAME, "CFBundleTypeExtensions": ["cdsheet"], "CFBundleTypeRole": "Editor"}
+    BUNDLE(
+        folder,
+        name=f"{TITLE}.app",
+        icon=str(ICON),
+        version=VERSION,
+        bundle_identifier="org.causal-datasheet.app",
+        info_plist={"CFBundleDocumentTypes": [study], "NSHighResolutionCapable": True},
+    )
