@@ -105,13 +105,17 @@ def abandon_all(owner: QObject) -> None:
 
 
 class Latest(QObject):
-    """Recomputes something as the user edits: one job at a time, and only the newest request waits."""
+    """Recomputes something as the user edits: one job at a time, and only the newest request waits.
+
+    A result that a newer request has overtaken is dropped, unless `interim` results are wanted.
+    """
 
     succeeded = Signal(object)
     failed = Signal(object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, interim: bool = False) -> None:
         super().__init__(parent)
+        self._interim = interim
         self._job: Job | None = None
         self._waiting: Callable[[Control], Any] | None = None
 
@@ -123,7 +127,7 @@ class Latest(QObject):
         self._waiting = work
         if self._job is None:
             self._start_next()
-        else:
+        elif not self._interim:
             self._job.cancel()
 
     def abandon(self) -> None:

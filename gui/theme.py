@@ -15,10 +15,34 @@ class Colours(NamedTuple):
     tint: str
     error: str
     warning_tint: str
+    good_tint: str
+    bad_tint: str
 
 
-LIGHT = Colours("#1c2430", "#525c69", "#ffffff", "#c9cfd6", "#17608f", "#e8f1f8", "#a8200d", "#fcf1d8")
-DARK = Colours("#e8ebef", "#b1b9c3", "#1f2328", "#4c545e", "#7dbde8", "#243746", "#ff9d8f", "#463b1e")
+LIGHT = Colours(
+    "#1c2430",
+    "#525c69",
+    "#ffffff",
+    "#c9cfd6",
+    "#17608f",
+    "#e8f1f8",
+    "#a8200d",
+    "#fcf1d8",
+    "#e6f4ef",
+    "#fcece5",
+)
+DARK = Colours(
+    "#e8ebef",
+    "#b1b9c3",
+    "#1f2328",
+    "#4c545e",
+    "#7dbde8",
+    "#243746",
+    "#ff9d8f",
+    "#463b1e",
+    "#1e3f36",
+    "#4b2c24",
+)
 
 
 def colours() -> Colours:
@@ -30,12 +54,15 @@ def style_sheet() -> str:
     """Labels choose their look with a `role` property, so that a change of theme restyles them all."""
     c = colours()
     return f"""
+        QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
         QLabel[role="hint"] {{ color: {c.muted}; }}
         QLabel[role="error"] {{ color: {c.error}; font-weight: 600; }}
-        QLabel[role="verdict"], QLabel[role="warning"] {{
+        QLabel[role="verdict"], QLabel[role="warning"], QLabel[role="good news"], QLabel[role="bad news"] {{
             color: {c.text}; background: {c.tint}; border-radius: 6px; padding: 10px;
         }}
         QLabel[role="warning"] {{ background: {c.warning_tint}; }}
+        QLabel[role="good news"] {{ background: {c.good_tint}; }}
+        QLabel[role="bad news"] {{ background: {c.bad_tint}; }}
         QLabel[role="step"], QLabel[role="current step"] {{
             color: {c.muted}; border: none; border-radius: 5px; padding: 7px 4px;
         }}

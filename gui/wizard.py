@@ -15,13 +15,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWizard
 
 import resources
+from engine.simulate.files import FORMATS
 from engine.study.folders import SUFFIX
 from engine.study.store import Study
 from gui.draft import Draft, Route
 from gui.help import show_about, show_help
 from gui.jobs import abandon_all
 from gui.page import Page
-from gui.pages.known_network import NETWORK_SUFFIXES
 from gui.pages.results import ResultsPage
 from gui.pages.run import RunPage
 from gui.pages.start import StartPage
@@ -81,7 +81,7 @@ class Wizard(QWizard):
         elif not self.current.drop(path):
             on_pilot = self.draft.route == "pilot"
             self._begin(
-                "network" if path.suffix.lower() in NETWORK_SUFFIXES else "pilot" if on_pilot else "file",
+                "network" if path.suffix.lower() in FORMATS else "pilot" if on_pilot else "file",
                 path,
             )
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from engine.errors import UserError
 from engine.learn.options import LearnOptions
-from engine.specification import Specification, Worlds
+from engine.specification import Worlds
 from engine.vocabulary import ALGORITHMS, PUBLISHED_STRUCTURES, STRUCTURES
 from gui.draft import Route
 from gui.widgets.form import Form
@@ -34,7 +34,7 @@ class AdvancedForm(Form):
         self.trials = NumberEdit("trials", blank="Automatic")
         self.what_if = QCheckBox("Include", checked=True)
         self.stress = QCheckBox("Include", checked=True)
-        self.resamples = NumberEdit("resamples", Specification.model_fields["resamples"].default)
+        self.resamples = NumberEdit("resamples", blank="Automatic")
         self.resampling = Choice(RESAMPLINGS)
         self.penalty_discount = NumberEdit("penalty_discount", learning.penalty_discount)
         self.pc_alpha = NumberEdit("pc_alpha", learning.pc_alpha)
@@ -69,7 +69,7 @@ class AdvancedForm(Form):
                 (
                     "what_if",
                     "What-if sizes",
-                    "How the figures change with more respondents or fewer questions.",
+                    "How the figures change with more respondents or fewer variables.",
                 ),
                 ("stress", "Stress tests", "How the figures fall with hidden causes or missing answers."),
                 (
@@ -132,10 +132,9 @@ class AdvancedForm(Form):
             "seed": self.seed.whole_number(),
         }
         if self._applies("resamples"):
-            fields |= {
-                "resamples": self.resamples.whole_number(),
-                "resampling": self.resampling.currentData(),
-            }
+            fields["resampling"] = self.resampling.currentData()
+            if not self.resamples.blank:
+                fields["resamples"] = self.resamples.whole_number()
         return fields
 
     def worker_count(self) -> int | None:

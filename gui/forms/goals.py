@@ -13,7 +13,7 @@ from gui.widgets.text import hint, label
 
 MEANINGS: dict[Metric, str] = {
     "pcor": "Of the real effects on the outcome, those found the right way round",
-    "skeleton_recall": "Of the real links between questions, those found",
+    "skeleton_recall": "Of the real links between variables, those found",
     "skeleton_precision": "Of the links found, those that are real",
     "v_recall": "Of the places where two causes meet, those found",
     "v_precision": "Of the meeting causes found, those that are real",

@@ -78,9 +78,20 @@ class MoreDialog(FormDialog):
             form.add("effort", "&Time to spend", "More trials give steadier figures.", self.effort)
         else:
             form.add("trials", "&Trials", "For each shape of network and each size.", self.trials)
+        usual = Specification.model_fields["resamples"].default
+        self.resamples = NumberEdit(
+            "resamples",
+            max(old.resamples, usual) if old.effort == "quick" and old.resamples else old.resamples,
+        )
+        if findings.network:
+            form.add(
+                "resamples", "R&esamples", "Each one votes on every link of your network.", self.resamples
+            )
+        else:
+            self.resamples.show_number(old.resamples)
         for edit, name, tried in (
             (self.samples, "Also try &respondents", {size.samples for size in sizes}),
-            (self.variables, "Also try &questions", {size.variables for size in sizes}),
+            (self.variables, "Also try &variables", {size.variables for size in sizes}),
         ):
             form.add(edit.key, name, f"Tried so far: {' · '.join(map(written, sorted(tried)))}.", edit)
         super().__init__(
@@ -102,7 +113,11 @@ class MoreDialog(FormDialog):
         variables, samples = (
             [] if edit.blank else [edit.whole_number()] for edit in (self.variables, self.samples)
         )
-        return with_sizes(deeper, variables, samples)
+        if self.resamples.whole_number() < old.resamples:
+            raise UserError(
+                f"The study already has {old.resamples} resamples: enter that or more.", "resamples"
+            )
+        return with_sizes(deeper.changed(resamples=self.resamples.whole_number()), variables, samples)
 
     def check(self) -> None:
         check_revision(self._old, self.specification())

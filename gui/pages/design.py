@@ -9,7 +9,7 @@ from gui.widgets.form import Form
 from gui.widgets.inputs import NumberEdit
 from gui.widgets.text import heading, label
 
-VARIABLES_MEANING = "Only those that will go into the network."
+VARIABLES_MEANING = "The questions that will go into the network."
 
 
 class PlanPage(Page):
@@ -25,7 +25,7 @@ class PlanPage(Page):
         self.samples = SizeRange(
             form, "samples", "&Respondents", "The fewest and most you could afford.", (1000, 20_000), 5
         )
-        self.variables = SizeRange(form, "variables", "&Questions", VARIABLES_MEANING, (20, 40), 3)
+        self.variables = SizeRange(form, "variables", "&Variables", VARIABLES_MEANING, (20, 40), 3)
         self.answers = AnswersForm()
         self.from_pilot = label(
             "The answers, the strength of effects and any clustering are measured in your pilot.",
@@ -62,7 +62,7 @@ class TypedPage(Page):
         form.add(
             "samples", "&Respondents", "Those who answered every question that you will use.", self.samples
         )
-        form.add("variables", "&Questions", VARIABLES_MEANING, self.variables)
+        form.add("variables", "&Variables", VARIABLES_MEANING, self.variables)
         self.answers = AnswersForm()
         for part in (heading("Size"), form, heading("Answers and sampling"), self.answers):
             self.body.addWidget(part)

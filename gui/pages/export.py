@@ -46,12 +46,12 @@ class ExportPage(OutputPage):
                 (
                     "Save all &files…",
                     self.save_everything,
-                    "The PDF, CSV tables and any network, in a folder.",
+                    "The PDF, CSV tables and any network.",
                 ),
                 (
                     "Save the st&udy…",
                     self.save_study,
-                    "A copy for a colleague. It holds no respondent's row.",
+                    "For a colleague. It holds no data rows.",
                 ),
             )
         ):

@@ -128,7 +128,7 @@ class GoalsPage(Page):
             return False
         old, efforts = self.session.specification, list(EFFORTS)
         return efforts.index(new.effort) >= efforts.index(old.effort) and same_work(
-            old.changed(effort=new.effort), new
+            old.changed(effort=new.effort, resamples=max(old.resamples, new.resamples)), new
         )
 
     def _create(self, specification: Specification, dataset: Dataset | None) -> bool:

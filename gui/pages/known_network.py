@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from engine.simulate.files import FORMATS, read_network
 from engine.specification import Specification
 from gui.draft import Draft
 from gui.page import Page
@@ -11,12 +12,8 @@ from gui.widgets.form import Form
 from gui.widgets.inputs import NumberEdit
 from gui.widgets.text import label
 
-NETWORK_SUFFIXES = (".bif", ".xmlbif", ".xml", ".net")
-
 
 def count_network(path: Path) -> tuple[int, int]:
-    from engine.simulate.files import read_network
-
     dag = read_network(path).dag
     return len(dag), int(dag.sum())
 
@@ -66,7 +63,7 @@ class KnownNetworkPage(Page):
         self.draft.design, self.draft.worlds = {"samples": samples}, {}
 
     def _browse(self) -> None:
-        kinds = " ".join(f"*{suffix}" for suffix in NETWORK_SUFFIXES)
+        kinds = " ".join(f"*{suffix}" for suffix in FORMATS)
         if path := files.choose_to_open(self, "Open a known network", f"Bayesian networks ({kinds})"):
             self._open(path)
 

@@ -28,7 +28,7 @@ class ResultsPage(OutputPage):
         super().__init__(draft, session, "Results", "")
         self.purpose.hide()
         self.tabs: ResultTabs | None = None
-        self.updates = Latest(self)
+        self.updates = Latest(self, interim=True)
         self.updates.succeeded.connect(self._show)
         self.updates.failed.connect(self.show_error)
         self.more = button("", self._run_more)
@@ -73,6 +73,7 @@ class ResultsPage(OutputPage):
         self.tabs = ResultTabs(report)
         self.tabs.verdict.goals.changed.connect(self._goals_moved)
         self.body.addWidget(self.tabs)
+        self.tabs.show()
         self.tabs.setFocus()
 
     def _show(self, report: Report) -> None:

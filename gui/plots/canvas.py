@@ -1,13 +1,14 @@
 """What both kinds of chart share: a white canvas that zooms by wheel, button or key."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from engine.datasheet.charts.styles import WHITE
 from gui.widgets.text import tooltip
 
+SMALLEST = QSize(200, 130)
 ZOOM_STEP = 1.4
 ZOOMS = {Qt.Key.Key_Plus: ZOOM_STEP, Qt.Key.Key_Equal: ZOOM_STEP, Qt.Key.Key_Minus: 1 / ZOOM_STEP}
 PANS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
@@ -21,6 +22,7 @@ class Canvas(pg.PlotWidget):
         self.wheel_zooms = True
         self.box = self.getViewBox()
         self.box.disableAutoRange()
+        self.setMinimumSize(SMALLEST)
         self.hideButtons()
         self.setAntialiasing(True)
         self.setAcceptDrops(False)
@@ -30,6 +32,10 @@ class Canvas(pg.PlotWidget):
 
     def tip_at(self, scene_point: QPointF) -> str:
         raise NotImplementedError
+
+    def sizeHint(self) -> QSize:
+        """Small, so that a page gives it the room left over and need not scroll."""
+        return SMALLEST
 
     def zoom(self, factor: float) -> None:
         self.box.scaleBy((1 / factor, 1 / factor))

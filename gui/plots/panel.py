@@ -25,7 +25,6 @@ class ChartPanel(QWidget):
         super().__init__()
         self.canvas = canvas
         canvas.wheel_zooms = wheel_zooms
-        canvas.setMinimumHeight(150)
         self.title = label(bold=True)
         self.legend = Legend()
         self.save = _tool("Save image…", "Save this chart as an image")

@@ -9,10 +9,10 @@ from gui.plots.panel import ChartPanel
 from gui.plots.plot import PlotCanvas
 from gui.report import Report
 from gui.results.blocks import block_widget, column, scrolling
-from gui.widgets.text import heading, hint, label
+from gui.widgets.text import heading, hint, label, set_role
 
 GOALS_WIDTH = 250
-CHART_HEIGHT = 290
+CHART_HEIGHT = 270
 MOST_FIGURES = 4
 
 
@@ -92,6 +92,7 @@ class VerdictTab(QWidget):
         ):
             widget.setText(text)
             widget.setVisible(bool(text))
+        set_role(self.verdict, {"good": "good news", "bad": "bad news"}.get(summary.tone, "verdict"))
         for place, card in enumerate(self.cards):
             card.setVisible(place < len(summary.figures))
             if place < len(summary.figures):

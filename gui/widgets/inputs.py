@@ -31,7 +31,8 @@ def written(number: float) -> str:
 
 def read_number(text: str, key: str) -> float:
     number, understood = QLocale().toDouble("".join(text.split()))
-    if not understood or not math.isfinite(number):
+    meant_as_decimal = text.strip().startswith("0" + QLocale().groupSeparator())  # Qt reads 0,050 as 50
+    if not understood or meant_as_decimal or not math.isfinite(number):
         raise UserError(f"Enter a number here, written like {written(2500)} or {written(2.5)}.", key)
     return number
 

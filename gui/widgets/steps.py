@@ -3,6 +3,8 @@
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
+from gui.widgets.text import set_role
+
 MOST_STEPS = 8
 
 
@@ -25,5 +27,4 @@ class Steps(QWidget):
         for place, step in enumerate(self._labels):
             step.setVisible(place < len(names))
             step.setText(f"{place + 1}   {names[place]}" if place < len(names) else "")
-            step.setProperty("role", "current step" if place == current else "step")
-            step.setStyleSheet("* {}")  # makes Qt look at the role again
+            set_role(step, "current step" if place == current else "step")

@@ -22,6 +22,11 @@ def label(text: str = "", role: str = "", scale: float = 1.0, bold: bool = False
     return widget
 
 
+def set_role(widget: QLabel, role: str) -> None:
+    widget.setProperty("role", role)
+    widget.setStyleSheet("* {}")  # makes Qt look at the role again
+
+
 def hint(text: str = "") -> QLabel:
     return label(text, "hint")
 

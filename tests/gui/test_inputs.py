@@ -1,0 +1,44 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import QLocale
+
+from engine.errors import UserError
+from gui.forms.sizes import spread
+from gui.widgets.inputs import read_number, read_whole_number, written
+
+
+@pytest.fixture
+def language():
+    before = QLocale()
+    yield lambda name: QLocale.setDefault(QLocale(name))
+    QLocale.setDefault(before)
+
+
+@pytest.mark.parametrize("name", ["C", "en_GB", "fr_FR", "de_DE", "hi_IN", "ar_EG"])
+def test_numbers_read_back_as_they_are_shown(language, name):
+    language(name)
+    assert [read_number(written(number), "") for number in (0.05, 12.5, 1e6)] == [0.05, 12.5, 1e6]
+    assert read_whole_number(written(150_000), "") == read_whole_number(" 150 000 ", "") == 150_000
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("en_GB", "12,50"), ("C", "0,05"), ("de_DE", "0.05"), ("en_GB", "0,050"), ("en_GB", "nan"), ("C", "")],
+)
+def test_a_number_in_another_language_is_refused_and_not_misread(language, name, typed):
+    language(name)
+    with pytest.raises(UserError, match="Enter a number"):
+        read_number(typed, "cost")
+
+
+def test_sizes_between_the_ends_are_round():
+    assert spread(5000, 15_000, 5) == (5000, 6500, 8500, 10_000, 15_000)
+    assert spread(30, 60, 3) == (30, 40, 60)
+
+
+@given(st.integers(-5, 10**6), st.integers(0, 10**6), st.integers(2, 6))
+def test_sizes_keep_both_ends(low, more, count):
+    sizes = spread(low, low + more, count)
+    assert (sizes[0], sizes[-1]) == (low, low + more)
+    assert len(sizes) <= count

@@ -1,0 +1,75 @@
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage
+
+from engine.datasheet.charts.shapes import Area
+from gui.plots.panel import ChartPanel
+
+
+def show(user, name):
+    tabs = user.page.tabs
+    tabs.setCurrentWidget(getattr(tabs, name))
+    user.settle()
+    return tabs.currentWidget()
+
+
+def middle(points):
+    return QPointF(*(sum(values) / len(values) for values in zip(*points, strict=True)))
+
+
+def test_charts_switch_zoom_give_values_and_save(user, saved, tmp_path):
+    user.drop(saved("plan"))
+    explore = show(user, "explore")
+    canvas = explore.chart.canvas
+    explore.metric.choose("skeleton_recall")
+    assert "Links found" in explore.chart.title.text()
+    for cell in [mark for mark in canvas.chart.marks if isinstance(mark, Area) and mark.tip]:
+        assert canvas.tip_at(canvas.box.mapViewToScene(middle(cell.points))) == cell.tip
+
+    whole = canvas.box.viewRect()
+    user.qtbot.keyClick(canvas, Qt.Key.Key_Plus)
+    zoomed = canvas.box.viewRect()
+    assert zoomed.width() < whole.width()
+    explore.learner.choose("pc")
+    assert canvas.box.viewRect() == zoomed
+    user.qtbot.keyClick(canvas, Qt.Key.Key_0)
+    assert canvas.box.viewRect() == whole
+
+    user.choose(tmp_path / "chart.png")
+    user.press("Save image")
+    assert QImage(str(tmp_path / "chart.png")).width() == 2 * explore.chart.width()
+
+
+def test_every_chart_and_section_of_an_assessment_draws(user, saved):
+    user.drop(saved("assess"))
+    explore = show(user, "explore")
+    explore.split.setChecked(True)
+    for place in range(explore.view.count()):
+        explore.view.setCurrentIndex(place)
+        assert explore.chart.canvas.chart.marks
+        assert not explore.chart.grab().isNull()
+    details, charts = show(user, "details"), 0
+    for place, section in enumerate(user.page.tabs.report.datasheet.sections):
+        details.contents.setCurrentRow(place)
+        user.settle()
+        assert section.answer in user.reads()
+        charts += len(details.sheet.widget().findChildren(ChartPanel))
+    assert charts > 5
+
+
+def test_a_clicked_link_shows_its_votes_and_the_table_matches_the_picture(user, saved):
+    user.drop(saved("assess"))
+    network = show(user, "network")
+    listed = {network.table.item(row, 0).text() for row in range(network.table.rowCount())}
+    assert listed == {"age <b>5 & over → visited", "=1+1 → visited", "visited → recovered"}
+
+    canvas, link = network.canvas, network.shown[1]
+    point = canvas.mapFromScene(canvas.box.mapViewToScene(middle(link.points[:2])))
+    user.qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    assert network.votes.text() == link.tip
+    assert network.table.currentRow() == 1
+
+    for percent in (5, 99):
+        network.confidence.slider.setValue(percent)
+        wanted = [link for link in canvas.chart.links if link.confidence >= percent / 100]
+        assert network.shown == wanted
+        assert network.table.rowCount() == len(wanted)

@@ -1,0 +1,148 @@
+import os
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QKeySequence
+from PySide6.QtWidgets import QAbstractButton, QLabel, QPlainTextEdit, QWidget
+
+from engine.study import logs
+from gui.application import report_unexpected
+from gui.help import HelpWindow, topics
+from gui.steps import Step
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "said"),
+    [
+        ("variables", "600", "from 2 to 500"),
+        ("samples", "10", "put the smaller number first"),
+        ("samples", "many", "Enter a whole number"),
+        ("samples", "5.5", "Enter a whole number"),
+    ],
+)
+def test_an_impossible_size_is_refused_beside_its_field_and_stays(user, field, typed, said):
+    user.next()
+    sizes = getattr(user.page, field)
+    user.type(sizes.high, typed)
+    user.next()
+    assert user.step == Step.PLAN
+    assert said in sizes.field.error.text()
+    assert sizes.high.text() == typed
+
+
+def test_an_error_unfolds_the_advanced_settings(user):
+    user.go_to(Step.GOALS)
+    assert not user.page.advanced.isVisible()
+    user.page.advanced.pc_alpha.setText("2")
+    user.next()
+    assert user.step == Step.GOALS
+    assert len(user.errors(user.page.advanced)) == 1
+
+
+def test_back_and_escape_lose_nothing(user):
+    user.next()
+    user.type(user.page.samples.low, "1234")
+    user.next()
+    user.type(user.page.budget.cost, "7")
+    user.qtbot.keyClick(user.wizard, Qt.Key.Key_Escape)
+    user.press("< Back")
+    user.press("< Back")
+    user.next()
+    assert user.page.samples.low.text() == "1234"
+    user.next()
+    assert user.page.budget.cost.text() == "7"
+
+
+def test_each_effort_has_a_time_before_the_run(user):
+    user.go_to(Step.GOALS)
+    assert all(time.text().startswith("about") for time in user.page.effort.times.values())
+
+
+def test_the_example_is_labelled_as_simulated(user):
+    user.press("Try an example")
+    assert "simulated" in user.reads()
+    user.go_to(Step.GOALS)
+    assert user.wizard.draft.preparation.outcome == user.wizard.draft.suggested_outcome
+
+
+def check_page(user):
+    """Every control has a name, no two share a key, and the page has help."""
+    shown = [widget for widget in user.wizard.findChildren(QWidget) if widget.isVisible()]
+    for widget in shown:
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
+            interface = QAccessible.queryAccessibleInterface(widget)
+            assert widget.accessibleName() or interface.text(QAccessible.Text.Name), (user.step, widget)
+    captions = [
+        w.text() for w in shown if isinstance(w, QAbstractButton) or (isinstance(w, QLabel) and w.buddy())
+    ]
+    keys = Counter(QKeySequence.mnemonic(caption).toString() for caption in captions)
+    assert not [key for key, uses in keys.items() if key and uses > 1], (user.step, captions)
+    assert user.page.help_topic in topics()
+
+
+def test_pages_suit_the_keyboard_and_screen_readers(user, saved, survey_file):
+    for route in ("Plan a survey", "Assess without", "Check against"):
+        user.press(route)
+        check_page(user)
+        user.next()
+        check_page(user)
+        user.press("< Back")
+    user.drop(survey_file)
+    while user.step != Step.GOALS:
+        check_page(user)
+        user.next()
+    user.press("Advanced settings")
+    check_page(user)
+    user.drop(saved("assess"))
+    for place in range(user.page.tabs.count()):
+        user.page.tabs.setCurrentIndex(place)
+        check_page(user)
+    user.next()
+    check_page(user)
+
+
+def test_help_opens_at_the_page_and_about_gives_the_licences(user):
+    user.next()
+    user.press("Help")
+    assert user.wizard.findChild(HelpWindow).text.toPlainText().startswith("Planning a survey")
+    user.press("About")
+    assert "LGPL" in user.wizard.findChild(QPlainTextEdit).toPlainText()
+
+
+def test_an_unexpected_error_is_told_plainly_and_logged_without_data(qapp, answer):
+    answer(None)
+    report_unexpected(KeyError("Amina Banda"))
+    assert str(logs.log_path()) in answer.asked[0]
+    assert "Amina" not in answer.asked[0] + logs.log_path().read_text()
+
+
+def python(code, **environment):
+    kept = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
+    return subprocess.run(
+        [sys.executable, "-c", code], env=kept | environment, capture_output=True, text=True
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize(
+    ("before", "environment", "said"),
+    [
+        ("", {}, "no display"),
+        ("", {"QT_QPA_PLATFORM": "absent"}, "apt install"),
+        ("sys.modules['PySide6.QtGui'] = None;", {"QT_QPA_PLATFORM": "offscreen"}, "apt install"),
+    ],
+)
+def test_a_window_that_cannot_open_says_what_to_do(before, environment, said):
+    done = python(f"import sys; {before} from gui.app import launch; sys.exit(launch())", **environment)
+    assert done.returncode == 1
+    assert said in done.stderr
+    assert len(done.stderr.splitlines()) == 1
+
+
+def test_the_first_window_needs_no_slow_library():
+    loaded = python("import sys, gui.application, gui.wizard; print(*sys.modules)").stdout.split()
+    assert "gui.wizard" in loaded
+    assert not {"pyqtgraph", "pandas", "numba", "scipy", "reportlab", "pgmpy", "pypdfium2"} & set(loaded)
