@@ -14,6 +14,7 @@ from engine.graphs.knowledge import Knowledge, unknown_name
 LARGEST_FILE = 1_000_000  # bytes
 EXAMPLES = "“tier 1: age, sex”, “forbid: income -> region” or “require: age -> births”"
 
+ARROW = "[-–—=]+>|→|<[-–—]+|←"
 _RULE = re.compile(
     r"""[\s"“”,;|*•-]*
     (?:tier[\s_]*(?P<tier>\d{1,4})|(?P<forbidden>forbid(?:den)?)|(?P<required>required?))
@@ -21,8 +22,8 @@ _RULE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _PART = re.compile(
-    r"""\s*(?:"(?P<quoted>(?:[^"]|"")*)"|“(?P<curly>[^”]*)”|(?P<bare>.*?))
-    [^\S\t]*(?P<then>[-–—=]+>|→|<[-–—]+|←|[,;\t|]|$)""",
+    rf"""\s*(?:"(?P<quoted>(?:[^"]|"")*)"|“(?P<curly>[^”]*)”|(?P<bare>.*?))
+    [^\S\t]*(?P<then>{ARROW}|[,;\t|]|$)""",
     re.VERBOSE,
 )
 
@@ -62,6 +63,8 @@ def parse_knowledge(text: str, names: Sequence[str], labels: Mapping[str, str] |
             continue
         try:
             rule = _RULE.fullmatch(_unwrapped(line))
+            if rule is None and not (tiers or any(arrows.values())) and _is_heading(line, columns):
+                continue
             if rule is None:
                 raise UserError(f"it is not a rule: write one such as {EXAMPLES}, or start it with #.")
             parts, joints = _split(rule["rest"], columns)
@@ -120,6 +123,13 @@ class _Columns:
         return found[0]
 
 
+def _is_heading(line: str, columns: _Columns) -> bool:
+    """A title or a row of headers. A mistyped rule would name a column, and must not be passed over."""
+    return not any(columns.matches(word) for word in re.split(r'[\s:,;|"]+', line)) and not any(
+        columns.matches(cell) or _is_arrow(cell) for cell in re.split(rf'[:,;|\t"]|({ARROW})', line) if cell
+    )
+
+
 def _unwrapped(line: str) -> str:
     """A spreadsheet that holds a whole rule in one cell saves it in quotes."""
     if re.fullmatch(r'"(?:[^"]|"")*"[,;\t]*', line.strip()):
@@ -163,7 +173,7 @@ def _arrows(parts: list[str], joints: list[str]) -> list[tuple[str, str]]:
 
 
 def _is_arrow(text: str) -> bool:
-    return re.fullmatch(r"[-–—=]+>|→|<[-–—]+|←", text) is not None
+    return re.fullmatch(ARROW, text) is not None
 
 
 def _quoted(name: str) -> str:

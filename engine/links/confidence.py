@@ -1,11 +1,25 @@
-"""From votes to the chance that a link is real."""
+"""From votes to the chance that a link is real.
 
+It is a committee of small neural networks, fitted on simulated worlds alone by `resources.links.fit`.
+"""
+
+import json
+from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
+import resources
 from engine.dataset import Array
 from engine.links.evidence import Evidence
 from engine.links.votes import Tally
+from engine.tasks import Result
 from engine.vocabulary import Algorithm, Resampling
+
+MODEL_FILE = resources.FOLDER / "links" / "confidence.json"
+# A link is never called likely for its place in the network alone: that takes a fifth of the votes.
+UNVOTED_CEILING, CEILING_SLOPE = 0.1, 2.0
 
 
 class Search(NamedTuple):
@@ -13,10 +27,71 @@ class Search(NamedTuple):
 
     algorithm: Algorithm
     method: Resampling
+    continuous: bool
     rows: int
     graph: Array
     evidence: Evidence
 
 
-def link_confidence(search: Search, votes: Tally) -> Array:
-    return votes.linked / votes.total
+def link_confidence(search: Search, votes: Tally, model: Result | None = None) -> Array:
+    """A symmetric matrix. Predictors beyond those seen in fitting count as the extreme seen."""
+    model = model or _model()
+    named = predictors(search, votes)
+    inputs = np.column_stack([named[name] for name in model["predictors"]])
+    inputs = (np.clip(inputs, model["lowest"], model["highest"]) - model["centre"]) / model["scale"]
+    log_odds = np.mean([forward(inputs, np.array(weights))[1] for weights in model["members"]], axis=0)
+    confidence = np.zeros(search.graph.shape)
+    ceiling = UNVOTED_CEILING + CEILING_SLOPE * named["vote share"]
+    confidence[np.triu_indices(len(confidence), 1)] = np.minimum(1 / (1 + np.exp(-log_odds)), ceiling)
+    return confidence + confidence.T
+
+
+def forward(inputs: Array, weights: Array) -> tuple[Array, Array]:
+    """One member's hidden layer, and its log odds.
+
+    `weights` has a row for each input, then the biases, then the hidden units' own weights. Its first
+    column goes straight to the output.
+    """
+    sums = inputs @ weights[:-2] + weights[-2]
+    hidden = np.tanh(sums[:, 1:])
+    return hidden, sums[:, 0] + hidden @ weights[-1, 1:]
+
+
+def predictors(search: Search, votes: Tally) -> Mapping[str, Array]:
+    """For the pairs in `np.triu_indices` order."""
+    a, b = np.triu_indices(len(search.graph), 1)
+    shares, evidence = votes.linked / votes.total, search.evidence
+    count, share, degrees = votes.linked[a, b], shares[a, b], shares.sum(axis=0)
+    log_odds = np.log((count + 0.5) / (votes.total - count + 0.5))
+    other_links = np.log1p(np.maximum([degrees[a] - share, degrees[b] - share], 0))
+    alone, weaker, stronger, detour = (np.arcsinh(scores / 2) for scores in evidence[:4])
+    constant = np.ones(len(a))
+    return {
+        "vote share": share,
+        "vote log odds": log_odds,
+        "no votes": 1.0 * (count == 0),
+        "few resamples": constant / np.sqrt(votes.total),
+        "in the single search": 1.0 * (search.graph | search.graph.T)[a, b],
+        "evidence alone": alone,
+        "weaker evidence": weaker,
+        "stronger evidence": stronger,
+        "evidence for a detour": detour,
+        "cluster inflation": np.log(evidence.inflation),
+        "degrees of freedom": np.log(evidence.freedom),
+        "shared neighbours": np.log1p((shares @ shares)[a, b]),
+        "other links, fewer": other_links.min(axis=0),
+        "other links, more": other_links.max(axis=0),
+        "links per variable": constant * np.log1p(degrees.mean()),
+        "variables": constant * np.log(len(degrees)),
+        "rows": constant * np.log(search.rows),
+        "continuous": constant * search.continuous,
+        "jackknife": constant * (search.method == "jackknife"),
+        "PC": constant * (search.algorithm == "pc"),
+        "order search": constant * search.algorithm.startswith("order"),
+        "qNML": constant * (search.algorithm == "order-qnml"),
+    }
+
+
+@cache
+def _model() -> Result:
+    return json.loads(MODEL_FILE.read_text(encoding="utf-8"))

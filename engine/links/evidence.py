@@ -16,13 +16,15 @@ class Evidence(NamedTuple):
     """G² tests of independence as standard normal scores, for the pairs in `np.triu_indices` order.
 
     A pair is tested alone, then given the parents of each of the two in turn, which gives a `weaker`
-    and a `stronger` result. `inflation` is how many times clustering inflates G² by chance, and has
-    been divided out. `freedom` is the degrees of freedom of the test alone.
+    and a `stronger` result. `detour` is the weaker step of the strongest way through a third variable.
+    `inflation` is how many times clustering inflates G² by chance, and has been divided out.
+    `freedom` is the degrees of freedom of the test alone.
     """
 
     alone: Array
     weaker: Array
     stronger: Array
+    detour: Array
     inflation: Array
     freedom: Array
 
@@ -48,9 +50,11 @@ def evidence_for_links(dataset: Dataset, entropies: Entropies, dag: Array) -> Ev
         for scores, known, strata in ((alone, (), 1.0), (given, tuple(parents.tolist()), configurations)):
             statistic = 2 * np.abs(entropies.parent_gains(child, known)) / inflation[child]
             scores[child] = normal_score(statistic, np.minimum(strata * freedom[child], dataset.rows))
+    np.fill_diagonal(alone, 0)
+    detour = np.array([np.minimum(row, alone).max(axis=1) for row in np.maximum(alone, 0)])
     pairs = np.triu_indices(dataset.variables, 1)
     weaker, stronger = np.minimum(given, given.T), np.maximum(given, given.T)
-    return Evidence(*(matrix[pairs] for matrix in (alone, weaker, stronger, inflation, freedom)))
+    return Evidence(*(matrix[pairs] for matrix in (alone, weaker, stronger, detour, inflation, freedom)))
 
 
 def normal_score(statistic: Array, freedom: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from engine.dataset import Dataset
 from engine.graphs.cpdag import extend
 from engine.learn.entropy import Entropies
-from engine.learn.learners import learn, warm_up
+from engine.learn.learners import learn
 from engine.links.effects import compared_answers, resample_effects
 from engine.links.evidence import evidence_for_links
 from engine.links.resampling import cluster_count, resample
@@ -28,11 +28,10 @@ def outcome_of(spec: Specification, dataset: Dataset) -> int | None:
 def single_search(spec: Specification, dataset: Dataset, algorithm: Algorithm) -> Result:
     """One search of all the rows, and all else that must be known when the data are gone."""
     constraints = spec.knowledge.constraints(dataset.names)
-    warm_up()
     start = time.process_time()
     entropies = Entropies(dataset)
+    setting_up = time.process_time() - start
     learned = learn(entropies, algorithm, spec.learning, constraints)
-    seconds = time.process_time() - start
     dag = extend(learned.graph, np.random.default_rng([spec.seed, SINGLE_STREAM]), constraints)
     return {
         "names": list(dataset.names),
@@ -40,7 +39,7 @@ def single_search(spec: Specification, dataset: Dataset, algorithm: Algorithm) -
         "rows": dataset.rows,
         "clusters": cluster_count(dataset),
         "graph": packed(learned.graph),
-        "seconds": seconds,
+        "seconds": setting_up + learned.seconds,  # all counting, as the cache was empty; no compilation
         "limits": list(learned.limits),
         "evidence": evidence_for_links(dataset, entropies, dag).saved(),
         "tables": None if dataset.continuous else saved_tables(dag, dataset),

@@ -82,6 +82,7 @@ def _resampled(
     search = Search(
         algorithm,
         spec.resampling,
+        not single["answers"],
         single["rows"],
         unpacked(single["graph"], variables),
         Evidence.from_saved(single["evidence"]),

@@ -1,0 +1,1 @@
+"""The fitted correction from votes to confidence, and the scripts that make it."""

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+
+from engine.errors import UserError
+from engine.graphs.knowledge import Knowledge
+
+NAMES = ("age", "school", "income", "births")
+
+
+def arrows(matrix):
+    return {(NAMES[a], NAMES[b]) for a, b in np.argwhere(matrix)}
+
+
+def test_no_knowledge_gives_no_constraints():
+    assert Knowledge(tiers=[[]]).constraints(NAMES) is None
+
+
+def test_only_the_first_tier_is_closed_to_variables_in_no_tier():
+    known = Knowledge(tiers=[["age"], ["school"], ["births"]]).constraints(NAMES)
+    assert arrows(known.forbidden) == {(name, "age") for name in NAMES[1:]} | {("births", "school")}
+    open_start = Knowledge(tiers=[[], ["school"], ["births"]]).constraints(NAMES)
+    assert arrows(open_start.forbidden) == {("births", "school")}
+
+
+def test_single_arrows():
+    known = Knowledge(forbidden=[("income", "age")], required=[("age", "births")]).constraints(NAMES)
+    assert (arrows(known.forbidden), arrows(known.required)) == ({("income", "age")}, {("age", "births")})
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        (
+            {"required": [("births", "age"), ("age", "school"), ("school", "income"), ("income", "age")]},
+            "loop, “age” → “school” → “income” → “age”:",
+        ),
+        ({"required": [("age", "age")]}, "loop, “age” → “age”"),
+        ({"required": [("age", "income")], "forbidden": [("age", "income")]}, "both required and forbidden"),
+        ({"tiers": [["age"]], "required": [("income", "age")]}, "against the time order"),
+        (
+            {"tiers": [[], ["school"], ["births"]], "required": [("births", "income"), ("income", "school")]},
+            "“births” → “income” → “school” goes against",
+        ),
+        ({"tiers": [["age"], ["age"]]}, "more than one"),
+        ({"tiers": [["incme"]]}, "“incme” is not one of .* “income”"),
+    ],
+)
+def test_impossible_knowledge_is_refused_by_name(fields, message):
+    with pytest.raises(UserError, match=message):
+        Knowledge(**fields).constraints(NAMES)
+
+
+def test_joining_moves_a_variable_to_its_new_tier():
+    joined = Knowledge(tiers=[["age", "school"]]).joined(Knowledge(tiers=[[], ["school"]]))
+    assert joined.tiers == (("age",), ("school",))

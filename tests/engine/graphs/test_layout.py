@@ -1,0 +1,70 @@
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.graphs.layout import layered_layout
+from engine.graphs.layout_labels import measure, wrapped
+from engine.graphs.layout_layers import Edge, assign_layers
+from engine.graphs.layout_rows import Rows
+from engine.simulate.structures import random_dag
+
+PAGE = (490, 580)
+
+
+def clearance(box, x, y):
+    return np.maximum(abs(x - box.x) - box.width / 2, abs(y - box.y) - box.height / 2)
+
+
+def check(layout, edges):
+    for a, b in combinations(layout.boxes, 2):
+        assert abs(a.x - b.x) >= (a.width + b.width) / 2 or abs(a.y - b.y) >= (a.height + b.height) / 2
+    for box in layout.boxes:
+        assert box.width / 2 <= box.x <= layout.width - box.width / 2
+        assert box.height / 2 <= box.y <= layout.height - box.height / 2
+        assert max(map(measure, box.lines)) * layout.font_size < box.width
+    for edge, route in zip(edges, layout.routes, strict=True):
+        assert clearance(layout.boxes[edge.source], *route[0]) == pytest.approx(0, abs=1e-6)
+        assert clearance(layout.boxes[edge.target], *route[-1]) == pytest.approx(0, abs=1e-6)
+        x, y = np.concatenate([np.linspace(a, b, 20) for a, b in pairwise(route)]).T
+        assert all(clearance(box, x, y).min() > -1e-6 for box in layout.boxes)
+
+
+@pytest.mark.parametrize("structure", ["random", "barabasi-albert"])
+def test_forty_long_labels_are_readable_on_a_page(structure):
+    dag = random_dag(structure, 40, np.random.default_rng(0))
+    edges = [Edge(a, b, (a + b) % 4 > 0) for a, b in np.argwhere(dag).tolist()]
+    labels = [
+        f"In the last two weeks, did anyone in this household go to the clinic for item {n}?"
+        for n in range(40)
+    ]
+    layout = layered_layout(labels, edges, *PAGE)
+    check(layout, edges)
+    assert layout.font_size * min(1, PAGE[0] / layout.width, PAGE[1] / layout.height) >= 6
+    assert len({box.lines for box in layout.boxes}) == 40
+    assert all(layout.boxes[a].y < layout.boxes[b].y for a, b, directed in edges if directed)
+
+
+@settings(max_examples=15)
+@given(st.dictionaries(st.sampled_from(list(combinations(range(7), 2))), st.integers(0, 3)))
+def test_any_graph_is_drawn_with_no_link_through_a_box(kinds):
+    edges = [Edge(*pair[:: 1 if kind else -1], kind < 2) for pair, kind in kinds.items() if kind < 3]
+    extra = [Edge(*pair, False) for pair, kind in kinds.items() if kind == 3]
+    check(layered_layout(["word " * n for n in range(7)], edges, *PAGE, extra), edges + extra)
+
+
+def test_a_tree_has_no_crossings():
+    edges = [Edge((child - 1) // 2, child, True) for child in range(1, 15)]
+    rows = Rows(assign_layers(15, edges, 8), edges)
+    rows.untangle()
+    assert rows.crossings() == 0
+
+
+def test_labels_break_between_words_and_lose_their_middle():
+    assert wrapped("water_source/main well", 8, 3) == ("water_source/", "main well")
+    first, second = wrapped("Source of drinking water in the long dry season", 9, 2)
+    assert first.startswith("Source of")
+    assert second.endswith("season")
+    assert "".join(wrapped("x" * 30, 6, 4)) == "x" * 30
