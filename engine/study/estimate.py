@@ -22,9 +22,8 @@ class Progress:
 
 def estimate_seconds(spec: Specification, workers: int | None = None) -> float:
     """Wall-clock seconds for a fresh run, with compilation if this is the first."""
-    count = _parallel(workers)
-    compiling = [kernels.seconds for kernels in first_use.uncompiled()] or [0.0]
-    preparing = max(*compiling, sum(compiling) / count)
+    count = machine.parallel(workers)
+    preparing = first_use.seconds_to_compile(first_use.uncompiled(), count)
     return (START_SECONDS + preparing + expected_seconds(spec) / count) * machine.slowness()
 
 
@@ -40,16 +39,12 @@ def in_words(seconds: float) -> str:
     return f"about {round(seconds / 1800) / 2:g} hours"
 
 
-def _parallel(workers: int | None) -> int:
-    return min(machine.affordable_workers(workers), machine.cores())
-
-
 class Pace:
     """Follows a run in reference seconds, and moves from the predicted pace to the observed one."""
 
     def __init__(self, expected: float, workers: int | None) -> None:
         self._expected = expected
-        self._predicted = machine.slowness() / _parallel(workers)
+        self._predicted = machine.slowness() / machine.parallel(workers)
         self._passed = self._worked = self._elapsed = self._queued = self._fraction = 0.0
         self._last = time.monotonic()
 

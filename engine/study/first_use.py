@@ -51,6 +51,12 @@ def uncompiled(needed: tuple[Kernels, ...] = EVERY) -> list[Kernels]:
     return [kernels for kernels in needed if not _receipt(kernels).exists()]
 
 
+def seconds_to_compile(missing: list[Kernels], workers: int) -> float:
+    """On the reference machine. One worker compiles each set of kernels."""
+    each = [kernels.seconds for kernels in missing]
+    return max([*each, sum(each) / workers])
+
+
 def prepare(cancel: threading.Event | None = None) -> None:
     """Compile ahead of a run, which would otherwise do so itself. Raises `Cancelled`."""
     pool = WorkerPool(affordable_workers(None))
@@ -86,9 +92,12 @@ def compile_in(
 def _receipt(kernels: Kernels) -> Path:
     """An empty file beside the compiled code, named after all that makes numba compile again."""
     packages = [Path(engine.__file__).parent / name for name in kernels.packages]
-    sources = [path for package in packages for path in sorted(package.glob("*.py"))]
-    stamps = [
-        (str(path), path.stat().st_mtime) for path in sources if b"engine.compiled" in path.read_bytes()
-    ]
-    digest = hashlib.sha256(repr((sys.version, sys.prefix, stamps)).encode()).hexdigest()[:12]
+    stamps: list[object] = [sys.version, engine.__version__, *(cache_folder(p).name for p in packages)]
+    if not getattr(sys, "frozen", False):  # an installed build keeps its kernels wherever it is moved
+        sources = [path for package in packages for path in sorted(package.glob("*.py"))]
+        stamps += [
+            sys.prefix,
+            *((p, p.stat().st_mtime) for p in sources if b"engine.compiled" in p.read_bytes()),
+        ]
+    digest = hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]
     return cache_folder(packages[0]) / f"compiled-{digest}"

@@ -22,6 +22,11 @@ def affordable_workers(wanted: int | None, task_bytes: int = 0, running: int = 0
     return max(1, min(wanted or cores(), int(room // (IDLE_WORKER_BYTES + task_bytes))))
 
 
+def parallel(wanted: int | None) -> int:
+    """How many workers will really be computing at once."""
+    return min(affordable_workers(wanted), cores())
+
+
 @cache
 def slowness() -> float:
     """This machine's seconds for each second of the reference machine. The best of a few tries."""

@@ -175,10 +175,12 @@ class _Run:
     def compile(self) -> None:
         search_only = self.spec.kind == "learn" and not self.spec.resamples
         missing = first_use.uncompiled((first_use.LEARNERS,) if search_only else first_use.EVERY)
-        end = time.monotonic() + max((kernels.seconds for kernels in missing), default=0) * machine.slowness()
+        expected = first_use.seconds_to_compile(missing, machine.parallel(self.workers)) * machine.slowness()
+        start = time.monotonic()
 
         def tick() -> None:
-            self.tick(first_use.TITLE, 0, 0, max(end - time.monotonic(), 0))
+            spent = time.monotonic() - start
+            self.tick(first_use.TITLE, 0, 0, max(expected - spent, spent / 3))
 
         first_use.compile_in(self.pool, missing, tick, self.cancel)
         self.compiled = True
