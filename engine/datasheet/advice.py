@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import PHRASES
-from engine.datasheet.verdict import worlds_meeting
+from engine.datasheet.verdict import chance
 from engine.datasheet.wording import count, listed, money, of_ten, percent, setting, tenths
 from engine.forecast.findings import Recommendation
 from engine.forecast.worlds import clustering
@@ -15,8 +15,8 @@ from engine.vocabulary import ALGORITHMS, METRICS, Metric
 Reliance = Literal["sound", "lead", "unsound", "unknown"]
 SOUND, LEAD = 0.8, 0.6
 RELIANCE_RULE = (
-    f"“Mostly” means at least {tenths(SOUND)} in 10, in three worlds out of four. "
-    f"“Only in part” means at least {tenths(LEAD)} in 10 in the typical world."
+    f"One world in four does worse than the poor one. “Mostly” needs {tenths(SOUND)} in 10 even in the poor "
+    f"world, and “Only in part” needs {tenths(LEAD)} in 10 in the typical one."
 )
 RELIANCE_WORDS: dict[Reliance, str] = {
     "sound": "Mostly",
@@ -24,6 +24,7 @@ RELIANCE_WORDS: dict[Reliance, str] = {
     "unsound": "No",
     "unknown": "Cannot tell",
 }
+WORTH_HAVING = 0.2  # the lowest goal that is offered in place of one that was missed
 CLAIMS: dict[Metric, str] = {
     "skeleton_precision": "the links drawn",
     "v_precision": "the directions of arrows",
@@ -73,16 +74,17 @@ def needed_range(outlook: Outlook, row: Recommendation) -> str:
     return f"{start} to {f'over {largest:,}' if high is None else f'{high:,}'}"
 
 
-def within_reach(outlook: Outlook, row: Recommendation) -> str:
-    """What follows "to": the goals, lowered to what enough worlds reach. Empty if that is nothing."""
+def _within_reach(outlook: Outlook, row: Recommendation) -> str:
+    """The goals that were missed, lowered to what enough worlds reach. Empty if one is out of sight."""
     goals = []
     for metric, level in row.reachable.items():
-        if math.isnan(level):
+        if math.isnan(level) or outlook.meets(metric, level):
             continue
         floor = METRICS[metric].higher_is_better
-        rounded = (math.floor(100 * level + 1e-6) if floor else math.ceil(100 * level - 1e-6)) / 100
-        if rounded >= 0.05 if floor else rounded <= 0.95:
-            goals.append(PHRASES[metric].goal.format(setting(rounded)))
+        rounded = (math.floor(20 * level + 1e-6) if floor else math.ceil(20 * level - 1e-6)) / 20
+        if (rounded if floor else 1 - rounded) < WORTH_HAVING - 1e-9:
+            return ""
+        goals.append(PHRASES[metric].goal.format(setting(rounded)))
     return listed(goals)
 
 
@@ -105,10 +107,43 @@ def _how_to_read_results(outlook: Outlook) -> str:
 
 
 def _settle(outlook: Outlook, row: Recommendation) -> str:
-    share, reach = setting(outlook.spec.goals.share), within_reach(outlook, row)
-    if not reach:
-        return ""
-    return f"In {share} of worlds, {row.tried.samples:,} respondents are enough to {reach}."
+    """What the closest design can be counted on for."""
+    if not (reach := _within_reach(outlook, row)):
+        metric: Metric = "skeleton_recall"
+        poor = outlook.figure(metric).q25
+        if metric in outlook.spec.thresholds or not poor >= WORTH_HAVING:
+            return ""
+        reach = PHRASES[metric].goal.format(setting(math.floor(20 * poor + 1e-6) / 20))
+        text = (
+            "Or aim at links, which are easier: in three worlds out of four, "
+            f"this design is enough to {reach}."
+        )
+    else:
+        alone = ", taking each goal alone" if len(row.reachable) > 1 else ""
+        text = (
+            f"Or aim lower: in {setting(outlook.spec.goals.share)} of worlds, "
+            f"this design is enough to {reach}{alone}."
+        )
+    if row.enrol != row.samples or row.clusters or row.budget is not None:
+        text += f" It means enrolling {fieldwork(outlook, row)}."
+    return text
+
+
+def _try_again(outlook: Outlook, row: Recommendation) -> str:
+    if row.samples_range[0] is not None:
+        return (
+            "The miss is within simulation error. Run more trials, "
+            f"and try more than {row.samples:,} respondents."
+        )
+    first = outlook.sample_sizes[0] if outlook.sample_sizes else outlook.size
+    before, after = outlook.share(first), row.share
+    text = f"Run the plan again with more than {row.samples:,} respondents"
+    if after - before >= 0.05:
+        text += f": the chance rose from {percent(before)} at {first.samples:,}"
+    elif first != outlook.size:
+        text = f"More respondents did little: the chance is much the same with {first.samples:,}"
+    pilot = " A pilot or earlier survey would narrow the forecast." if _could_pilot(outlook) else ""
+    return f"{text}.{pilot}"
 
 
 def _for_plan(outlook: Outlook) -> list[str]:
@@ -116,25 +151,18 @@ def _for_plan(outlook: Outlook) -> list[str]:
     if math.isnan(row.share):
         return ["Set a goal on links found, or plan for more variables, and run again."]
     if row.status == "not-met":
-        settle = _settle(outlook, row)
-        return [
-            f"Do not budget for {outlook.goal} at these sizes. Run the plan again with "
-            + ("more respondents or fewer variables" if row.variables > 2 else "more respondents")
-            + (", or with a pilot survey to narrow the forecast." if _could_pilot(outlook) else "."),
-            f"Or lower {outlook.goal}. {settle}"
-            if settle
-            else "Or set a goal on links, which are easier to find.",
-            _how_to_read_results(outlook),
-        ]
+        return [_try_again(outlook, row), _settle(outlook, row), _analysis(outlook)]
     enrol = f"Enrol {fieldwork(outlook, row)}."
     if row.status == "met" or row.samples_range[1] != row.samples:
         enrol += f" Allowing for simulation error, the interviews needed are {needed_range(outlook, row)}."
     else:
         enrol += " Fewer may do: run the plan again with smaller sizes to find out."
-    analyse = f"Analyse the data with {outlook.learner}."
-    if row.variables < spec.variables[-1]:
-        analyse = f"Keep the analysis to {row.variables} variables, and use {outlook.learner}."
-    return [enrol, analyse, _how_to_read_results(outlook)]
+    shorten = f"Keep the analysis to {row.variables} variables." if row.variables < spec.variables[-1] else ""
+    return [enrol, shorten, _analysis(outlook)]
+
+
+def _analysis(outlook: Outlook) -> str:
+    return f"Analyse the data with the {outlook.learner} algorithm. {_how_to_read_results(outlook)}".strip()
 
 
 def _could_pilot(outlook: Outlook) -> bool:
@@ -144,7 +172,7 @@ def _could_pilot(outlook: Outlook) -> bool:
 
 def _for_data(outlook: Outlook) -> list[str]:
     share = outlook.share()
-    steps = [f"Analyse the data with {outlook.learner}. {_how_to_read_results(outlook)}".strip()]
+    steps = [_analysis(outlook)]
     if math.isnan(share):
         return [*steps, "Set a goal on links found, which can be judged here."]
     if share >= outlook.spec.goals.share - 1e-9:
@@ -160,11 +188,11 @@ def more_respondents(outlook: Outlook) -> str:
     if row.status == "not-met":
         metric = outlook.hardest_goal
         there = outlook.figure(metric, sizes[-1]).median
-        text = f"Even {sizes[-1].samples:,} respondents, the most tried, would not meet {outlook.goal}"
-        if math.isnan(there):
+        text = f"Even {sizes[-1].samples:,} respondents, the most tried, could not be counted on"
+        if math.isnan(there + outlook.figure(metric).median):
             return f"{text}."
-        here = percent(outlook.figure(metric).median)
-        return f"{text}: {METRICS[metric].plain.lower()} would go from {here} to {percent(there)}."
+        typical = f"{METRICS[metric].plain.lower()} would typically be {outlook.shown(metric, there)}"
+        return f"{text}: {typical}, against {outlook.median(metric)} now."
     learner = "" if row.algorithm == outlook.algorithm else f" with {ALGORITHMS[row.algorithm]}"
     if row.status == "met-at-smallest":
         return f"The respondents in hand would meet {outlook.goal}{learner}."
@@ -179,10 +207,10 @@ def _fewer_that_do(outlook: Outlook) -> str:
     enough = [size for size in outlook.variable_sizes if outlook.share(size) >= target]
     if not enough:
         return ""
-    held = worlds_meeting(outlook, outlook.share(enough[-1]))
+    odds = chance(outlook, outlook.share(enough[-1]))
     return (
-        f"With {enough[-1].variables} variables, the respondents "
-        f"in hand meet {outlook.goal} in {held} worlds."
+        f"Or analyse only {enough[-1].variables} variables: "
+        f"the chance of meeting {outlook.goal} is then {odds}."
     )
 
 

@@ -33,7 +33,8 @@ def compose(findings: Findings) -> Datasheet:
         background.method(findings),
         background.references(findings),
     ]
-    byline = [shortened(notes.team.strip(), 160), long_date(findings.date)]
+    file = shortened(data.file_name(spec.source), 80) if spec.source and spec.kind != "plan" else ""
+    byline = [shortened(" ".join(notes.team.split()), 160), long_date(findings.date), file]
     return Datasheet(
         kind=kind,
         title=shortened(" ".join(notes.title.split()), 200) or default_title,
@@ -85,7 +86,8 @@ def _alerts(findings: Findings, outlook: Outlook | None) -> tuple[str, ...]:
         )
     if outlook and findings.complete and outlook.worlds < FEW_WORLDS:
         alerts.append(
-            f"The figures rest on only {count(outlook.worlds, 'simulated world')}, so they are rough. "
+            f"The figures rest on only {count(outlook.worlds, 'simulated world')}, "
+            "so they are rough and their ranges may be too narrow. "
             "Run more trials before deciding anything."
         )
     return tuple(alerts)

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.datasheet.phrases import value
 from engine.forecast.findings import Figure, Forecast
 from engine.specification import Size, Specification
-from engine.vocabulary import ALGORITHMS, Algorithm, Metric
+from engine.vocabulary import ALGORITHMS, METRICS, Algorithm, Metric
 
 NO_FIGURE = Figure(np.empty(0), (), 0, math.nan, math.nan, math.nan, math.nan, math.nan, math.nan)
 READING_ORDER: tuple[Metric, ...] = (
@@ -86,6 +87,18 @@ class Outlook:
     def figure(self, metric: Metric, size: Size | None = None, algorithm: Algorithm | None = None) -> Figure:
         learners = self.forecast.figures.get(size or self.size, {})
         return learners.get(algorithm or self.algorithm, {}).get(metric, NO_FIGURE)
+
+    def shown(self, metric: Metric, number: float) -> str:
+        """As it is printed: a figure that misses its goal is never rounded onto it."""
+        return value(metric, number, self.spec.thresholds.get(metric, math.nan))
+
+    def median(self, metric: Metric, size: Size | None = None, algorithm: Algorithm | None = None) -> str:
+        return self.shown(metric, self.figure(metric, size, algorithm).median)
+
+    def meets(self, metric: Metric, number: float) -> bool:
+        """Whether a figure reaches its goal."""
+        margin = number - self.spec.thresholds[metric]
+        return (margin if METRICS[metric].higher_is_better else -margin) >= -1e-9
 
     def share(self, size: Size | None = None, algorithm: Algorithm | None = None) -> float:
         """Of worlds that meet every goal."""

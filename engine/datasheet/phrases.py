@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from engine.datasheet.wording import UNDEFINED, listed, of_ten, percent, setting
+from engine.datasheet.wording import UNDEFINED, listed, of_ten, percent_beside, setting
 from engine.forecast.findings import Figure
 from engine.vocabulary import METRICS, Metric
 
@@ -64,10 +64,10 @@ def goal_phrase(thresholds: dict[Metric, float]) -> str:
     return listed([PHRASES[metric].goal.format(setting(level)) for metric, level in thresholds.items()])
 
 
-def value(metric: Metric, number: float) -> str:
+def value(metric: Metric, number: float, goal: float = math.nan) -> str:
     if metric == "shd":
         return UNDEFINED if math.isnan(number) else f"{number:,.0f}"
-    return percent(number)
+    return percent_beside(number, goal, METRICS[metric].higher_is_better)
 
 
 def span(metric: Metric, low: float, high: float) -> str:
@@ -76,19 +76,12 @@ def span(metric: Metric, low: float, high: float) -> str:
     return f"{value(metric, low)} to {value(metric, high)}"
 
 
-def median_and_iqr(metric: Metric, figure: Figure) -> str:
-    if math.isnan(figure.median):
-        return UNDEFINED
-    width = (figure.q75 - figure.q25) * (1 if metric == "shd" else 100)
-    return f"{value(metric, figure.median)} ({width:.0f})"
-
-
 def simulation_error(metric: Metric, figure: Figure) -> str:
-    """In points, or mistakes for SHD. One world gives no estimate of error."""
-    if math.isnan(figure.error) or len(figure.values) < 2:
+    """In points, or mistakes for SHD."""
+    if math.isnan(figure.error):
         return UNDEFINED
     error = figure.error * (1 if metric == "shd" else 100)
-    return f"±{max(error, 0.1):.1f}" if error < 0.95 else f"±{error:.0f}"
+    return "<1" if error < 0.95 else f"±{error:.0f}"
 
 
 def described(metric: Metric, figure: Figure) -> str:

@@ -7,8 +7,9 @@ from engine.datasheet.charts import curves, ranges, readings
 from engine.datasheet.model import Exhibit, KeyFigure, Summary
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import PHRASES, everyday, goal_phrase, simulation_error, span
+from engine.datasheet.sections.data import outcome_label
 from engine.datasheet.verdict import verdict
-from engine.datasheet.wording import UNDEFINED, capitalised, count, percent_beside, setting, tenths
+from engine.datasheet.wording import UNDEFINED, capitalised, count, setting, shortened, tenths
 from engine.vocabulary import METRICS, Metric
 
 HEADLINE_METRICS: tuple[Metric, ...] = (
@@ -43,13 +44,20 @@ def _basis(outlook: Outlook) -> str:
     spec = outlook.spec
     kind = "realistic world" if spec.worlds.kind == "realistic" else "published-method world"
     like = " like these data" if outlook.forecast.conditioned and not outlook.planning else ""
-    goal = "The goal must hold"
+    goal = (
+        f"The goal is {'an' if setting(spec.goals.share)[0] == '8' else 'a'} "
+        f"{setting(spec.goals.share)} chance of success"
+    )
     if len(spec.thresholds) > 1:
-        goal = f"The goals are to {goal_phrase(spec.thresholds)}, all at once"
-    return (
+        goal += f", which is to {goal_phrase(spec.thresholds)}"
+    text = (
         f"We tested the analysis on {count(outlook.worlds, kind)}{like}: invented populations whose true "
-        f"causes are known. {goal} in {setting(spec.goals.share)} of them. The figures below are for "
-        f"{outlook.design}. A variable is one question; two are linked when one directly affects the other."
+        f"causes are known. {goal}. The figures below are for the typical world, with {outlook.design}. "
+        "A variable is one question, and two are linked when one directly affects the other."
+    )
+    outcome = outcome_label(spec)
+    return (
+        f"{text} The outcome is “{shortened(outcome, 100)}”." if outcome and "pcor" in spec.metrics else text
     )
 
 
@@ -69,20 +77,15 @@ def _key_figure(outlook: Outlook, metric: Metric) -> KeyFigure:
         return KeyFigure(words.plain, UNDEFINED, f"No figure. {why}")
     detail = f"90% range {span(metric, figure.low, figure.high)}"
     if (error := simulation_error(metric, figure)) != UNDEFINED:
-        detail += f"\nSimulation error {error}"
-    shown = percent_beside(
-        figure.median, outlook.spec.thresholds.get(metric, math.nan), words.higher_is_better
-    )
+        detail += f"\nSimulation error {error} point{'' if error in ('<1', '±1') else 's'}"
+    shown = outlook.median(metric)
     meaning = f"{capitalised(everyday(metric, figure.median))}."
     return KeyFigure(words.plain, shown, meaning, detail, tenths(figure.median))
 
 
 def _exhibit(outlook: Outlook) -> Exhibit:
-    """When planning, how the goal comes nearer with more respondents. Otherwise, every figure's range."""
-    if not outlook.planning or len(outlook.sample_sizes) < 2:
-        return Exhibit("What to expect", (ranges.overview(outlook, outlook.algorithm),), readings.BARS)
-    if outlook.forecast.headline.status != "not-met":
-        title = f"Share of worlds that meet {outlook.goal}"
+    """When planning, how the goal comes nearer, if it is in sight. Otherwise, every figure's range."""
+    if outlook.planning and len(outlook.sample_sizes) > 1 and outlook.forecast.headline.share >= 0.2:
+        title = f"The chance of meeting {outlook.goal}"
         return Exhibit(title, (curves.share_curves(outlook),), readings.SHARE_CURVES)
-    chart = curves.metric_curves(outlook, outlook.hardest_goal, "samples", outlook.algorithm, others=False)
-    return Exhibit(f"How close {outlook.size.variables} variables come", (chart,), readings.CURVES)
+    return Exhibit("What to expect", (ranges.overview(outlook, outlook.algorithm),), readings.BARS)

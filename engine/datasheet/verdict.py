@@ -41,11 +41,22 @@ def aim(outlook: Outlook) -> str:
     return "meet both goals" if len(thresholds) == 2 else f"meet all {len(thresholds)} goals"
 
 
-def worlds_meeting(outlook: Outlook, share: float) -> str:
-    """What follows "in": the share of worlds, never rounded up to the share asked for."""
-    text = percent_beside(share, outlook.spec.goals.share)
-    extremes = {"0%": "none of the", "<1%": "almost none of the", "100%": "all of the"}
-    return extremes.get(text, f"about {text} of")
+def chance(outlook: Outlook, share: float) -> str:
+    """What follows "the chance is": the share of worlds that succeed, never called certain."""
+    if share < 0.05 <= outlook.spec.goals.share:
+        return "very small"
+    if share > 0.95 >= outlook.spec.goals.share:
+        return "very high"
+    return f"about {percent_beside(min(share, 0.999), outlook.spec.goals.share)}"
+
+
+def _shortfall(share: float) -> Tone:
+    return "mixed" if share >= 0.5 else "bad"
+
+
+def _against_target(outlook: Outlook, share: float) -> str:
+    """Said where a likely success would otherwise read as good news."""
+    return f", short of the {setting(outlook.spec.goals.share)} asked for" if share >= 0.5 else ""
 
 
 def _unjudged(outlook: Outlook) -> Verdict:
@@ -59,14 +70,15 @@ def _for_plan(outlook: Outlook) -> Verdict:
     row, spec, goal = outlook.forecast.headline, outlook.spec, capitalised(outlook.goal[4:])
     if row.status == "not-met":
         design = f"{row.variables} variables and {row.samples:,} respondents"
-        held = f"in {worlds_meeting(outlook, row.share)} simulated worlds"
+        odds = chance(outlook, row.share) + _against_target(outlook, row.share)
         if len(outlook.forecast.figures) == 1:
-            sentence = f"A survey of {design} cannot be counted on to {aim(outlook)}: it does so {held}."
+            sentence = f"A survey of {design} cannot be counted on to {aim(outlook)}: the chance is {odds}."
         else:
             sentence = (
-                f"No design tried can be counted on to {aim(outlook)}: the closest, {design}, does so {held}."
+                f"No design tried can be counted on to {aim(outlook)}: "
+                f"with the closest, {design}, the chance is {odds}."
             )
-        return Verdict("bad", f"{goal} not met", sentence)
+        return Verdict(_shortfall(row.share), f"{goal} not met", sentence)
     sentence = f"With {row.variables} variables, "
     if row.status == "met":
         sentence += f"about {row.samples:,} complete interviews are needed to {aim(outlook)}"
@@ -83,15 +95,13 @@ def _for_plan(outlook: Outlook) -> Verdict:
 def _for_data(outlook: Outlook, share: float) -> Verdict:
     row, target, goal = outlook.forecast.headline, outlook.spec.goals.share, capitalised(outlook.goal[4:])
     data = "These data" if outlook.spec.source else "Data of this size"
-    held = f"that held in {worlds_meeting(outlook, share)} simulated worlds"
+    held = f"the chance is {chance(outlook, share)}"
     if share < target - 1e-9:
-        tone: Tone = "mixed" if share >= 0.5 else "bad"
-        sentence = f"{data} cannot be counted on to {aim(outlook)}: {held}"
-        sentence += f", short of the {setting(target)} asked for." if share >= 0.5 else "."
-        return Verdict(tone, f"{goal} not met", sentence)
+        sentence = f"{data} cannot be counted on to {aim(outlook)}: {held}{_against_target(outlook, share)}."
+        return Verdict(_shortfall(share), f"{goal} not met", sentence)
     if outlook.forecast.unfamiliar:
         sentence = (
-            f"{data} may be enough to {aim(outlook)}: {held}, but none of them resembles the data closely."
+            f"{data} may be enough to {aim(outlook)}: {held}, but no simulated world resembles them closely."
         )
         return Verdict("mixed", "Uncertain", sentence)
     if row.samples_range[1] is None or row.samples_range[1] > outlook.size.samples:

@@ -33,7 +33,8 @@ def percent_beside(share: float, target: float, floor: bool = True) -> str:
 
 
 def tenths(share: float) -> int:
-    return math.floor(10 * share + 0.5)
+    """Rounded from the percentage shown, so that 25% is never "about 2"."""
+    return (round(100 * share) + 5) // 10
 
 
 def of_ten(share: float) -> str:

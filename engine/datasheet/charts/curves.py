@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from engine.datasheet.charts.axes import count_axis, goal_line, log_axis, share_axis
 from engine.datasheet.charts.shapes import Area, Key, Label, Line, Mark, Pen, Plot
-from engine.datasheet.charts.styles import ACCENT_LIGHT, GOAL_PEN, INK, LEARNER_SERIES, SERIES, WHITE
+from engine.datasheet.charts.styles import ACCENT_LIGHT, GOAL_PEN, INK, SERIES, WHITE
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import described, full_name
 from engine.datasheet.wording import percent_beside, setting
@@ -17,43 +18,44 @@ from engine.vocabulary import ALGORITHMS, Algorithm, Metric
 
 Across = Literal["samples", "variables"]
 TITLES: dict[Across, str] = {"samples": "Respondents", "variables": "Variables"}
+OUTER_BAND = Area((), ACCENT_LIGHT, opacity=0.4)
+INNER_BAND = Area((), ACCENT_LIGHT, opacity=0.9)
 
 
-def metric_curves(
-    outlook: Outlook, metric: Metric, across: Across, algorithm: Algorithm, others: bool = True
-) -> Plot:
-    """Medians, with the 90% range of `algorithm` as a band and, if `others`, the other learners' lines."""
+def metric_curves(outlook: Outlook, metric: Metric, across: Across, algorithm: Algorithm) -> Plot:
+    """Each learner's median. That of `algorithm` is solid, with its spread as bands."""
     sizes = (outlook.sample_sizes if across == "samples" else outlook.variable_sizes) or [outlook.size]
     axis = log_axis(TITLES[across], [getattr(size, across) for size in sizes])
-    learners = [a for a in outlook.spec.learners if others and a != algorithm] + [algorithm]
+    learners = dict.fromkeys([algorithm, *outlook.spec.learners])
     bands: list[Mark] = []
     marks: list[Mark] = []
-    legend, largest = {}, 1.0
-    for learner in learners:
-        series, chosen = LEARNER_SERIES[learner], learner == algorithm
+    legend, largest = [], 1.0
+    for series, learner in zip(SERIES, learners, strict=False):
+        chosen = learner == algorithm
         found = [(getattr(size, across), outlook.figure(metric, size, learner)) for size in sizes]
         found = [(n, figure) for n, figure in found if not math.isnan(figure.median)]
         if not found:
             continue
         largest = max(largest, *(f.high if chosen else f.median for _, f in found))
         if chosen:
-            edge = [(math.log(n), f.low) for n, f in found] + [(math.log(n), f.high) for n, f in found[::-1]]
-            bands.append(Area(tuple(edge), ACCENT_LIGHT, Pen(ACCENT_LIGHT, 2), opacity=0.75))
-        marks.append(series.line(tuple((math.log(n), f.median) for n, f in found), 1.8 if chosen else 1.0))
+            bands.append(_band(OUTER_BAND, [(math.log(n), f.low, f.high) for n, f in found]))
+            bands.append(_band(INNER_BAND, [(math.log(n), f.q25, f.q75) for n, f in found]))
+        curve: list[Mark] = [
+            series.line(tuple((math.log(n), f.median) for n, f in found), 1.8 if chosen else 1.0)
+        ]
         for n, figure in found:
             tip = f"{ALGORITHMS[learner]}, {n:,} {TITLES[across].lower()}\n{described(metric, figure)}"
-            marks.append(series.dot((math.log(n), figure.median), tip, 6 if chosen else 5))
-        legend[learner] = series.key(ALGORITHMS[learner] if others else "Typical world")
+            curve.append(series.dot((math.log(n), figure.median), tip, 6 if chosen else 5))
+        marks = curve + marks
+        legend.append(series.key(ALGORITHMS[learner]))
     lines, goal = goal_line(axis, outlook.spec.thresholds.get(metric))
-    band = Key("90% range" + (f" of {ALGORITHMS[algorithm]}" if others else ""), Area((), ACCENT_LIGHT))
-    return Plot(
-        full_name(metric),
-        axis,
-        count_axis("", largest) if metric == "shd" else share_axis(""),
-        (*bands, *lines, *marks),
-        (*(legend[a] for a in outlook.spec.learners if a in legend), band, *goal),
-        height=112,
-    )
+    up = count_axis("", largest) if metric == "shd" else share_axis("")
+    return Plot(full_name(metric), axis, up, (*bands, *lines, *marks), (*legend, *goal), height=104)
+
+
+def _band(style: Area, spans: Sequence[tuple[float, float, float]]) -> Area:
+    edge = [(x, low) for x, low, _ in spans] + [(x, high) for x, _, high in reversed(spans)]
+    return replace(style, points=tuple(edge))
 
 
 def share_curves(outlook: Outlook) -> Plot:

@@ -41,7 +41,7 @@ def _grid_views(outlook: Outlook) -> list[View]:
     return [
         View("Every design", readings.METRIC_MAP, lambda m, a, _: heat_map.metric_map(outlook, m, a)),
         View(
-            f"Worlds that meet {outlook.goal}",
+            f"Chance of meeting {outlook.goal}",
             readings.SHARE_MAP,
             lambda _, a, __: heat_map.share_map(outlook, a),
             by_metric=False,

@@ -35,19 +35,14 @@ def metric_map(outlook: Outlook, metric: Metric, algorithm: Algorithm) -> Plot:
             for size, f in figures.items()
         }
         return _heat_map(outlook, full_name(metric), cells, ())
-    floor = METRICS[metric].higher_is_better
+    floor, has_goal = METRICS[metric].higher_is_better, metric in outlook.spec.thresholds
     level = outlook.spec.thresholds.get(metric, BENCHMARK if floor else 1 - BENCHMARK)
-    cells = {
-        size: Cell(
-            percent_beside(f.median, level, floor),
-            f.median if floor else 1 - f.median,
-            f.median >= level - 1e-9 if floor else f.median <= level + 1e-9,
-            described(metric, f),
-        )
-        for size, f in figures.items()
-    }
-    bound = f"{setting(level)} or {'more' if floor else 'less'}"
-    bound += " (the goal)" if metric in outlook.spec.thresholds else ""
+    cells = {}
+    for size, figure in figures.items():
+        merit = figure.median if floor else 1 - figure.median
+        meets = outlook.meets(metric, figure.median) if has_goal else round(merit, 2) >= BENCHMARK
+        cells[size] = Cell(outlook.shown(metric, figure.median), merit, meets, described(metric, figure))
+    bound = f"{setting(level)} or {'more' if floor else 'less'}{' (the goal)' if has_goal else ''}"
     return _heat_map(outlook, full_name(metric), cells, _contour_key(cells, bound))
 
 
@@ -60,7 +55,7 @@ def share_map(outlook: Outlook, algorithm: Algorithm | None = None) -> Plot:
         text = percent_beside(share, target)
         tip = f"{text} of worlds meet {outlook.goal} with {ALGORITHMS[learner]}"
         cells[size] = Cell(text, share, share >= target - 1e-9, tip)
-    return _heat_map(outlook, "", cells, _contour_key(cells, f"{setting(target)} of worlds or more"))
+    return _heat_map(outlook, "", cells, _contour_key(cells, f"a chance of {setting(target)} or more"))
 
 
 def _contour_key(cells: dict[Size, Cell], bound: str) -> tuple[Key, ...]:

@@ -78,7 +78,9 @@ def _bars(title: str, rows: Sequence[Row]) -> Plot:
         marks.append(replace(TYPICAL, at=(figure.median, y), tip=tip))
         if not math.isnan(row.actual):
             marks.append(replace(ACTUAL, at=(row.actual, y), tip=f"Actual: {percent(row.actual)}"))
-        marks.append(Label((across.high, y), value(row.metric, figure.median), INK, anchor="end", bold=True))
+        marks.append(
+            Label((across.high, y), value(row.metric, figure.median, row.goal), INK, anchor="end", bold=True)
+        )
     optional = {
         "goal": Key("Goal", line=Line((), GOAL_MARK)),
         "chance": Key("Random guessing", dot=CHANCE),

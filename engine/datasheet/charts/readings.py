@@ -1,11 +1,20 @@
 """The line that says how to read each kind of chart, on screen and on paper."""
 
 METRIC_MAP = "Each cell is one design, and its number is the typical (median) world. Darker is better."
-SHARE_MAP = "Each cell is one design. The darker it is, the more worlds meet every goal."
-SHARE_CURVES = "A design is large enough where its line rises above the level line."
+SHARE_MAP = (
+    "Each cell is one design. The darker it is, the greater its chance: "
+    "the share of worlds that meet every goal."
+)
+SHARE_CURVES = (
+    "The chance is the share of worlds that succeed. "
+    "A survey is large enough where its line rises above the level one."
+)
 VIOLINS = "A shape is widest where most worlds fall, and the number above it is the median."
 BARS = "The dot is the typical world. The longer the bar, the less certain the result."
-CURVES = "Lines follow the typical world, and the band holds 9 worlds in 10."
+CURVES = (
+    "Lines follow the typical world. Around the solid line, "
+    "the darker band holds half the worlds and the lighter 9 in 10."
+)
 SIMILARITY = "The closer the two lines, the more the simulated worlds resemble these data."
 ACTUAL = (
     "Each mark is one figure of one learner. Above the diagonal, the forecast was too high. "

@@ -11,12 +11,13 @@ from engine.datasheet.charts.axes import category_axis, count_axis, goal_line, s
 from engine.datasheet.charts.shapes import Area, Dot, Key, Label, Line, Mark, Pen, Plot, Point
 from engine.datasheet.charts.styles import ACCENT, ACCENT_LIGHT, INK, MUTED, WHITE
 from engine.datasheet.outlook import NO_FIGURE, Outlook
-from engine.datasheet.phrases import described, full_name, value
+from engine.datasheet.phrases import described, full_name
 from engine.forecast.findings import Figure
 from engine.vocabulary import ALGORITHMS, STRUCTURES, Algorithm, Metric, Structure
 
 FEWEST_FOR_A_SHAPE = 5  # fewer worlds are drawn as dots
 HALF_WIDTH = 0.4
+WORLD = Dot((0, 0), ACCENT_LIGHT, ACCENT, size=3.5)
 RANGE, QUARTILES = Pen(INK, 0.8), Pen(INK, 3.2)
 
 
@@ -71,13 +72,15 @@ def _violins(outlook: Outlook, metric: Metric, groups: Sequence[tuple[str, Figur
             fill = "#86b8d9" if chosen else ACCENT_LIGHT
             shapes.append(Area(outline(figure.values, x, span), fill, Pen(ACCENT, 0.6), tip=tip))
         else:
-            shapes += [Dot((x + 0.16, v), ACCENT_LIGHT, ACCENT, size=3.5) for v in figure.values.tolist()]
+            shapes += [replace(WORLD, at=(x + 0.16, v)) for v in figure.values.tolist()]
         summaries += [
             Line(((x, figure.low), (x, figure.high)), RANGE),
             Line(((x, figure.q25), (x, figure.q75)), QUARTILES),
             Dot((x, figure.median), WHITE, INK, tip=tip),
-            Label((x, up.high - 0.05 * span), value(metric, figure.median), INK, bold=chosen),
+            Label((x, up.high - 0.05 * span), outlook.shown(metric, figure.median), INK, bold=chosen),
         ]
+    if any(isinstance(shape, Dot) for shape in shapes):
+        keys.append(Key("One world", dot=WORLD))
     legend = (
         Key("Median", dot=Dot((0, 0), WHITE, INK)),
         Key("Middle half", line=Line((), QUARTILES)),

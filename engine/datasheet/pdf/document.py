@@ -89,24 +89,26 @@ class _Document:
         return file.getvalue()
 
     def _section(self, number: int, section: Section) -> list[Flowable]:
-        """A heading always shares its page with the start of what follows."""
+        """A heading shares its page with the start of what follows, and so does a short introduction."""
         story: list[Flowable] = []
         waiting: list[Sized] = [self._opening(number, section)]
         space = 20.0
-        for block in section.blocks:
-            parts = self._block(block)
-            close = isinstance(block, Paragraph | Bullets | Facts)
-            if not parts:
+        for place, block in enumerate(section.blocks):
+            if not (parts := self._block(block)):
                 continue
-            if waiting and sum(p.height for p in waiting) + parts[0].least + 12 > self.height:
+            before = 6 if isinstance(block, Paragraph | Bullets | Facts) else 11
+            if waiting and sum(part.height for part in waiting) + before + parts[0].least > self.height:
                 story += _kept_together(waiting, space)
                 waiting = []
-            if waiting:
-                waiting.append(gap(3 if waiting[-1].height < 20 else 7 if close else 9))
+            if not waiting:
+                space = before
             else:
-                space = 6 if close else 11
+                waiting.append(
+                    gap(3 if place and isinstance(section.blocks[place - 1], Subheading) else before)
+                )
             waiting.append(parts[0])
-            if not isinstance(block, Subheading):
+            introduces = place == 0 and isinstance(block, Paragraph | Bullets) and parts[0].height < 70
+            if len(parts) > 1 or not (introduces or isinstance(block, Subheading)):
                 story += _kept_together(waiting, space)
                 story += [piece for part in parts[1:] for piece in _kept_together([part], 2.5)]
                 waiting = []

@@ -47,16 +47,16 @@ def front_page(datasheet: Datasheet, alerts: Sequence[str], width: float, height
     return Painted(width, page.height * scale, paint)
 
 
-def warning(words: str, width: float) -> Sized:
+def warning(words: str, width: float, bold: bool = False) -> Sized:
     edge, fill = TONES["mixed"]
-    return panel(lambda inside: text(words, Style(8.8, bold=True), inside, most=30), width, fill, edge, 5)
+    return panel(lambda inside: text(words, Style(8.8, bold), inside, most=30), width, fill, edge, 5)
 
 
 def _parts(datasheet: Datasheet, alerts: Sequence[str], width: float) -> list[Sized]:
     summary = datasheet.summary
     edge, fill = TONES[summary.tone]
     verdict = panel(lambda inside: _verdict(summary, inside), width, fill, edge, 10)
-    warnings = [piece for alert in alerts for piece in (warning(alert, width), gap(4))]
+    warnings = [piece for alert in alerts for piece in (warning(alert, width, bold=True), gap(4))]
     parts = [
         _masthead(datasheet, width),
         stack([*warnings, verdict, gap(5), text(summary.basis, NOTE._replace(size=8.2), width)]),

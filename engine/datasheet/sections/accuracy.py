@@ -7,8 +7,9 @@ from typing import NamedTuple
 from engine.datasheet.charts import heat_map, readings, violins
 from engine.datasheet.model import Block, Exhibit, Paragraph, Section, Table
 from engine.datasheet.outlook import Outlook
-from engine.datasheet.phrases import PHRASES, everyday, full_name, median_and_iqr
-from engine.datasheet.wording import capitalised, count
+from engine.datasheet.phrases import PHRASES, everyday, full_name
+from engine.datasheet.wording import UNDEFINED, capitalised, count
+from engine.forecast.findings import Figure
 from engine.specification import Size, Specification
 from engine.vocabulary import ALGORITHMS, METRICS, Metric
 
@@ -132,6 +133,12 @@ def _grid(outlook: Outlook, topic: Topic) -> Iterator[Block]:
             yield _lookup(outlook, metric, spec.samples[start : start + step])
 
 
+def _median_and_iqr(outlook: Outlook, metric: Metric, figure: Figure) -> str:
+    if math.isnan(figure.median):
+        return UNDEFINED
+    return f"{outlook.shown(metric, figure.median)} ({100 * (figure.q75 - figure.q25):.0f})"
+
+
 def _lookup(outlook: Outlook, metric: Metric, samples: tuple[int, ...]) -> Table:
     """Median (IQR) by variables, learner and respondents, with the best learner of each design marked."""
     learners, sign = outlook.spec.learners, 1 if METRICS[metric].higher_is_better else -1
@@ -141,18 +148,20 @@ def _lookup(outlook: Outlook, metric: Metric, samples: tuple[int, ...]) -> Table
         figures = [[outlook.figure(metric, Size(variables, n), a) for n in samples] for a in learners]
         for column, rivals in enumerate(zip(*figures, strict=True)):
             merits = {
-                r: round(100 * sign * f.median) for r, f in enumerate(rivals) if not math.isnan(f.median)
+                r: (round(100 * sign * f.median), -round(100 * (f.q75 - f.q25)))
+                for r, f in enumerate(rivals)
+                if not math.isnan(f.median)
             }
             best = [r for r, merit in merits.items() if merit == max(merits.values())]
             marked |= {(len(rows) + r, 2 + column) for r in best if len(learners) > 1}
             undefined += sum(figure.undefined for figure in rivals)
             defined += sum(len(figure.values) for figure in rivals)
         for r, algorithm in enumerate(learners):
-            cells = (median_and_iqr(metric, figure) for figure in figures[r])
+            cells = (_median_and_iqr(outlook, metric, figure) for figure in figures[r])
             rows.append(("" if r else str(variables), ALGORITHMS[algorithm], *cells))
     note = "The median, and in brackets the width of the middle half of worlds (IQR), in points."
     if marked:
-        note += " The best learner is marked."
+        note += " The best learner is marked, and in a tie the steadiest."
     if undefined:
         note += (
             f" {undefined:,} of {undefined + defined:,} results are left out, as {PHRASES[metric].undefined}."

@@ -7,7 +7,7 @@ from engine.datasheet.charts import checks, readings
 from engine.datasheet.model import Exhibit, Paragraph, Section, Table
 from engine.datasheet.outlook import NO_FIGURE, Outlook
 from engine.datasheet.phrases import span
-from engine.datasheet.wording import UNDEFINED, percent, points
+from engine.datasheet.wording import UNDEFINED, count, percent, points
 from engine.forecast.findings import Figures
 from engine.vocabulary import ALGORITHMS, METRICS, STRESSES, Metric
 
@@ -30,31 +30,42 @@ def stress_tests(outlook: Outlook) -> Section | None:
         for name, figures in cases.items()
         for metric in outlook.metrics
     }
-    notable = {case: loss for case, loss in losses.items() if loss >= NOTABLE}
-    answer = f"No stress made any figure worse by {points(NOTABLE)} or more."
+    notable = {
+        (name, metric): loss
+        for (name, metric), loss in losses.items()
+        if loss >= NOTABLE and not loss < math.hypot(baseline[metric].error, cases[name][metric].error)
+    }
+    answer = f"No stress made any figure clearly worse, by {points(NOTABLE)} or more."
     if notable:
         name, metric = max(notable, key=notable.__getitem__)
         answer = (
             f"The largest loss comes with {name.lower()}: {METRICS[metric].plain.lower()} go from "
-            f"{percent(median(baseline, metric))} to {percent(median(cases[name], metric))}."
+            f"{outlook.shown(metric, median(baseline, metric))} to "
+            f"{outlook.shown(metric, median(cases[name], metric))}."
         )
     elif all(math.isnan(loss) for loss in losses.values()):
         answer = "The stress tests gave no figure to compare."
     named = {"No stress": baseline, **cases}
-    rows = [(name, *(percent(median(f, m)) for m in outlook.metrics)) for name, f in named.items()]
+    rows = [(name, *(outlook.shown(m, median(f, m)) for m in outlook.metrics)) for name, f in named.items()]
     rows.append(("Random guessing", *(percent(outlook.chance(m, tests.size)) for m in outlook.metrics)))
+    note = (
+        f"Losses of {points(NOTABLE)} or more that exceed the simulation error are marked. Figures can also "
+        "rise by chance. Random guessing is a mean."
+    )
+    links = baseline.get("skeleton_recall", NO_FIGURE)
+    if (worlds := len(links.values) + links.undefined) < outlook.forecast.worlds.get(tests.size, 0):
+        note += (
+            f" Only {count(worlds, 'world')} had these tests, so the first row can differ from other pages."
+        )
     table = Table(
         f"Medians for {tests.size.variables} variables and "
         f"{tests.size.samples:,} respondents, with {outlook.learner}",
         ("Stress", *(METRICS[metric].plain for metric in outlook.metrics)),
         tuple(rows),
-        widths=(2.6, *[1.0] * len(outlook.metrics)),
+        widths=(3.6, *[1.0] * len(outlook.metrics)),
         align="l" + "r" * len(outlook.metrics),
         marked=frozenset((list(named).index(name), 1 + outlook.metrics.index(m)) for name, m in notable),
-        note=(
-            f"Losses of {points(NOTABLE)} or more are marked; the smaller ones may be simulation error. "
-            "Random guessing is a mean."
-        ),
+        note=note,
     )
     how = Paragraph(
         "The same worlds were surveyed again under each stress. "
@@ -65,7 +76,7 @@ def stress_tests(outlook: Outlook) -> Section | None:
         "of other answers, or because of the missing answer itself, "
         "as when the poorest withhold their income."
     )
-    return Section("Stress tests", "What if causes are hidden, or answers are missing?", answer, (how, table))
+    return Section("Stress Tests", "What if causes are hidden, or answers are missing?", answer, (how, table))
 
 
 def known_network(outlook: Outlook) -> Section | None:
@@ -106,4 +117,4 @@ def known_network(outlook: Outlook) -> Section | None:
             note="Figures that fell outside the range are marked." if marked else "",
         ),
     )
-    return Section("Check against a known network", "Did the forecast come true?", answer, blocks)
+    return Section("Check against a Known Network", "Did the forecast come true?", answer, blocks)

@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 from statistics import fmean
 
 from engine.datasheet.charts import checks, readings
-from engine.datasheet.model import Block, Bullets, Exhibit, Facts, Paragraph, Section, Subheading, Table
+from engine.datasheet.model import Block, Bullets, Exhibit, Facts, Paragraph, Section, Table
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.wording import count, percent, shortened
 from engine.forecast.worlds import clustering
@@ -19,6 +19,14 @@ MOST_ANSWERS = 12  # listed for one column
 def file_name(source: SurveySource | NetworkSource) -> str:
     """Without its folders, which can name the user. Either system's separators are understood."""
     return PureWindowsPath(source.path).name
+
+
+def outcome_label(spec: Specification) -> str:
+    if spec.profile is None or spec.profile.outcome is None:
+        return ""
+    name = spec.profile.names[spec.profile.outcome]
+    records = spec.source.record.columns if isinstance(spec.source, SurveySource) else ()
+    return next((column.label for column in records if column.name == name), "") or name
 
 
 def characteristics(spec: Specification, outlook: Outlook | None) -> Section:
@@ -44,8 +52,8 @@ def characteristics(spec: Specification, outlook: Outlook | None) -> Section:
         warning = "These data look like none of the simulated worlds, so every range has been widened."
         blocks.append(Paragraph(warning, "warning"))
     if spec.kind == "plan":
-        return Section("The planned survey", "What survey was simulated?", _planned(spec), tuple(blocks))
-    title = "Characteristics and similarity" if outlook and spec.source else "Characteristics"
+        return Section("The Planned Survey", "What survey was simulated?", _planned(spec), tuple(blocks))
+    title = "Characteristics and Similarity" if outlook and spec.source else "Characteristics"
     return Section(title, "Which data were assessed?", _in_hand(spec), tuple(blocks))
 
 
@@ -82,18 +90,15 @@ def _source_facts(spec: Specification) -> list[tuple[str, str]]:
     if source is None:
         return []
     facts = [("Earlier survey" if spec.kind == "plan" else "File", file_name(source))]
-    labels = {}
     if source.kind == "survey":
         record = source.record
         used = sum(column.use != "excluded" for column in record.columns)
-        labels = {column.name: column.label for column in record.columns}
         facts += [
             ("Rows", f"{record.rows_used:,} used, of {record.rows:,}"),
             ("Columns", f"{used:,} used, of {len(record.columns):,}"),
         ]
-    if spec.profile and spec.profile.outcome is not None:
-        name = spec.profile.names[spec.profile.outcome]
-        facts.append(("Outcome", labels.get(name) or name))
+    if outcome := outcome_label(spec):
+        facts.append(("Outcome", outcome))
     return facts
 
 
@@ -146,13 +151,13 @@ def columns(spec: Specification) -> Section | None:
             ("Column", "Answers", "Missing", "What was done"),
             tuple((_named(c), _answers(c), f"{c.missing:,}", c.treatment) for c in used),
             widths=(3, 3, 0.9, 3),
-            align="llrl",
+            align="llcl",
         )
     )
     if aside:
-        blocks.append(Subheading("Columns set aside"))
-        blocks.append(Facts(tuple((why, ", ".join(names)) for why, names in aside.items())))
-    return Section("Preparing the data", "What was done to each column?", answer, tuple(blocks))
+        rows = tuple((why, ", ".join(names)) for why, names in aside.items())
+        blocks.append(Table("Columns set aside", ("Why", "Columns"), rows, widths=(2, 3)))
+    return Section("Preparing the Data", "What was done to each column?", answer, tuple(blocks))
 
 
 def _named(column: ColumnRecord) -> str:

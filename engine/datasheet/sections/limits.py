@@ -14,7 +14,7 @@ def assumptions_and_limits(findings: Findings, outlook: Outlook | None) -> Secti
     if limits:
         blocks += [Subheading("Limits"), Bullets(tuple(limits))]
     answer = "Anything that the simulation leaves out, above all causes that the survey does not measure."
-    return Section("Assumptions and limits", "What could make these figures wrong?", answer, tuple(blocks))
+    return Section("Assumptions and Limits", "What could make these figures wrong?", answer, tuple(blocks))
 
 
 def _assumptions(spec: Specification) -> list[str]:

@@ -8,6 +8,7 @@ from engine.specification import Specification
 from engine.study.findings import Findings
 from engine.vocabulary import ALGORITHMS, METRICS, STRUCTURES
 
+TIMING = "processor time; the learners share their counts, and the first to need one pays for it"
 STOPPING = {
     None: "a fixed number",
     True: "added until the recommendation settled",
@@ -37,8 +38,8 @@ def reproducing(findings: Findings) -> Section:
     if spec.source:
         rows += [("File", file_name(spec.source)), ("Its checksum", spec.source.checksum)]
     answer = (
-        "Open the saved study, or run this version with these settings. "
-        "The seed fixes every figure but the times."
+        "Give the saved study to this version of the program: causal-datasheet reproduce study.cdsheet "
+        "--out FOLDER. The seed fixes every figure but the times."
     )
     return Section("Settings", "How can this datasheet be reproduced?", answer, (Facts(tuple(rows)),))
 
@@ -64,7 +65,7 @@ def _simulation(spec: Specification, forecast: Forecast, complete: bool) -> list
         ("Respondents", "; ".join(f"{n:,}" for n in sorted({size.samples for size in forecast.figures}))),
         ("Trials", f"{worlds} at each size ({effort}), {stopping}"),
         ("Goals", f"{'; '.join(goals)}; in {setting(spec.goals.share)} of worlds"),
-        ("Time for one search", f"{'; '.join(times)} (mean processor time)"),
+        ("Time for one search", f"{'; '.join(times)} ({TIMING})"),
     ]
 
 

@@ -7,7 +7,7 @@ from engine.datasheet.charts import heat_map, readings
 from engine.datasheet.model import Block, Exhibit, Paragraph, Section, Subheading, Table
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import everyday, full_name, goal_phrase, simulation_error, span, value
-from engine.datasheet.verdict import verdict, worlds_meeting
+from engine.datasheet.verdict import chance, verdict
 from engine.datasheet.wording import UNDEFINED, capitalised, duration, money, percent_beside, setting
 from engine.forecast.findings import Recommendation
 from engine.vocabulary import ALGORITHMS, METRICS, Metric
@@ -44,7 +44,7 @@ def recommendations(outlook: Outlook) -> Section:
 def _needed(row: Recommendation) -> str:
     if math.isnan(row.share):
         return "Cannot be judged"
-    return "No size tried" if row.status == "not-met" else f"{row.samples:,}"
+    return f"Over {row.samples:,}" if row.status == "not-met" else f"{row.samples:,}"
 
 
 def _share(outlook: Outlook, row: Recommendation) -> str:
@@ -56,10 +56,10 @@ def _share(outlook: Outlook, row: Recommendation) -> str:
     return f"{text} at {row.samples:,}" if row.status == "not-met" else text
 
 
-def _median_rule(row: Recommendation) -> str:
+def _median_rule(row: Recommendation, largest: int) -> str:
     if math.isnan(row.share):
         return UNDEFINED
-    return "No size tried" if row.median_samples is None else f"{row.median_samples:,}"
+    return f"Over {largest:,}" if row.median_samples is None else f"{row.median_samples:,}"
 
 
 def _designs(outlook: Outlook) -> list[Block]:
@@ -70,7 +70,7 @@ def _designs(outlook: Outlook) -> list[Block]:
             "Variables",
             "Complete interviews",
             "90% range, from simulation error",
-            "Worlds that succeed",
+            "Chance of success",
             "Learner",
             "By the median rule",
         ),
@@ -81,11 +81,11 @@ def _designs(outlook: Outlook) -> list[Block]:
                 UNDEFINED if math.isnan(row.share) else advice.needed_range(outlook, row),
                 _share(outlook, row),
                 ALGORITHMS[row.algorithm],
-                _median_rule(row),
+                _median_rule(row, spec.samples[-1]),
             )
             for row in rows
         ),
-        widths=(0.75, 1.1, 1.75, 1.35, 1.45, 1.05),
+        widths=(0.75, 1.0, 1.85, 1.4, 1.5, 0.95),
         marked=frozenset(
             (r, 1)
             for r, row in enumerate(rows)
@@ -94,7 +94,7 @@ def _designs(outlook: Outlook) -> list[Block]:
         note=(
             "Sizes are read from a rising curve fitted across the sizes tried, and never beyond them: where "
             f"{spec.samples[0]:,} is given, fewer may do. "
-            "Where no size tried is enough, the closest is shown. "
+            "“Over” means that no size tried is enough, and a larger one may not be either. "
             "The median rule is the published one: it asks only that half the worlds succeed, so a survey "
             "sized by it falls short half the time."
         ),
@@ -103,26 +103,31 @@ def _designs(outlook: Outlook) -> list[Block]:
     if len(outlook.forecast.figures) > 1:
         reading = f"{readings.SHARE_MAP} Each row uses the learner named for it above."
         blocks.append(
-            Exhibit(f"Share of worlds that meet {outlook.goal}", (heat_map.share_map(outlook),), reading)
+            Exhibit(f"The chance of meeting {outlook.goal}", (heat_map.share_map(outlook),), reading)
         )
     return blocks
 
 
 def _fieldwork(outlook: Outlook, rows: tuple[Recommendation, ...]) -> list[Block]:
-    """Only for designs that meet the goals, so that no budget is set by one that does not."""
     goals = outlook.spec.goals
-    met = [row for row in rows if row.status != "not-met"]
-    if not any(row.enrol != row.samples or row.clusters or row.budget is not None for row in met):
+    judged = [row for row in rows if not math.isnan(row.share)]
+    if not any(row.enrol != row.samples or row.clusters or row.budget is not None for row in judged):
         return []
     columns = {
-        "Variables": [str(row.variables) for row in met],
-        "Complete interviews": [f"{row.samples:,}" for row in met],
-        "People to enrol": [f"{row.enrol:,}" for row in met],
-        "Clusters": [f"{row.clusters:,}" for row in met if row.clusters],
-        "Budget": [money(row.budget, goals.currency) for row in met if row.budget is not None],
+        "Variables": [
+            f"{row.variables}{' (falls short)' if row.status == 'not-met' else ''}" for row in judged
+        ],
+        "Complete interviews": [f"{row.samples:,}" for row in judged],
+        "People to enrol": [f"{row.enrol:,}" for row in judged],
+        "Clusters": [f"{row.clusters:,}" for row in judged if row.clusters],
+        "Budget": [money(row.budget, goals.currency) for row in judged if row.budget is not None],
     }
     columns = {name: cells for name, cells in columns.items() if cells}
     notes = [f"Allows for {setting(goals.incomplete_share)} of interviews being incomplete."]
+    if any(row.status == "not-met" for row in judged):
+        notes.insert(
+            0, f"A row that falls short prices the largest size tried, which does not meet {outlook.goal}."
+        )
     if "Clusters" in columns:
         notes.append("Enrolment is rounded up to whole clusters.")
     if goals.cost_per_respondent is not None:
@@ -141,25 +146,30 @@ def _learners(outlook: Outlook) -> list[Block]:
         (
             ALGORITHMS[algorithm],
             percent_beside(outlook.share(algorithm=algorithm), spec.goals.share),
-            *(value(metric, outlook.figure(metric, algorithm=algorithm).median) for metric in goals),
+            *(outlook.median(metric, algorithm=algorithm) for metric in goals),
             duration(outlook.forecast.seconds.get(algorithm, math.nan)),
         )
         for algorithm in spec.learners
     )
     medians = {metric: outlook.figure(metric).median for metric in goals}
-    note = "The recommended learner is marked. Figures are medians, and the time is for one search."
+    note = (
+        "The recommended learner is marked. Figures are medians. The time is for one search, "
+        "and the first learner pays for counts that all of them use."
+    )
     if not any(math.isnan(median) for median in medians.values()):
-        passes = all(
-            (median - spec.thresholds[m]) * (1 if METRICS[m].higher_is_better else -1) >= -1e-9
-            for m, median in medians.items()
-        )
+        passes = all(outlook.meets(metric, median) for metric, median in medians.items())
         note += (
             f" By the published rule, which asks only that the median reach {outlook.goal} and so can be "
             f"wrong half the time, these data {'pass' if passes else 'fall short'}."
         )
     table = Table(
         "The learners compared",
-        ("Learner", f"Worlds that meet {outlook.goal}", *(METRICS[metric].plain for metric in goals), "Time"),
+        (
+            "Learner",
+            f"Chance of meeting {outlook.goal}",
+            *(METRICS[metric].plain for metric in goals),
+            "Time",
+        ),
         rows,
         widths=(1.5, 1.2, *[1.0] * len(goals), 0.9),
         align="l" + "r" * (len(goals) + 2),
@@ -169,23 +179,27 @@ def _learners(outlook: Outlook) -> list[Block]:
     blocks: list[Block] = [table]
     if row.status == "not-met" and row.tried.samples > outlook.size.samples and not math.isnan(row.share):
         closest = f"{row.samples:,} respondents with {ALGORITHMS[row.algorithm]}"
-        held = f"succeeds in {worlds_meeting(outlook, row.share)} worlds"
-        blocks.append(Paragraph(f"No sample size tried is enough. The closest, {closest}, {held}."))
+        odds = chance(outlook, row.share)
+        blocks.append(
+            Paragraph(f"No sample size tried is enough. With the closest, {closest}, the chance is {odds}.")
+        )
     return blocks
 
 
 def _reliance(outlook: Outlook) -> Table:
-    rows = tuple(
-        (
-            question,
-            advice.RELIANCE_WORDS[advice.reliance(outlook, metric)],
-            f"{capitalised(everyday(metric, outlook.figure(metric).median))}.",
-        )
-        for metric, question in QUESTIONS.items()
-        if metric in outlook.metrics
+    rows = []
+    for metric in (metric for metric in QUESTIONS if metric in outlook.metrics):
+        figure, higher = outlook.figure(metric), METRICS[metric].higher_is_better
+        why = f"{capitalised(everyday(metric, figure.median))}."
+        if (figure.median - outlook.chance(metric)) * (1 if higher else -1) < 0.05:
+            why += " Random guessing does about as well."
+        answer = advice.RELIANCE_WORDS[advice.reliance(outlook, metric)]
+        poor = outlook.shown(metric, figure.q25 if higher else figure.q75)
+        rows.append((QUESTIONS[metric], answer, why, poor))
+    header = ("Question", "Answer", "In the typical world", "In a poor world")
+    return Table(
+        "What can be relied on", header, tuple(rows), (2.1, 0.85, 3.1, 0.7), "lllr", note=advice.RELIANCE_RULE
     )
-    header = ("Question", "Answer", "Why")
-    return Table("What can be relied on", header, rows, widths=(2, 0.9, 3.2), note=advice.RELIANCE_RULE)
 
 
 def _figures(outlook: Outlook) -> Table:
@@ -196,7 +210,7 @@ def _figures(outlook: Outlook) -> Table:
         rows.append(
             (
                 full_name(metric),
-                value(metric, figure.median),
+                outlook.median(metric),
                 simulation_error(metric, figure),
                 span(metric, figure.low, figure.high),
                 value(metric, outlook.chance(metric)),

@@ -6,7 +6,7 @@ from engine.datasheet import advice
 from engine.datasheet.charts import curves, readings
 from engine.datasheet.model import Block, Exhibit, Paragraph, Section, Table
 from engine.datasheet.outlook import Outlook
-from engine.datasheet.wording import percent, percent_beside, setting
+from engine.datasheet.wording import percent_beside
 from engine.specification import Size
 from engine.vocabulary import METRICS, Metric
 
@@ -27,7 +27,7 @@ def more_samples(outlook: Outlook) -> Section:
                 Paragraph(f"A new survey of that size would enrol {advice.fieldwork(outlook, row)}.")
             )
     elif row.status == "not-met" and not math.isnan(row.share):
-        answer += f" No size tried meets {outlook.goal} in {setting(outlook.spec.goals.share)} of worlds."
+        answer += f" No size tried can be counted on to meet {outlook.goal}."
     if row.status != "met-at-smallest" and row.median_samples is not None:
         median_rule = (
             f"Half the worlds, which is the published rule, succeed with {row.median_samples:,} respondents."
@@ -76,12 +76,10 @@ def _change(outlook: Outlook, size: Size, described: str) -> str:
         else:
             opening = "No." if gain < 0 else "Yes." if gain >= 0.1 else "A little."
         name = METRICS[metric].plain.lower()
-        if percent(here.median) == percent(there.median):
-            return f"{opening} With {described}, {name} would stay at {percent(here.median)}."
-        return (
-            f"{opening} With {described}, {name} would go from "
-            f"{percent(here.median)} to {percent(there.median)}."
-        )
+        now, then = outlook.median(metric), outlook.median(metric, size)
+        change = f"stay at {now}" if now == then else f"go from {now} to {then}"
+        doubt = ", which is within simulation error" if opening == "Not clearly." and now != then else ""
+        return f"{opening} With {described}, {name} would {change}{doubt}."
     return "The simulated worlds give no figure to compare."
 
 
@@ -90,7 +88,7 @@ def _evidence(outlook: Outlook, across: curves.Across, sizes: list[Size]) -> lis
     rows = tuple(
         (
             f"{getattr(size, across):,}" + (" (now)" if size == outlook.size else ""),
-            *(percent(outlook.figure(metric, size).median) for metric in outlook.metrics),
+            *(outlook.median(metric, size) for metric in outlook.metrics),
             percent_beside(outlook.share(size), outlook.spec.goals.share),
         )
         for size in sizes
@@ -98,7 +96,7 @@ def _evidence(outlook: Outlook, across: curves.Across, sizes: list[Size]) -> lis
     header = (
         curves.TITLES[across],
         *(METRICS[m].plain for m in outlook.metrics),
-        f"Worlds that meet {outlook.goal}",
+        f"Chance of meeting {outlook.goal}",
     )
     widths = (1.3, *[1.0] * len(outlook.metrics), 1.1)
     table = Table(f"Medians with {outlook.learner}", header, rows, widths, "l" + "r" * (len(header) - 1))

@@ -13,7 +13,7 @@ from engine.specification import Goals, NetworkSource, Notes, Size, Worlds
 from engine.vocabulary import ALGORITHMS, METRICS
 from tests.engine.datasheet.made_up import assess_findings, figure, plan_findings, survey, with_forecast
 
-CLOSING = ["Assumptions and limits", "Settings", "Glossary", "Method", "References"]
+CLOSING = ["Assumptions and Limits", "Settings", "Glossary", "Method", "References"]
 
 
 def said(part):
@@ -38,15 +38,15 @@ def test_the_plan_has_the_published_sections_each_with_its_question():
 
 def test_the_assessment_has_the_published_sections():
     assert [s.title for s in compose(assess_findings(**survey("abcdef"))).sections] == [
-        "Characteristics and similarity",
+        "Characteristics and Similarity",
         "Recommendations",
         "Correctness of Causal Effects",
         "Learning the Skeleton",
         "Learning the Direction",
         "Improving with More Samples",
         "Improving with Fewer Variables",
-        "Stress tests",
-        "Preparing the data",
+        "Stress Tests",
+        "Preparing the Data",
         *CLOSING,
     ]
 
@@ -86,7 +86,7 @@ def test_what_went_wrong_in_the_run_is_reported():
         with_forecast(plan_findings(), limits={"Parents were capped.": 7}, stable=False), failed=2
     )
     assert "2 trials failed" in compose(findings).alerts[0]
-    limits = said(section(findings, "Assumptions and limits"))
+    limits = said(section(findings, "Assumptions and Limits"))
     assert "in 7 trials: Parents were capped." in limits
     assert "another seed could change it" in limits
 
@@ -118,7 +118,7 @@ def test_a_known_network_is_scored_against_the_forecast():
         pcor=figure([0.5, 0.6, 0.7]), v_recall=figure([0.1, 0.2, 0.3])
     )
     findings = with_forecast(findings, actual={"ges": {"pcor": figure([0.65]), "v_recall": figure([0.35])}})
-    answer = section(findings, "Check against a known network").answer
+    answer = section(findings, "Check against a Known Network").answer
     assert "out by 10 percentage points" in answer
     assert "1 of 2 actual figures" in answer
 

@@ -30,15 +30,22 @@ def test_a_plan_that_works_gives_the_sample_its_range_and_the_budget():
     assert "village" not in summary.caveat
 
 
-def test_a_plan_that_fails_names_the_closest_and_sets_no_budget():
+def test_a_plan_that_fails_names_the_closest_and_a_goal_within_reach():
     findings = plan_findings(0, goals=COSTED)
     sheet = compose(findings)
-    assert sheet.summary.tone == "bad"
+    assert sheet.summary.status == "Goal not met"
     assert "the closest, 30 variables and 15,000 respondents" in sheet.summary.verdict
-    assert f"at least {math.floor(100 * findings.forecast.headline.reachable['pcor'])}%" in str(
-        sheet.summary.next_steps
-    )
-    assert "$" not in repr(sheet)
+    reachable = 5 * math.floor(20 * findings.forecast.headline.reachable["pcor"])
+    assert f"enough to find at least {reachable}%" in sheet.summary.next_steps[1]
+    assert "$83,335" in sheet.summary.next_steps[1]
+    assert "30 (falls short)" in repr(sheet.sections[0])
+
+
+def test_a_goal_is_never_lowered_to_more_than_it_was():
+    findings = with_headline(plan_findings(0), reachable={"pcor": 0.83}, samples_range=(14000, None))
+    steps = " ".join(page_one(findings).next_steps)
+    assert "aim lower" not in steps
+    assert "within simulation error" in steps
 
 
 def test_a_plan_that_works_only_with_fewer_variables_says_so():
@@ -65,7 +72,7 @@ def test_a_sample_size_that_may_lie_beyond_the_grid_is_not_good_news():
 def test_the_verdict_on_data_follows_the_share_of_worlds(share, tone, words):
     summary = page_one(with_forecast(assess_findings(4), shares={Size(30, 5000): {"order-qnml": share}}))
     assert summary.tone == tone
-    assert f"about {words} of simulated worlds" in summary.verdict
+    assert f"the chance is about {words}" in summary.verdict
 
 
 @pytest.mark.parametrize(
@@ -87,7 +94,7 @@ def test_figures_are_in_everyday_terms():
     found = page_one(findings).figures[0]
     assert (found.value, found.tenths) == ("72%", 7)
     assert found.meaning == "Of 10 real links, expect to find about 7."
-    assert "Simulation error ±" in found.detail
+    assert "Simulation error ±9 points" in found.detail
 
 
 def test_a_goal_is_always_among_the_headline_figures():

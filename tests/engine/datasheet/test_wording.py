@@ -25,7 +25,8 @@ def test_a_miss_is_never_rounded_onto_its_target(share, target, floor):
 
 
 @pytest.mark.parametrize(
-    ("share", "words"), [(0.04, "almost none"), (0.65, "about 7"), (0.94, "about 9"), (0.95, "nearly all")]
+    ("share", "words"),
+    [(0.04, "almost none"), (0.65, "about 7"), (0.246, "about 3"), (0.94, "about 9"), (0.95, "nearly all")],
 )
 def test_shares_out_of_ten(share, words):
     assert wording.of_ten(share) == words
