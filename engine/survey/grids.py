@@ -20,7 +20,7 @@ BLOCK_CELLS = 500_000
 FOOTER_ROWS = 10
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?(?: général)?:?|sum:?", re.IGNORECASE)
 _NOTE = re.compile(
-    r"#|\*|(?:source|notes?|generated|exported|printed|end of)\b|\(?\d+ (?:rows|records)", re.IGNORECASE
+    r"[#*`]|(?:source|notes?|generated|exported|printed|end of)\b|\(?\d+ (?:rows|records)", re.IGNORECASE
 )
 
 Row = list[Any]

@@ -9,11 +9,15 @@ import numpy as np
 from engine.errors import UserError
 from engine.survey.numerals import parse_number
 from engine.survey.spelling import folded
-from engine.survey.vocabulary import PLACEHOLDERS
+from engine.survey.vocabulary import NON_ANSWER, PLACEHOLDERS, plain
 
 Rows = list[list[str]]
 HEAD_ROWS = 200  # how many are looked at
 LOWEST_HEADER = 50  # unless the user names a lower one
+
+
+_IMPORT_ID = re.compile(r"\{.ImportId.*")  # Qualtrics' third row
+_TAG = re.compile(r"#[a-z]\w+(?: ?\+\w+)*|[-–=:]+")  # Humanitarian Exchange Language, or a ruled line
 
 
 class Heading(NamedTuple):
@@ -37,25 +41,24 @@ def find_heading(head: Rows, header_row: int | None) -> Heading:
     notes = []
     if top > filled[0]:
         notes.append(f"Everything above row {top + 1} was skipped as a title.")
-    if header_row == 0 or (header_row is None and _is_data(head[top], [head[place] for place in below])):
-        width = max(len(head[place]) for place in [top, *below])
+    names, first_data = list(head[top]), top + 1
+    rows = [head[place] for place in below]
+    if header_row != 0 and {len(row) for row in rows} == {len(names) + 1} and any(row[-1] for row in rows):
+        names = ["", *names]  # R writes no name above its row names
+    if header_row == 0 or (header_row is None and _is_data(names, rows)):
+        width = max(map(len, [head[top], *rows]))
         notes.append("No row holds column names, so the columns are numbered.")
         return Heading(0, top, distinct_names([""] * width), [""] * width, notes)
-
-    names, first_data = list(head[top]), top + 1
-    if below and all(len(head[place]) == len(names) + 1 and head[place][0] for place in below):
-        has_last = any(head[place][-1] for place in below)
-        names = ["", *names] if has_last else names  # R writes no name above its row names
     labels = [""] * len(names)
     for step, place in enumerate(below[:3]):
         row = (head[place] + [""] * len(names))[: len(names)]
         rest = [head[later] for later in below[step + 1 :]]
-        if _is_tags(row):
+        if _all_match(_IMPORT_ID, row) or _all_match(_TAG, row):
             pass
         elif step == 0 and _is_subheading(names, row):
             names = _joined(names, row)
-        elif step == 0 and ((rest and _is_tags(rest[0], hashes=False)) or _is_wording(names, row, rest)):
-            labels = row
+        elif step == 0 and ((rest and _all_match(_IMPORT_ID, rest[0])) or _is_wording(names, row, rest)):
+            labels = ["" if cell == name else cell for cell, name in zip(row, names, strict=True)]
         else:
             break
         first_data = place + 1
@@ -87,7 +90,12 @@ def _below_titles(head: Rows, filled: list[int]) -> int:
         if _is_subheading(head[place], head[following]):
             return place
         banner = cells[place] <= max(cells[following], usual) / 2
-        if not banner and not (cells[place] == 2 and usual > 2 and head[place][0].endswith(":")):
+        if (
+            not banner and cells[place] <= 0.75 * cells[following]
+        ):  # a title with a comma, over a narrow table
+            votes = _votes(head[following], [head[later] for later in filled[step + 2 :]])
+            banner = votes.unlike > 4 * votes.alike
+        if not banner:
             return place
     return filled[0]
 
@@ -105,7 +113,7 @@ def _votes(row: list[str], rest: Rows) -> _Votes:
         if not cell or not column:
             continue
         values = Counter(map(folded, column))
-        if folded(cell) in values or folded(cell) in PLACEHOLDERS:
+        if folded(cell) in values or folded(cell) in PLACEHOLDERS or NON_ANSWER.fullmatch(plain(cell)):
             alike += 1
             continue
         numbers = np.array([parse_number(value) for value in values if value not in PLACEHOLDERS])
@@ -123,25 +131,27 @@ def _votes(row: list[str], rest: Rows) -> _Votes:
 def _is_data(row: list[str], rest: Rows) -> bool:
     if len(row) > 3 and row in ([str(n + first) for n in range(len(row))] for first in (0, 1)):
         return False
-    votes = _votes(row, rest)
+    # The next two rows may be part of the header too, and joined exports repeat it further down.
+    votes = _votes(row, [other for other in rest[min(2, len(rest) // 2) :] if other != row] or rest)
     return votes.alike > votes.unlike + votes.text_over_numbers
 
 
 def _is_wording(names: list[str], row: list[str], rest: Rows) -> bool:
-    """A second header row with the wording of each question, as Qualtrics and Kobo can write."""
+    """A second header row with units, or with the wording of each question as Qualtrics writes it."""
     cells = [cell for cell in row if cell]
+    votes = _votes(row, rest)
+    if cells and all(re.fullmatch(r"[(\[].*[)\]]", cell) for cell in cells) and not votes.alike:
+        return votes.text_over_numbers > 0  # units, such as (kg)
+    if votes.text_over_numbers == len(cells) >= 2:
+        return True
     if len(cells) < len(names) / 2 or len(set(cells)) <= len(cells) / 2:
         return False
-    votes = _votes(row, rest)
     enough = votes.text_over_numbers >= 2 or (votes.unlike >= 3 and len(rest) >= 20)
     return (enough or row == names) and votes.unlike > 4 * votes.alike
 
 
-def _is_tags(row: list[str], hashes: bool = True) -> bool:
-    """Qualtrics' import ids, or the hashtags of the Humanitarian Exchange Language."""
-    cells = [cell for cell in row if cell]
-    pattern = r"\{.ImportId.*|#[a-z]\w+(?: ?\+\w+)*" if hashes else r"\{.ImportId.*"
-    return bool(cells) and all(re.fullmatch(pattern, cell) for cell in cells)
+def _all_match(pattern: re.Pattern[str], row: list[str]) -> bool:
+    return any(row) and all(pattern.fullmatch(cell) for cell in row if cell)
 
 
 def _is_subheading(names: list[str], row: list[str]) -> bool:

@@ -55,7 +55,7 @@ def read_labelled(path: Path, kind: str, options: ReadOptions, progress: Progres
                         "encoding",
                     ) from None
                 raise UserError(
-                    f"The file is damaged or is not a {kind} file: export the data again."
+                    f"The file is damaged or not in {kind} format: export the data again."
                 ) from None
 
     _, meta = read(metadataonly=True)

@@ -1,6 +1,7 @@
 """Numbers as people write them: decimal commas, thousands separators, percentages and currency."""
 
 import re
+import unicodedata
 
 import numpy as np
 
@@ -54,7 +55,9 @@ def parse_numbers(texts: list[str], comma: bool) -> Array:
 
 
 def _bare(text: str) -> str:
-    text = text.strip().replace("−", "-")
+    text = text.strip()
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("٫", ".")
     if text[:1].isdigit() and text[-1:].isdigit() and len(text) < 5:
         return text
     text = _TRIMMINGS.sub(r"\g<sign>", text)

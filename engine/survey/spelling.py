@@ -6,7 +6,7 @@ import unicodedata
 from engine.survey.numerals import number_text
 
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
-_IGNORED = re.compile(r"['’‘`]|(?<!\d) | (?!\d)")
+_IGNORED = re.compile(r"['’‘`]|(?<!\d) | (?!\d)|(?<=[^\W\d]{2})\.$")
 
 
 def tidy(text: str) -> str:
@@ -14,8 +14,9 @@ def tidy(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """The same for tidy answers that differ only in case, spacing, dashes or apostrophes."""
-    return _IGNORED.sub("", text.casefold().replace("–", "-"))
+    """The same for tidy answers that differ only in case, spacing or such punctuation as a full stop."""
+    text = unicodedata.normalize("NFKC", text).casefold().replace("–", "-")
+    return _IGNORED.sub("", text)
 
 
 def cell_text(cell: object) -> str:

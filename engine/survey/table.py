@@ -33,6 +33,10 @@ class Column:
         return self.label or self.name
 
     @property
+    def caption(self) -> str:
+        return f"{self.name}: {self.label}" if self.label else self.name
+
+    @property
     def size(self) -> int:
         """The number of codes, the blank included."""
         return 1 + len(self.numbers) + len(self.words)

@@ -14,7 +14,6 @@ from engine.survey.table import Survey
 class Tally:
     kept: Array  # for each row, whether it answers every column used
     gaps: dict[str, int]  # the rows that each column leaves out
-    regained: dict[str, int]  # the rows that would return without that column alone
     constant: frozenset[str]  # columns with one answer in the rows kept
 
     @property
@@ -30,16 +29,14 @@ class Tally:
 def tally(survey: Survey, preparation: Preparation) -> Tally:
     used = [(survey.named[choice.name], choice) for choice in preparation.used]
     of_code = {column.name: levels_of(column, choice).of_code for column, choice in used}
-    gaps_in_row = np.zeros(survey.rows, np.int16)
+    kept = np.ones(survey.rows, bool)
     for column, _ in used:
-        gaps_in_row += (of_code[column.name] == GAP)[column.codes]
-    kept, nearly = gaps_in_row == 0, gaps_in_row == 1
-    gaps, regained, constant = {}, {}, set()
+        kept &= (of_code[column.name] != GAP)[column.codes]
+    gaps, constant = {}, set()
     for column, choice in used:
         levels = of_code[column.name]
         gaps[column.name] = int(column.counts()[levels == GAP].sum())
-        regained[column.name] = int(column.counts(nearly)[levels == GAP].sum())
         given = levels[column.counts(kept) > 0]
         if len(given if choice.use == "continuous" else np.unique(given)) < 2:
             constant.add(column.name)
-    return Tally(kept, gaps, regained, frozenset(constant))
+    return Tally(kept, gaps, frozenset(constant))

@@ -46,7 +46,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Conte
                 )
             visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
             name = options.sheet or _main_sheet(workbook, visible or list(names), progress)
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     except PasswordError:
         raise UserError(_PROTECTED) from None
     except (CalamineError, zipfile.BadZipFile, zlib.error):
@@ -93,7 +93,7 @@ def _main_sheet(workbook: CalamineWorkbook, names: list[str], progress: Progress
         return names[0]
     sizes = {}
     for name in names:
-        sheet = workbook.get_sheet_by_name(name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         sizes[name] = (sheet.height, sheet.width)
         del sheet
         progress(0.3 * len(sizes) / len(names))

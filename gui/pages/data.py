@@ -20,6 +20,7 @@ from gui.widgets.inputs import Choice
 from gui.widgets.text import hint, label, tooltip
 
 KINDS = "Survey data (*.csv *.tsv *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.dta *.sav *.zsav *.sas7bdat *.xpt)"
+COLUMN_WIDTH = 150
 PREVIEW_ROWS = 30
 PREVIEW_COLUMNS = 400
 AUTOMATIC = {None: "Automatic"}
@@ -51,8 +52,7 @@ class DataPage(Page):
         self.preview.setAccessibleName("The first rows of the file")
         self.preview.setTabKeyNavigation(False)
         self.preview.setWordWrap(False)
-        self.preview.horizontalHeader().setDefaultSectionSize(140)
-        self.preview.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.preview.horizontalHeader().setDefaultSectionSize(COLUMN_WIDTH)
         self.preview.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
 
         top = row(self.open_button, self.example_button)
@@ -163,14 +163,18 @@ class DataPage(Page):
             )
         self.completeChanged.emit()
 
+    def _fitted(self, text: str, mode: Qt.TextElideMode) -> str:
+        return self.fontMetrics().elidedText(text, mode, COLUMN_WIDTH - 12)
+
     def _fill_preview(self, survey: Survey) -> None:
         columns = survey.columns[:PREVIEW_COLUMNS]
         self.preview.setColumnCount(len(columns))
         self.preview.setRowCount(min(survey.rows, PREVIEW_ROWS))
         for place, column in enumerate(columns):
-            text = f"{column.name}\n{column.label}".strip()
-            heading = QTableWidgetItem(text)
-            heading.setToolTip(tooltip(text))
+            lines = [self._fitted(column.name, Qt.TextElideMode.ElideMiddle)]
+            lines += [self._fitted(column.label, Qt.TextElideMode.ElideRight)] if column.label else []
+            heading = QTableWidgetItem("\n".join(lines))
+            heading.setToolTip(tooltip(column.caption))
             self.preview.setHorizontalHeaderItem(place, heading)
             for number, code in enumerate(column.codes[:PREVIEW_ROWS].tolist()):
                 self.preview.setItem(number, place, QTableWidgetItem(column.answer(code)[:200]))

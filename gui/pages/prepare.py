@@ -46,8 +46,8 @@ class PreparePage(Page):
         self._reviews: dict[str, Review] = {}
         self._history: list[_State] = []  # the last is the present
         self._counted: Tally | None = None
-        self._counter = Latest(self)
-        self._counter.succeeded.connect(self._show_count)
+        self.counter = Latest(self)
+        self.counter.succeeded.connect(self._show_count)
 
         self.outcome = _column_choice("Outcome of interest", "The answer that you most want to explain.")
         self.cluster = _column_choice("Cluster column", "The villages or areas in which people were sampled.")
@@ -92,7 +92,7 @@ class PreparePage(Page):
         survey = self.draft.survey
         if survey is None or (survey is self._survey and self._history):
             return
-        self._counter.abandon()
+        self.counter.abandon()
         self.columns.list_only([])
         self._survey, self._history, self._counted = survey, [], None
         self.search.clear()
@@ -155,8 +155,8 @@ class PreparePage(Page):
         self.body.setSpacing(6)
         self.body.addLayout(top)
         self.body.addWidget(self.status)
-        self.body.addWidget(halves, 1)
         self.body.addWidget(self.warnings)
+        self.body.addWidget(halves, 1)
 
     def _connect(self) -> None:
         self.outcome.activated.connect(lambda: self._propose_with(outcome=self.outcome.currentData()))
@@ -215,7 +215,7 @@ class PreparePage(Page):
         assert survey is not None
         if not self._history:
             self._reviews = {review.column.name: review for review in reviews_of(survey)}
-            titles = {c.name: f"{c.name}: {c.label}" if c.label else c.name for c in survey.columns}
+            titles = {column.name: column.caption for column in survey.columns}
             possible = {name: titles[name] for name, review in self._reviews.items() if review.can_be_outcome}
             self.outcome.offer({None: "None in particular", **possible})
             grouping = {c.name: titles[c.name] for c in survey.columns if 2 < c.size <= survey.rows}
@@ -265,7 +265,7 @@ class PreparePage(Page):
         self._show_settings()
         self.columns.show(survey, preparation, None)
         self._show_selected()
-        self._counter.request(
+        self.counter.request(
             lambda _: (counted := tally(survey, preparation), warnings_for(survey, preparation, counted))
         )
 

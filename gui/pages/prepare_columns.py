@@ -11,9 +11,9 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
-from engine.survey.choices import USES, ColumnChoice, Preparation
+from engine.survey.choices import ColumnChoice, Preparation
 from engine.survey.levels import missing_count
 from engine.survey.record import treatment_of
 from engine.survey.table import Survey
@@ -23,8 +23,8 @@ from gui.widgets.text import tooltip
 
 Role = Qt.ItemDataRole
 Index = QModelIndex | QPersistentModelIndex
-HEADINGS = ("Column", "Use", "Gaps", "What is done, or why not")
-NAME, USE, GAPS, WHY = range(4)
+HEADINGS = ("Column", "Gaps", "What is done, or why not")
+NAME, GAPS, WHY = range(3)
 SHOWN = {"all": "All columns", "used": "Used", "aside": "Set aside", "costly": "Costing rows"}
 
 
@@ -102,12 +102,9 @@ class ColumnsModel(QAbstractTableModel):
             column = self._survey.named[choice.name]
             gaps = max(self._gaps.get(choice.name, 0), missing_count(column, choice))
             self._texts[choice.name] = (
-                f"{column.name}: {column.label}" if column.label else column.name,
-                "Outcome"
-                if choice.name == self._outcome
-                else USES[choice.use].removeprefix("Number ").capitalize(),
+                column.caption,
                 f"{gaps:,}" if gaps else "",
-                treatment_of(column, choice),
+                ("The outcome. " if choice.name == self._outcome else "") + treatment_of(column, choice),
             )
         return self._texts[choice.name]
 
@@ -127,6 +124,8 @@ class ColumnsView(QTableView):
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
         self.setShowGrid(False)
+        self.setMinimumHeight(110)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
@@ -134,8 +133,7 @@ class ColumnsView(QTableView):
         header.setHighlightSections(False)
         for section in (NAME, WHY):
             header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
-        for section, widest in ((USE, "Categories"), (GAPS, "000,000")):
-            header.resizeSection(section, self.fontMetrics().horizontalAdvance(widest) + 12)
+        header.resizeSection(GAPS, self.fontMetrics().horizontalAdvance("000,000") + 12)
 
     def selected(self) -> list[str]:
         rows = {

@@ -21,10 +21,10 @@ from gui.widgets.text import ErrorLabel, hint, label
 
 Edit = Callable[[Review, ColumnChoice], ColumnChoice]
 GAP_LEVELS = {
-    "": "Leave the rows out",
+    "": "Leave rows out",
     **{level: f'Keep as "{level}"' for level in (NOT_ASKED, NO_ANSWER, "No")},
 }
-GROUPS = {None: "Cut at", **{count: f"{count} equal groups" for count in range(2, 11)}}
+GROUPS = {None: "As typed", **{count: f"{count} equal groups" for count in range(2, 11)}}
 VARIOUS = {None: "(various)"}
 
 
@@ -54,12 +54,12 @@ class ColumnEditor(QWidget):
         self.gaps = Choice({}, "What to do with rows that have no answer")
         self.groups = Choice(GROUPS, "Cut into equal groups")
         self.cuts = Entry("Numbers at which new ranges start", "such as 18.5; 25; 30")
-        self.rare = Choice({}, "Merge rare answers")
+        self.rare = Choice({}, "Merge answers given by fewer rows than this")
         self.missing = Entry("Values that mean missing", "such as 98; 99")
         self.answers = AnswersTable()
         self.merge = button("Mer&ge", self._merge, "Merge the selected answers into one")
         self.rename = button("R&ename", self.answers.rename_current, "Rename the selected answer")
-        self.advice = hint("Untick an answer to read it as missing.")
+        self.advice = hint("Unticked answers count as missing.")
 
         grid = QGridLayout()
         grid.setVerticalSpacing(4)
@@ -70,7 +70,7 @@ class ColumnEditor(QWidget):
             ("Use &as", self.use, 0, 0),
             ("Ga&ps", self.gaps, 0, 2),
             ("&Ranges", self.groups, 1, 0),
-            ("at", self.cuts, 1, 2),
+            ("Cut at", self.cuts, 1, 2),
             ("Rare", self.rare, 2, 0),
             ("M&issing", self.missing, 2, 2),
         ):
@@ -107,7 +107,7 @@ class ColumnEditor(QWidget):
         _offer(self.gaps, GAP_LEVELS, {choice.gap_level for choice in used})
         rare = {choice.rare_below for choice in used}
         thresholds = sorted({5, 10, 20, 50, 100, 200, 500, *rare} - {0})
-        _offer(self.rare, {0: "Keep all", **{n: f"Merge under {n:,} rows" for n in thresholds}}, rare)
+        _offer(self.rare, {0: "Keep all", **{n: f"Merge below {n:,}" for n in thresholds}}, rare)
         self.groups.choose(None)
         single = len(selected) == 1
         hidden = single and choices[0].private and not used
@@ -123,6 +123,7 @@ class ColumnEditor(QWidget):
             widget.setVisible(shown)
             self._captions[widget].setVisible(shown)
         self.answers.setVisible(single and not hidden)
+        self.answers.clearSelection()
         for part in (self.merge, self.rename, self.advice):
             part.setVisible(single and not hidden and not continuous)
         self.cuts.setText(editing.cuts_text(choices[0]) if single else "")

@@ -1,0 +1,111 @@
+import numpy as np
+import pandas as pd
+import pyreadstat
+import pytest
+
+from engine.errors import UserError
+from engine.survey import labelled_files
+from engine.survey.encoding import encode
+from engine.survey.inspection import describe
+from engine.survey.proposals import propose
+from engine.survey.reading import read_survey
+from tests.engine.survey.made_up import cells, drawn
+
+ANSWERS = pd.DataFrame(
+    {
+        "smokes": [9] * 5 + drawn([0, 1], 295),
+        "trust": [7] * 2 + drawn(range(1, 7), 298, 1),
+        "source": drawn([1, 2, 3], 300, 2),
+        "minutes": drawn([*range(0, 100, 5), *[996] * 5], 300, 3),
+    }
+)
+LABELS = {
+    "smokes": {0: "no", 1: "yes", 9: "missing"},
+    "trust": {1: "none at all", 7: "complete"},
+    "source": {1: "well", 2: "other", 3: "other"},
+    "minutes": {996: "on premises"},
+}
+
+
+def inspected(path):
+    survey = read_survey(path)
+    return {column["name"]: column for column in describe(survey, propose(survey))["columns"]}
+
+
+@pytest.fixture
+def both(tmp_path):
+    settings = {"column_labels": {"smokes": "Smokes tobacco"}, "variable_value_labels": LABELS}
+    pyreadstat.write_dta(ANSWERS, tmp_path / "é.dta", **settings)
+    pyreadstat.write_sav(
+        ANSWERS, tmp_path / "é.sav", missing_ranges={"smokes": [9]}, row_compress=True, **settings
+    )
+    return tmp_path / "é.dta", tmp_path / "é.sav"
+
+
+def test_stata_and_spss_give_the_same_analysis(both):
+    (first, record), (second, same) = (encode(s, propose(s)) for s in map(read_survey, both))
+    assert record == same
+    assert np.array_equal(first.values, second.values)
+    assert first.rows == 295
+
+
+def test_labels_are_used(both):
+    columns = inspected(both[0])
+    assert [columns["smokes"][key] for key in ("label", "levels", "missing")] == [
+        "Smokes tobacco",
+        ["no", "yes"],
+        5,
+    ]
+    assert columns["trust"]["levels"] == ["none at all", "2", "3", "4", "5", "6", "complete"]
+    assert columns["source"]["levels"] == ["well", "other (2)", "other (3)"]
+    assert (columns["minutes"]["use"], columns["minutes"]["levels"][-1]) == ("binned", "on premises")
+
+
+def test_blocks_do_not_change_what_is_read(both, monkeypatch):
+    whole = cells(read_survey(both[0]))
+    monkeypatch.setattr(labelled_files, "BLOCK_CELLS", 400)
+    assert [cells(read_survey(path)) for path in both] == [whole, whole]
+
+
+def test_declared_codes_are_missing_whatever_their_label(tmp_path):
+    pyreadstat.write_sav(
+        pd.DataFrame({"a": [1, 2, 3, 4, 5]}), tmp_path / "a.sav", missing_ranges={"a": [{"lo": 4, "hi": 5}]}
+    )
+    tagged = pd.DataFrame({"a": [1, 2, 3, "a", "b"]})
+    pyreadstat.write_dta(tagged, tmp_path / "a.dta", missing_user_values={"a": ["a", "b"]})
+    for name in ("a.sav", "a.dta"):
+        column = inspected(tmp_path / name)["a"]
+        assert (column["levels"], column["missing"]) == (["1", "2", "3", "No answer"], 2)
+
+
+def test_codes_listed_in_the_question_and_digits_as_labels_are_understood(tmp_path):
+    pyreadstat.write_dta(
+        pd.DataFrame({"sex": [1, 2, 2, 1], "ill": [0, 1, 2, 2]}),
+        tmp_path / "a.dta",
+        column_labels=["0: MALE 1: FEMALE", "EVER ILL, 1:YES, 0:NO; 2:MISSING"],
+        variable_value_labels={"sex": {1: "0", 2: "1"}},
+    )
+    columns = inspected(tmp_path / "a.dta")
+    assert columns["sex"]["levels"] == ["MALE", "FEMALE"]
+    assert [columns["ill"][key] for key in ("label", "levels", "missing")] == [
+        "EVER ILL",
+        ["NO", "YES", "No answer"],
+        2,
+    ]
+
+
+def test_single_precision_numbers_show_as_typed(tmp_path):
+    pd.DataFrame({"a": np.float32([1.2, 3.4])}).to_stata(tmp_path / "a.dta", write_index=False)
+    assert cells(read_survey(tmp_path / "a.dta")) == {"a": ["1.2", "3.4"]}
+
+
+def test_sas_transport_files_are_read(tmp_path):
+    pyreadstat.write_xport(pd.DataFrame({"AGE": [30, 41], "SEX": [1, 2]}), tmp_path / "a.xpt")
+    assert cells(read_survey(tmp_path / "a.xpt")) == {"AGE": ["30", "41"], "SEX": ["1", "2"]}
+
+
+def test_a_file_cut_short_is_refused(both):
+    for path in both:
+        path.write_bytes(path.read_bytes()[:-900])
+        with pytest.raises(UserError, match="damaged"):
+            read_survey(path)

@@ -1,0 +1,211 @@
+import json
+
+import numpy as np
+import pytest
+
+from engine.errors import UserError
+from engine.survey.encoding import encode
+from engine.survey.inspection import describe
+from engine.survey.proposals import propose
+from engine.survey.reading import read_survey
+from tests.engine.survey.made_up import drawn, questions
+
+ROWS = range(300)
+RNG = np.random.default_rng(0)
+NOT_QUESTIONS = {
+    "hhid": (drawn(range(100)), "identifier"),
+    "n": (list(RNG.permutation(300) * 3), "identifier"),
+    "when": ([f"{1 + row % 9}/03/2021" for row in ROWS], "date"),
+    "seen": ([f"{1 + row % 9} March 2021" for row in ROWS], "date"),
+    "Date of birth (CMC)": (drawn(range(900, 1200)), "date"),
+    "story": ([f"It happened like this: {row}" for row in ROWS], "Free text"),
+    "contact": ([f"p{row % 40}@example.org" for row in ROWS], "Identifies"),
+    "gps_latitude": (RNG.normal(size=300).round(4), "position"),
+    "enumerator_name": (drawn("ABCD"), "fieldwork"),
+    "hhweight": (RNG.uniform(0.5, 1.5, 300).round(3), "weight"),
+    "weight": (RNG.lognormal(7, 1, 300).round(1), "weight"),
+    "strata": (drawn(range(6)), "stratum"),
+    "psu": (drawn(range(30)), "cluster"),
+    "village": ([f"V{row % 20}" for row in ROWS], "sampled together"),
+    "country": (["Mali"] * 300, "same answer"),
+    "unused": ([""] * 300, "Empty"),
+    "nearly": (["yes"] * 2 + ["no"] * 298, "Almost constant"),
+    "again": (questions()["q0"], 'copy of "q0"'),
+}
+QUESTIONS = {
+    "weight": RNG.normal(70, 12, 300).round(1),
+    "birth_wt": RNG.normal(3.2, 0.5, 300).round(1),
+    "paid": drawn(range(40)),
+    "has_id": drawn(["no", "yes"]),
+    "status": drawn(["single", "married"]),
+    "school": drawn(range(17)),
+    "years_in_village": drawn(range(40)),
+    "number_of_visits": drawn(range(6)),
+    "diabetes_flag": drawn([0, 1]),
+    "income": list(RNG.integers(1000, 900_000, 300)),
+    "Do you trust your supervisor?": drawn(range(1, 6)),
+    "age_band": drawn(["18 thru 24", "25 thru 34"]),
+}
+
+
+def used(columns):
+    return {name for name, column in columns.items() if column["use"] != "excluded"}
+
+
+@pytest.mark.parametrize("name", NOT_QUESTIONS)
+def test_what_is_not_a_question_is_set_aside_with_its_reason(proposed, name):
+    values, reason = NOT_QUESTIONS[name]
+    columns = proposed({**questions(), name: values})
+    assert used(columns) == {"q0", "q1"}
+    assert reason in columns[name]["reason"]
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_questions_with_suspicious_names_stay(proposed, name):
+    assert name in used(proposed({**questions(), name: QUESTIONS[name]}))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["start", "end", "today", "_status", "_submitted_by", "meta/instanceID"],
+        ["starttime", "duration", "formdef_version", "review_quality", "KEY"],
+        [
+            "StartDate",
+            "Status",
+            "Progress",
+            "Duration (in seconds)",
+            "Finished",
+            "UserLanguage",
+            "Q4_Page Submit",
+        ],
+        ["lastpage", "startlanguage", "seed", "interviewtime"],
+        ["redcap_event_name", "baseline_complete"],
+    ],
+)
+def test_platform_metadata_is_set_aside(proposed, names):
+    metadata = {name: drawn("abc", seed=seed) for seed, name in enumerate(names)}
+    assert used(proposed(metadata | questions())) == {"q0", "q1"}
+
+
+def test_the_cluster_is_remembered_and_numbered_within_strata(survey_of):
+    survey = survey_of({"stratum": [row % 10 for row in ROWS], "psu": drawn([1, 2]), **questions()})
+    preparation = propose(survey)
+    assert (preparation.cluster, preparation.stratum) == ("psu", "stratum")
+    assert len(set(encode(survey, preparation)[0].clusters)) == 20
+
+
+def test_the_first_of_two_recodes_stays(proposed):
+    age = np.array(drawn(range(15, 50), 1000))
+    columns = proposed({"age": age, "band": age // 10, "months": age * 12 + drawn(range(12), 1000, 1)})
+    assert used(columns) == {"age"}
+    assert '"age"' in columns["band"]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("names", "ticked", "crossed"),
+    [
+        (["Q5_1", "Q5_2"], "1", ""),
+        (["Pets [Cat]", "Pets [Dog]"], "Kept", ""),
+        (["pets___1", "pets___2"], "Checked", "Unchecked"),
+        (["pets/cat", "pets/dog"], "True", "False"),
+    ],
+)
+def test_tick_boxes_are_yes_or_no(survey_of, names, ticked, crossed):
+    boxes = {name: drawn([ticked, crossed], seed=seed) for seed, name in enumerate(names)}
+    survey = survey_of({**boxes, "sex": drawn("fm", seed=9)})
+    dataset, _ = encode(survey, propose(survey))
+    assert dataset.answers[:2] == (("No", "Yes"),) * 2
+    assert dataset.values[0].tolist() == [value == ticked for value in boxes[names[0]]]
+
+
+def test_a_list_of_ticks_yields_to_its_boxes(proposed):
+    listed = drawn(["tap", "well/spring", "tap well/spring", "rain"])
+    boxes = {f"water/{option}": [int(option in cell) for cell in listed] for option in ("tap", "well/spring")}
+    assert used(proposed({"water": listed, **boxes})) == set(boxes)
+
+
+def skipping(rows=600):
+    gate = drawn(["no", "yes"], rows, 5, [0.4, 0.6])
+    follow_ups = {
+        name: [
+            answer if asked == "yes" else ""
+            for asked, answer in zip(gate, drawn("abc", rows, seed), strict=True)
+        ]
+        for seed, name in enumerate(["where", "who"])
+    }
+    return {"gave_birth": gate, **follow_ups, **questions(rows=rows)}
+
+
+def test_a_skip_pattern_makes_no_false_link_by_default(proposed):
+    columns = proposed(skipping())
+    assert used(columns) == {"gave_birth", "q0", "q1"}
+    assert '"gave_birth"' in columns["where"]["reason"]
+    assert (columns["where"]["levels"], columns["where"]["missing"]) == (
+        ["a", "b", "c"],
+        skipping()["where"].count(""),
+    )
+
+
+def test_chosen_follow_ups_get_a_not_asked_level_and_a_warning(survey_of):
+    survey = survey_of(skipping())
+    dataset, record = encode(survey, propose(survey, columns=["gave_birth", "where", "who"]))
+    assert (dataset.rows, dataset.answers[1]) == (600, ("a", "b", "c", "Not asked"))
+    assert any("who was asked" in remark for remark in record.remarks)
+
+
+def test_an_outcome_that_few_were_asked_narrows_the_analysis_to_them(survey_of):
+    survey = survey_of(skipping())
+    dataset, _ = encode(survey, propose(survey, "WHERE"))
+    assert dataset.names == ("where", "who", "q0", "q1")
+    assert dataset.rows == skipping()["gave_birth"].count("yes")
+
+
+def test_scattered_gaps_leave_four_fifths_of_the_rows_and_every_column(survey_of):
+    survey = survey_of({f"q{n}": drawn(["a", "b", ""], 1000, n, [0.47, 0.47, 0.06]) for n in range(12)})
+    dataset, _ = encode(survey, propose(survey))
+    assert (dataset.variables, dataset.rows >= 800) == (12, True)
+
+
+def test_refused_interviews_do_not_take_every_question_with_them(survey_of):
+    columns = {name: [""] * 100 + answers for name, answers in questions(8, 200).items()}
+    survey = survey_of({"id": ROWS, **columns})
+    dataset, _ = encode(survey, propose(survey))
+    assert (dataset.variables, dataset.rows) == (8, 200)
+
+
+def test_among_many_columns_those_related_to_the_outcome_are_chosen_with_a_warning(survey_of):
+    columns = questions(70)
+    columns["near"] = columns["q0"][:200] + drawn(["no", "yes"], 100)
+    columns["sex"] = drawn("fm", seed=7)
+    survey = survey_of(columns)
+    plain, record = encode(survey, propose(survey))
+    assert (plain.variables, "near" in plain.names, "sex" in plain.names) == (40, False, True)
+    assert not any("flatters" in remark for remark in record.remarks)
+    chosen, record = encode(survey, propose(survey, "q0", most=10))
+    assert chosen.variables == 10 and {"q0", "near", "sex"} <= set(chosen.names)
+    assert any("flatters" in remark for remark in record.remarks)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "cause"),
+    [("q00", 'did you mean "q0"'), ("story", "free text"), ("country", "fewer than two")],
+)
+def test_an_impossible_outcome_is_refused(survey_of, outcome, cause):
+    survey = survey_of({**questions(), **{name: NOT_QUESTIONS[name][0] for name in ("story", "country")}})
+    with pytest.raises(UserError, match=cause) as refusal:
+        propose(survey, outcome)
+    assert refusal.value.field == "outcome"
+
+
+def test_public_files_are_read_as_expected(reference_data):
+    for name, want in json.loads((reference_data / "surveys/expected.json").read_text("utf-8")).items():
+        survey = read_survey(reference_data / "surveys" / name)
+        got = describe(survey, propose(survey))
+        columns = {column["name"]: column for column in got["columns"]}
+        assert [got["rows"], len(columns)] == want["shape"], name
+        assert got["rows_used"] >= want.get("rows_used_at_least", 0), name
+        assert set(want.get("used", [])) <= used(columns), name
+        assert set(want.get("excluded", [])) <= set(columns) - used(columns), name
+        assert all(answer in columns[c]["levels"] for c, answer in want.get("answers", {}).items()), name
+        assert all(columns[c]["missing"] == count for c, count in want.get("missing", {}).items()), name

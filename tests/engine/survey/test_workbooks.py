@@ -1,0 +1,76 @@
+from datetime import date
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from engine.errors import UserError
+from engine.survey.choices import ReadOptions
+from engine.survey.reading import read_survey
+from tests.engine.survey.made_up import cells
+
+HOUSEHOLDS = pd.DataFrame(
+    {
+        "size": [3, 5, 0],
+        "owns": [True, False, True],
+        "water": ["None", "NA", None],
+        "day": [date(2021, 3, 1)] * 3,
+    }
+)
+READ = {
+    "size": ["3", "5", "0"],
+    "owns": ["True", "False", "True"],
+    "water": ["None", "NA", ""],
+    "day": ["2021-03-01"] * 3,
+}
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+def test_the_main_sheet_is_read_and_another_can_be_chosen(tmp_path, suffix):
+    path = tmp_path / f"survey.{suffix}"
+    with pd.ExcelWriter(path) as workbook:
+        pd.DataFrame({"About this file": ["Made up"]}).to_excel(
+            workbook, sheet_name="Start here", index=False
+        )
+        HOUSEHOLDS.to_excel(workbook, sheet_name="households", index=False, startrow=3, startcol=2)
+        members = pd.DataFrame({name: range(9) for name in "abcd"})
+        members.to_excel(workbook, sheet_name="members", index=False)
+    survey = read_survey(path)
+    assert cells(survey) == READ
+    assert survey.options == ReadOptions(sheet="households", header_row=4)
+    assert survey.sheets == ("Start here", "households", "members")
+    assert read_survey(path, ReadOptions(sheet="members")).rows == 9
+    with pytest.raises(UserError, match="choose from Start here, households, members"):
+        read_survey(path, ReadOptions(sheet="people"))
+
+
+def test_a_title_is_skipped_and_numbers_typed_as_text_are_numbers(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (
+        ["Clinic survey"],
+        [],
+        ["age", "weight", "sex"],
+        [30, "61,5", "f"],
+        ["30 ", 61.5, "F"],
+        [9, 20, "f"],
+    ):
+        workbook.active.append(row)
+    workbook.save(tmp_path / "a.xlsx")
+    (tmp_path / "a.xlsx").rename(tmp_path / "misnamed.csv")
+    read = cells(read_survey(tmp_path / "misnamed.csv"))
+    assert read == {"age": ["30", "30", "9"], "weight": ["61.5", "61.5", "20"], "sex": ["f"] * 3}
+
+
+def test_text_with_the_extension_of_a_workbook_is_read(read):
+    assert read("age\tsex\n30\tf\n41\tm\n", "export.xls").rows == 2
+
+
+def test_an_empty_or_vast_sheet_is_refused(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.save(tmp_path / "a.xlsx")
+    with pytest.raises(UserError, match="empty"):
+        read_survey(tmp_path / "a.xlsx")
+    workbook.active["A1"], workbook.active["XFD100000"] = "a", "stray"
+    workbook.save(tmp_path / "a.xlsx")
+    with pytest.raises(UserError, match="save the sheet as CSV"):
+        read_survey(tmp_path / "a.xlsx")

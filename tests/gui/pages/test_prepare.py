@@ -1,0 +1,160 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QLineEdit,
+    QWidget,
+    QWizard,
+    QWizardPage,
+)
+
+from engine.survey import example
+from engine.survey.encoding import encode
+from engine.survey.reading import read_survey
+from gui.draft import Draft
+from gui.pages.prepare import PreparePage
+from gui.pages.prepare_answers import ANSWER
+
+
+@pytest.fixture(scope="module")
+def survey():
+    return read_survey(example.EXAMPLE)
+
+
+@pytest.fixture
+def page(qtbot, survey):
+    wizard = QWizard()
+    page = PreparePage(Draft(survey=survey, suggested_outcome=example.OUTCOME))
+    wizard.addPage(page)
+    wizard.addPage(QWizardPage())
+    qtbot.addWidget(wizard)
+    wizard.resize(1000, 600)
+    wizard.show()
+    settle(qtbot, page)
+    yield page
+    settle(qtbot, page)
+
+
+def settle(qtbot, page):
+    qtbot.waitUntil(lambda: not page.working and not page.counter.running, timeout=30_000)
+
+
+def pick(choice, value):
+    choice.choose(value)
+    choice.activated.emit(choice.currentIndex())
+
+
+def answers(page, name):
+    assert page.validatePage()
+    dataset, _ = encode(page.draft.survey, page.draft.preparation)
+    return dataset.answers[dataset.names.index(name)]
+
+
+def test_the_proposal_can_be_taken_as_it_is(page):
+    assert page.validatePage()
+    assert (page.draft.preparation.outcome, page.draft.preparation.cluster) == (example.OUTCOME, "Village")
+    assert len(page.draft.columns) == 18
+    assert "Simulated" in page.status.text() and "Household wealth (59)" in page.status.text()
+
+
+def test_found_columns_are_set_aside_together_by_keyboard_and_that_is_undone(qtbot, page):
+    before = page.status.text()
+    qtbot.keyClicks(page.search, "ea th")
+    assert "Household wealth" in page.columns.names and "Age" not in page.columns.names
+    found = len(page.columns.names)
+    qtbot.keyClick(page.table, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClick(page.table, Qt.Key.Key_Space)
+    settle(qtbot, page)
+    assert len(page.preparation.used) == 18 - found and "wealth" not in page.status.text()
+    page.undo_button.click()
+    settle(qtbot, page)
+    assert page.status.text() == before
+
+
+def test_typed_cut_points_apply_on_enter_and_bad_ones_stay_beside_their_error(qtbot, page):
+    page.table.select("Age")
+    for typed in ("20; 35", "old"):
+        page.editor.cuts.selectAll()
+        qtbot.keyClicks(page.editor.cuts, typed)
+        qtbot.keyClick(page.editor.cuts, Qt.Key.Key_Return)
+    assert page.wizard().currentPage() is page
+    assert page.editor.cuts.text() == "old" and "Type the numbers" in page.editor.error.text()
+    assert answers(page, "Age") == ("under 20", "20 to 34", "35 or more")
+
+
+def test_answers_are_merged_and_renamed(qtbot, page):
+    table = page.editor.answers
+    page.table.select("Education")
+    table.selectRow(1)
+    qtbot.keyClick(table, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
+    page.editor.merge.click()
+    table.selectRow(0)
+    page.editor.rename.click()
+    entry = table.findChild(QLineEdit)
+    qtbot.keyClicks(entry, "<b>No school")
+    qtbot.keyClick(entry, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: "None" in page.preparation.choice("Education").renamed)
+    assert page.wizard().currentPage() is page
+    assert answers(page, "Education") == ("<b>No school", "Primary or Secondary")
+
+
+def test_a_missing_code_is_undone_and_gaps_become_an_answer(qtbot, page):
+    page.table.select("Age")
+    page.editor.answers.item(4, ANSWER).setCheckState(Qt.CheckState.Checked)
+    assert page.preparation.choice("Age").missing_codes == ()
+    page.table.selectAll()
+    pick(page.editor.gaps, "Not asked")
+    settle(qtbot, page)
+    assert "3,000 of 3,000 rows" in page.status.text()
+    assert answers(page, "Household wealth")[-1] == "Not asked"
+
+
+def test_choosing_by_the_outcome_keeps_edits_and_says_that_it_flatters(qtbot, page):
+    page.table.select("Age")
+    pick(page.editor.groups, 2)
+    pick(page.most, 10)
+    settle(qtbot, page)
+    assert len(page.preparation.used) == 10 and len(page.preparation.choice("Age").cuts) == 1
+    assert page.warnings.isVisible() and "flatters" in page.warnings.text()
+
+
+def test_impossible_choices_get_a_sentence_and_change_nothing(qtbot, page):
+    before = page.preparation
+    page.table.select("Education")
+    pick(page.editor.use, "binned")
+    assert "categories, not numbers" in page.editor.error.text()
+    page.continuous.click()
+    settle(qtbot, page)
+    assert page.error.isVisible() and not page.continuous.isChecked() and page.preparation == before
+    page.table.selectAll()
+    page.aside_button.click()
+    assert not page.validatePage() and "two columns" in page.error.text()
+
+
+def test_edits_survive_going_back_unless_the_file_changes(qtbot, page):
+    pick(page.cluster, None)
+    page.enter()
+    assert page.preparation.cluster is None
+    page.draft.survey = read_survey(example.EXAMPLE)
+    page.enter()
+    settle(qtbot, page)
+    assert page.preparation.cluster == "Village"
+
+
+def test_every_control_has_a_name_and_tab_follows_the_layout(page):
+    controls = [
+        widget
+        for widget in page.findChildren(QWidget)
+        if isinstance(widget, QComboBox | QLineEdit | QAbstractButton | QAbstractItemView)
+        and widget.isVisible()
+        and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+    ]
+    assert all(widget.accessibleName() or widget.text() for widget in controls)
+    chain, widget = [page.outcome], page.outcome.nextInFocusChain()
+    while widget is not page.outcome:
+        chain.append(widget)
+        widget = widget.nextInFocusChain()
+    order = [page.cluster, page.search, page.table, page.use_button, page.editor.use, page.editor.answers]
+    assert [widget for widget in chain if widget in order] == order
