@@ -2,6 +2,7 @@
 import sys
 from pathlib import Path
 
+import PyInstaller
 from PIL import Image
 from PyInstaller.utils.hooks import copy_metadata
 
@@ -17,12 +18,11 @@ for size in (48, 256):
     picture.resize((size, size), Image.Resampling.LANCZOS).save(generated / f"icon-{size}.png")
 
 analysis = Analysis(
-    [str(ROOT / "main.py")],
+    [str(PACKAGING / "frozen" / "start.py")],
     pathex=[str(ROOT), str(PACKAGING / "frozen")],
     hiddenimports=[*contents.own_modules(), "kernel_cache"],
     datas=contents.own_data() + copy_metadata("pgmpy"),  # pgmpy looks up its own version
     excludes=contents.UNUSED_MODULES,
-    runtime_hooks=[str(PACKAGING / "frozen" / "start_up.py")],
     module_collection_mode=dict.fromkeys(contents.kernel_modules(), "py"),
 )
 files = contents.pruned(analysis.binaries + analysis.datas)
@@ -32,6 +32,7 @@ sources = [
     for place, source, kind in [*files, *analysis.pure, *analysis.scripts]
     if kind != "SYMLINK" and source not in ("-", None) and place != "base_library.zip"
 ]
+sources.append(Path(PyInstaller.__file__))  # for the launchers
 for name, text in [("LICENCES.txt", notices.licences(sources)), ("engine.sha256", contents.engine_digest())]:
     (generated / name).write_text(text, encoding="utf-8")
     files.append((name, str(generated / name), "DATA"))

@@ -27,7 +27,6 @@ class Component:
 def licences(sources: Iterable[Path]) -> str:
     owners = dict(_conda_files()) | dict(_wheel_files())
     found = {owners.get(source) or _other_owner(source) for source in set(sources)}
-    found.add(owners[Path(str(metadata.distribution("pyinstaller").locate_file("PyInstaller/__init__.py")))])
     own = _own()
     components = [own, *sorted(found - {own}, key=lambda component: component.name.lower())]
     index = "\n".join(f"  {component.name}: {component.licence}" for component in components)
