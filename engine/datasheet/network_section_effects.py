@@ -8,14 +8,14 @@ from engine.datasheet.model import Block, Exhibit, Paragraph, Section, Table
 from engine.datasheet.wording import count, listed, percent, shortened
 from engine.links.findings import Effect, Effects, LearnedNetwork
 
-TITLE = "Effects on the outcome"
+TITLE = "Effects on the Outcome"
 MOST_EFFECTS = 14
 MOST_FOR_ONE_VARIABLE = 3
 MOST_NAMED = 3
 SMALLEST_EFFECT = 1.05  # an odds ratio nearer to 1 is not worth a line
 
 
-def effects_section(network: LearnedNetwork) -> Section | None:
+def effects_section(network: LearnedNetwork, directions_unsound: bool) -> Section | None:
     if network.outcome is None:
         return None
     outcome = f"“{network.labels[network.outcome]}”"
@@ -37,7 +37,13 @@ def effects_section(network: LearnedNetwork) -> Section | None:
         "warning",
     )
     blocks = (*_exhibits(network, network.effects, shown), *_neighbours(network, shown), caution)
-    return Section(TITLE, question, _answer(network, shown), blocks)
+    answer = _answer(network, shown)
+    if directions_unsound and any(effect.direction_known for effect in shown):
+        answer += (
+            " But data like these often give wrong directions, so cause and effect may be the other way "
+            "round."
+        )
+    return Section(TITLE, question, answer, blocks)
 
 
 def _chosen(effects: Sequence[Effect]) -> list[Effect]:
@@ -122,8 +128,14 @@ def _exhibits(network: LearnedNetwork, effects: Effects, shown: Sequence[Effect]
             " The jackknife varies the network less than the bootstrap, so these ranges understate the "
             "doubt about it."
         )
+    if any(max(e.odds_ratio, 1 / e.odds_ratio) > charts.WIDEST_ODDS_RATIO for e in shown):
+        yield Paragraph(
+            "Dots at the very edge are off the scale. So large a ratio usually means that the variable is "
+            "part of the outcome's definition, or decides who was asked, and not that it is something to "
+            "act on."
+        )
     header = ("Variable", "Change", "Odds of", "Odds ratio (range)", "A cause in", "Direction")
-    yield Table("The same effects", header, tuple(rows), (4, 3.6, 1.8, 3, 1.6, 2.3), "lllrrl", note=note)
+    yield Table("The same effects", header, tuple(rows), (4, 3.6, 1.8, 3.3, 1.5, 2.5), "lllrrl", note=note)
 
 
 def _neighbours(network: LearnedNetwork, shown: Sequence[Effect]) -> Iterator[Block]:
@@ -152,6 +164,9 @@ def _named(network: LearnedNetwork, variables: Sequence[int], most: int = MOST_N
 
 
 def _ratio(odds_ratio: float) -> str:
-    if odds_ratio < 0.01:
-        return "<0.01"
+    """Beyond the plot's axis, a ratio rests on a few respondents or none, and its digits mean little."""
+    if odds_ratio < 1 / charts.WIDEST_ODDS_RATIO:
+        return f"<{1 / charts.WIDEST_ODDS_RATIO:g}"
+    if odds_ratio > charts.WIDEST_ODDS_RATIO:
+        return f">{charts.WIDEST_ODDS_RATIO:g}"
     return f"{odds_ratio:.2f}" if odds_ratio < 10 else f"{odds_ratio:,.0f}"

@@ -10,7 +10,7 @@ from engine.graphs.layout import layered_layout
 from engine.graphs.layout_layers import Edge
 from engine.links.findings import LIKELY, LearnedNetwork, Link
 
-PAGE = (490.0, 580.0)  # points
+PAGES = {"A4": (490.0, 570.0), "Letter": (490.0, 520.0)}  # points, leaving room for the heading
 ONE_PICTURE = 48  # variables
 PART = 36  # variables in each picture of a larger network
 MOST_PARTS = 8
@@ -20,8 +20,8 @@ UNTESTED_WEIGHT = 0.7  # of a link that has no confidence
 _layout = lru_cache(maxsize=2 * MOST_PARTS)(layered_layout)  # the datasheet is recomposed as sliders move
 
 
-def drawings(network: LearnedNetwork) -> list[NetworkDrawing]:
-    return [_drawing(network, part) for part in parts(network)]
+def drawings(network: LearnedNetwork, paper: str) -> list[NetworkDrawing]:
+    return [_drawing(network, part, paper) for part in parts(network)]
 
 
 def parts(network: LearnedNetwork) -> list[list[int]]:
@@ -66,7 +66,7 @@ def _faint(network: LearnedNetwork) -> list[Link]:
     return [link for link in network.links if not link.likely and (link.confidence or 0) >= FAINTEST]
 
 
-def _drawing(network: LearnedNetwork, variables: list[int]) -> NetworkDrawing:
+def _drawing(network: LearnedNetwork, variables: list[int], paper: str) -> NetworkDrawing:
     place = {variable: n for n, variable in enumerate(variables)}
     likely, faint = (
         [link for link in links if link.source in place and link.target in place]
@@ -76,7 +76,7 @@ def _drawing(network: LearnedNetwork, variables: list[int]) -> NetworkDrawing:
         tuple(Edge(place[link.source], place[link.target], link.directed) for link in links)
         for links in (likely, faint)
     )
-    layout = _layout(tuple(network.labels[v] for v in variables), edges, *PAGE, extra)
+    layout = _layout(tuple(network.labels[v] for v in variables), edges, *PAGES[paper], extra)
     nodes = tuple(
         NodeBox((box.x, box.y), box.width, box.height, box.lines, network.labels[v], v == network.outcome)
         for v, box in zip(variables, layout.boxes, strict=True)

@@ -8,10 +8,11 @@ from engine.datasheet.charts.shapes import Plot
 from engine.datasheet.model import Exhibit, Paragraph, Section, Table
 from engine.datasheet.wording import UNDEFINED, count, percent
 from engine.links.findings import Calibration, Estimate, LearnedNetwork, Reliability
+from engine.links.scoring import NEAR_EIGHTY
 from engine.specification import Specification
 from engine.vocabulary import Resampling
 
-TITLE = "What the votes mean"
+TITLE = "What the Votes Mean"
 QUESTION = "When a link gets 80% of the votes, how often is it real?"
 FEWEST_PAIRS = 10  # to quote a share from
 FEWEST_PLOTTED = 5
@@ -52,7 +53,12 @@ def votes_section(spec: Specification, network: LearnedNetwork, complete: bool) 
 def _answer(study: Calibration, method: Resampling) -> str:
     links, arrows = study.links[method].near_eighty, study.arrows[method].near_eighty
     if links is None or links.pairs < FEWEST_PAIRS:
-        return "Too few links in the simulated worlds got about 80% of the votes to say."
+        answer = "Too few links in the simulated worlds got about 80% of the votes to say."
+        high = [each for each in study.links[method].curve if each.said >= NEAR_EIGHTY[0]]
+        if (pairs := sum(each.pairs for each in high)) >= FEWEST_PAIRS:
+            real = round(sum(each.real * each.pairs for each in high))
+            answer += f" Of the {pairs:,} with {NEAR_EIGHTY[0]:.0%} or more, {real:,} were real."
+        return answer
     answer = (
         f"In simulated worlds, links with about 80% of the {method} votes were real {percent(links.real)} "
         f"of the time ({round(links.real * links.pairs):,} of {links.pairs:,})."

@@ -5,10 +5,12 @@ from dataclasses import astuple
 
 import numpy as np
 
+from engine.datasheet.advice import reliance
 from engine.datasheet.model import Block, Bullets, Exhibit, Facts, Paragraph, Section, Subheading, Table
 from engine.datasheet.network_section_effects import effects_section
 from engine.datasheet.network_section_picture import confidence_text, drawings, parts
 from engine.datasheet.network_section_votes import votes_section
+from engine.datasheet.outlook import Outlook
 from engine.datasheet.wording import count, listed, shortened
 from engine.links.findings import LearnedNetwork, Link, Resampled, Votes
 from engine.links.resampling import FEWEST_CLUSTERS
@@ -16,7 +18,7 @@ from engine.specification import Specification
 from engine.study.findings import Findings
 from engine.vocabulary import ALGORITHMS
 
-TITLE = "The learned network"
+TITLE = "The Learned Network"
 QUESTION = "Which links can we trust?"
 CONFIDENT = 0.8
 MOST_ROWS = 150  # of the table; links.csv has them all
@@ -45,10 +47,16 @@ def network_sections(findings: Findings) -> list[Section]:
     network, spec = findings.network, findings.specification
     if network is None:
         return []
-    blocks = (*_warnings(findings, network), *_pictures(network), *_listing(network), *_basis(spec, network))
+    blocks = (
+        *_warnings(findings, network),
+        *_pictures(network, spec.notes.paper),
+        *_directions(findings, network),
+        *_listing(network),
+        *_basis(spec, network),
+    )
     sections = [
         Section(TITLE, QUESTION, _answer(network), blocks),
-        effects_section(network),
+        effects_section(network, _directions_unsound(findings)),
         votes_section(spec, network, findings.complete),
     ]
     return [section for section in sections if section]
@@ -58,6 +66,12 @@ def network_headline(findings: Findings) -> str:
     network = findings.network
     if network is None:
         return ""
+    confident = [link for link in _learned(network) if (link.confidence or 0) >= CONFIDENT]
+    if confident and findings.forecast:  # it then stands among the things to do next
+        return (
+            f"Start from the {count(len(confident), 'link')} with a confidence of {CONFIDENT:.0%} or more "
+            f"(see “{TITLE}”)."
+        )
     return f"{_count_of_links(network)}; see “{TITLE}”."
 
 
@@ -132,11 +146,11 @@ def _warnings(findings: Findings, network: LearnedNetwork) -> Iterator[Block]:
         )
 
 
-def _pictures(network: LearnedNetwork) -> Iterator[Block]:
-    pictures = drawings(network)
+def _pictures(network: LearnedNetwork, paper: str) -> Iterator[Block]:
+    pictures = drawings(network, paper)
     reading = (
-        "Each arrow points from a likely cause to its effect. A dashed line is a link whose direction "
-        "cannot be told."
+        "Each arrow points from cause to effect, as far as the data suggest. A dashed line is a link whose "
+        "direction cannot be told."
     )
     if network.resampled:
         reading += " Heavier lines have more confidence; links under 50% are left out."
@@ -161,6 +175,26 @@ def _pictures(network: LearnedNetwork) -> Iterator[Block]:
         yield Paragraph(f"No link was found for {_named(alone)}.")
 
 
+def _directions_unsound(findings: Findings) -> bool:
+    if findings.forecast is None:
+        return False
+    return reliance(Outlook(findings.specification, findings.forecast), "v_precision") == "unsound"
+
+
+def _directions(findings: Findings, network: LearnedNetwork) -> Iterator[Block]:
+    if not any(link.directed for link in _learned(network)):
+        return
+    advice = "If one cannot be right, such as an arrow into age, say what came first and run the study again."
+    if _directions_unsound(findings):
+        yield Paragraph(
+            "Do not rely on the arrows: in simulations of data like these, many pointed the wrong way. "
+            f"{advice}",
+            "warning",
+        )
+    else:
+        yield Paragraph(f"Arrows are less certain than links. {advice}")
+
+
 def _listing(network: LearnedNetwork) -> Iterator[Block]:
     links, labels = network.likely_links, network.labels
     if not links:
@@ -174,14 +208,15 @@ def _listing(network: LearnedNetwork) -> Iterator[Block]:
                 *map(str, whole_percents(link.votes)),
             ]
         rows.append(tuple(row))
-    header, widths, notes = ["A", "Direction", "B"], [5.0, 2.6, 5.0], []
+    header, widths, notes = ["A", "Direction", "B"], [5.4, 3.1, 5.4], []
     if network.resampled:
         header += ["Confidence", "A → B", "B → A", "Either", "No link"]
         widths += [2.3, 1.4, 1.4, 1.4, 1.5]
         notes.append(
-            "The last four columns are the votes, out of 100. “Either” is a link with no direction. "
-            "Confidence is about the link, not its direction. An arrow is shown only when it has most of "
-            "the votes for the link and the search of all the rows does not disagree."
+            "The last four columns are the votes, out of 100; “Either” is a link with no direction. "
+            "Confidence is about the link, not its direction. It can exceed the votes, because a search "
+            "often passes over a weak link that is real. An arrow is shown only when it has most of the "
+            "votes for the link and the search of all the rows does not disagree."
         )
     if len(links) > MOST_ROWS:
         notes.append(f"These are the first {MOST_ROWS} of {len(links):,} links.")

@@ -4,38 +4,25 @@ Coordinates are points from the top left, with y downwards.
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
+from statistics import fmean
 from typing import NamedTuple
 
 from engine.graphs.layout_labels import measure, wrapped
 from engine.graphs.layout_layers import Edge, assign_layers
+from engine.graphs.layout_routes import BOX_GAP, PADDING, Box, Point, detour, routes_of
 from engine.graphs.layout_rows import Rows
-
-Point = tuple[float, float]
 
 FONT_SIZES = (9.0, 8.0, 7.5, 7.0, 6.5, 6.0)
 LINE_SPACING = 1.2
-PADDING = 3.0  # between a label and its box
-BOX_GAP = 7.0
+PORT = 6.0  # the width that each link needs on the edge of a box
 LANE = 4.5  # the width of a link's way through a layer
 WIDEST_BOX = 16.0  # times the font size
 NARROWEST_BOX = 7.0
 LAYER_GAPS = (20.0, 44.0)  # the least and the most
-
-
-@dataclass(frozen=True)
-class Box:
-    """`x` and `y` are its centre."""
-
-    x: float
-    y: float
-    width: float
-    height: float
-    lines: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -72,12 +59,12 @@ def layered_layout(
     rows.untangle()
     widths = [box.width + BOX_GAP for box in draft.boxes] + [LANE] * (len(rows.layer) - rows.nodes)
     needed = max(sum(widths[slot] for slot in row) for row in rows.slots)
-    span = max(needed, min(width, 1.25 * needed))
+    span = max(needed, min(width, 1.5 * needed))
     roomy = [0.0] * len(widths)
-    for row in rows.slots:  # a row with space to spare spreads out a little
-        stretch = min(1.2, span / sum(widths[slot] for slot in row))
+    for row in rows.slots:  # a row with space to spare spreads out
+        gap = min(2 * LANE, (span - sum(widths[slot] for slot in row)) / len(row))
         for slot in row:
-            roomy[slot] = widths[slot] * stretch
+            roomy[slot] = widths[slot] + gap
     x = rows.centres(roomy, span)
     left = min(centre - size / 2 for centre, size in zip(x, widths, strict=True))
     x = [centre - left for centre in x]
@@ -86,19 +73,17 @@ def layered_layout(
         Box(x[node], sum(bands[rows.layer[node]]) / 2, box.width, box.height, box.lines)
         for node, box in enumerate(draft.boxes)
     ]
-    routes = _routes(rows, boxes, bands, x) + [_detour(edge, rows, boxes, bands) for edge in extra]
+    routes = routes_of(rows, boxes, bands, x) + [detour(edge, rows, boxes, bands) for edge in extra]
     right = max(centre + size / 2 for centre, size in zip(x, widths, strict=True))
     bottom = max([bands[-1][1], *(y for route in routes for _, y in route)]) + 1
     return Layout(right, bottom, draft.font_size, tuple(boxes), tuple(routes))
 
 
-def _best_draft(
-    labels: Sequence[str], edges: Sequence[Edge], width: float, height: float
-) -> _Draft:
+def _best_draft(labels: Sequence[str], edges: Sequence[Edge], width: float, height: float) -> _Draft:
     """Tries layers of several capacities and each font size, for large text with little of it cut."""
     drafts = []
     wrap = cache(wrapped)
-    whole = sum(len("".join(label.split())) for label in labels) or 1
+    letters = [max(len("".join(label.split())), 1) for label in labels]
     fewest = max(4, math.ceil(len(labels) / 10))
     for capacity in range(fewest, fewest + 5):
         rows = Rows(assign_layers(len(labels), edges, capacity), edges)
@@ -111,21 +96,26 @@ def _best_draft(
                     for n, node in enumerate(sorted(nodes, key=lambda each: measure(labels[each]))):
                         room = (spare / (len(nodes) - n) - 2 * PADDING) / size
                         room = math.floor(min(max(room, NARROWEST_BOX), WIDEST_BOX))
-                        boxes[node] = _box(wrap(labels[node], room, most_lines), size)
+                        ports = max(len(rows.up[node]), len(rows.down[node]))
+                        least = min(ports * PORT, room * size)
+                        boxes[node] = _box(wrap(labels[node], room, most_lines), size, least)
                         spare -= boxes[node].width
                 ordered = [boxes[node] for node in range(rows.nodes)]
                 scale = _scale_to_fit(rows, ordered, width, height)
-                shown = sum(len(line.replace(" ", "")) for box in ordered for line in box.lines) / whole
+                shown = [len("".join(box.lines).replace(" ", "")) for box in ordered]
+                cut = fmean(
+                    0.3 + (1 - n / whole) if n < whole else 0 for n, whole in zip(shown, letters, strict=True)
+                )
                 tangle = (len(rows.layer) - rows.nodes) / len(labels)
-                merit = math.log(size * scale**2) + 0.8 * min(shown, 1) - 0.08 * tangle
+                merit = math.log(size * scale**2) - 2 * cut - 0.08 * tangle
                 drafts.append(_Draft(merit, rows, size, ordered))
         if capacity >= len(labels):
             break
     return max(drafts, key=lambda draft: draft.merit)
 
 
-def _box(lines: tuple[str, ...], size: float) -> Box:
-    width = max(3, *map(measure, lines)) * size + 2 * PADDING
+def _box(lines: tuple[str, ...], size: float, least: float) -> Box:
+    width = max(least, max(3, *map(measure, lines)) * size) + 2 * PADDING
     return Box(0, 0, width, len(lines) * size * LINE_SPACING + 2 * PADDING, lines)
 
 
@@ -150,65 +140,3 @@ def _bands(rows: Rows, boxes: Sequence[Box], x: Sequence[float], height: float) 
     gaps = [min(least + spare * each / sum(sideways), most, least + 8 + each) for each in sideways]
     tops = accumulate(map(sum, zip(heights, gaps, strict=False)), initial=1.0)
     return [(top, top + tall) for top, tall in zip(tops, heights, strict=True)]
-
-
-def _routes(
-    rows: Rows, boxes: Sequence[Box], bands: Sequence[Point], x: Sequence[float]
-) -> list[tuple[Point, ...]]:
-    """Links slant only between layers. Each has its own place on the edge of a box."""
-    ports = {}
-    for node, box in enumerate(boxes):
-        for side in (rows.up, rows.down):
-            others = sorted(side[node], key=lambda other: x[other])
-            share = (box.width - 2 * PADDING) / max(len(others), 1)
-            for n, other in enumerate(others):
-                middle = box.x + (n + 0.5 - len(others) / 2) * share
-                leeway = max(share / 2 - 5, 0)
-                ports[node, other] = min(max((x[other] + box.x) / 2, middle - leeway), middle + leeway)
-    routes = []
-    for chain in rows.chains:
-        points: list[Point] = []
-        for a, b in pairwise(chain):
-            downwards = rows.layer[a] < rows.layer[b]
-            leaving = _ending(
-                boxes[a] if a < rows.nodes else None, ports.get((a, b), x[a]), bands[rows.layer[a]], downwards
-            )
-            arriving = _ending(
-                boxes[b] if b < rows.nodes else None,
-                ports.get((b, a), x[b]),
-                bands[rows.layer[b]],
-                not downwards,
-            )
-            points += leaving + arriving[::-1]
-        routes.append(tuple(points))
-    return routes
-
-
-def _ending(box: Box | None, x: float, band: Point, at_bottom: bool) -> list[Point]:
-    """From the border of a box, if there is one, straight to the edge of its layer."""
-    edge = (x, band[at_bottom])
-    if box is None:
-        return [edge]
-    border = (x, box.y + box.height / 2 * (1 if at_bottom else -1))
-    return [border] if abs(border[1] - edge[1]) < 1 else [border, edge]
-
-
-def _detour(edge: Edge, rows: Rows, boxes: Sequence[Box], bands: Sequence[Point]) -> tuple[Point, ...]:
-    """A way between boxes that are already placed, through the nearest opening in each layer."""
-    source, target = boxes[edge.source], boxes[edge.target]
-    first, last = rows.layer[edge.source], rows.layer[edge.target]
-    lean = 0.42 if target.x > source.x else -0.42
-    start, end = source.x + lean * source.width, target.x - lean * target.width
-    points = _ending(source, start, bands[first], first <= last)
-    if first == last:
-        dip = bands[first][1] + LAYER_GAPS[0] / 2
-        points += [(start + 10 * lean, dip), (end - 10 * lean, dip)]
-    openings = defaultdict(list)
-    for node, box in enumerate(boxes):
-        openings[rows.layer[node]] += [box.x + side * (box.width + BOX_GAP) / 2 for side in (-1, 1)]
-    step = 1 if first < last else -1
-    for layer in range(first + step, last, step):
-        wanted = start + (end - start) * (layer - first) / (last - first)
-        at = min(openings[layer], key=lambda opening: abs(opening - wanted))
-        points += [(at, y) for y in bands[layer][::step]]
-    return (*points, *_ending(target, end, bands[last], first >= last)[::-1])

@@ -30,8 +30,11 @@ def wrapped(label: str, room: float, most_lines: int) -> tuple[str, ...]:
 
 
 def _elided(label: str, kept: int) -> str:
-    head = kept // 2
-    return f"{label[:head].rstrip()}… {label[len(label) - (kept - head) :].lstrip()}".rstrip()
+    """Cuts between words, where that loses only a few more letters."""
+    head, tail = label[: kept // 2], label[len(label) - (kept + 1) // 2 :]
+    if kept > 20:
+        head, tail = re.sub(r" \S{0,3}$", "", head), re.sub(r"^\S{0,3} ", "", tail)
+    return f"{head.rstrip()}… {tail.lstrip()}".rstrip()
 
 
 def _lines(text: str, room: float) -> list[str]:

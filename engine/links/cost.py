@@ -19,9 +19,9 @@ class Allowance(NamedTuple):
 
 
 ALLOWANCES: dict[Effort, Allowance] = {
-    "quick": Allowance(seconds=6, worlds=6, resamples=20),
-    "standard": Allowance(seconds=55, worlds=12, resamples=50),
-    "thorough": Allowance(seconds=1500, worlds=30, resamples=200),
+    "quick": Allowance(seconds=6, worlds=12, resamples=20),
+    "standard": Allowance(seconds=55, worlds=30, resamples=50),
+    "thorough": Allowance(seconds=1500, worlds=60, resamples=200),
 }
 
 

@@ -1,6 +1,7 @@
 """Count the resamples' votes, and make one graph of them."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -34,13 +35,13 @@ def unpacked(cells: Packed, variables: int) -> Array:
 
 
 def tally(graphs: Sequence[Packed], variables: int) -> Tally:
-    arrows, lines = np.zeros((2, variables, variables), np.int64)
-    for cells in graphs:
-        graph = unpacked(cells, variables)
-        a, b = np.divmod(np.array(cells, np.int64), variables)
-        arrows[a, b] += ~graph[b, a]
-        lines[a, b] += graph[b, a]
-    return Tally(arrows, lines, len(graphs))
+    size = variables**2
+    cells = np.fromiter(chain.from_iterable(graphs), np.int64)
+    starts = np.repeat(size * np.arange(len(graphs)), [len(graph) for graph in graphs])
+    reversed_cells = cells % variables * variables + cells // variables
+    both_ways = np.isin(starts + cells, starts + reversed_cells, assume_unique=True, kind="sort")
+    arrows, lines = (np.bincount(cells[kind], minlength=size) for kind in (~both_ways, both_ways))
+    return Tally(arrows.reshape(variables, -1), lines.reshape(variables, -1), len(graphs))
 
 
 def highest_votes(votes: Tally) -> Array:

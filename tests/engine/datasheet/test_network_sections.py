@@ -81,9 +81,9 @@ def test_independent_columns_give_a_full_datasheet_that_says_no_links_were_found
     assert "No links were found" in pages[0]
     assert "No variable was found" in "".join(pages)
     assert [section.title for section in network_sections(found)] == [
-        "The learned network",
-        "Effects on the outcome",
-        "What the votes mean",
+        "The Learned Network",
+        "Effects on the Outcome",
+        "What the Votes Mean",
     ]
 
 

@@ -11,7 +11,7 @@ from engine.graphs.layout_layers import Edge, assign_layers
 from engine.graphs.layout_rows import Rows
 from engine.simulate.structures import random_dag
 
-PAGE = (490, 580)
+PAGE = (490, 570)
 
 
 def clearance(box, x, y):

@@ -55,6 +55,6 @@ def test_the_study_fits_its_allowance(effort, algorithm, variables, rows):
 
 def test_a_thorough_run_does_the_study_in_full():
     spec = Specification(kind="assess", variables=(40,), samples=(5000,), effort="thorough")
-    assert calibration_size(spec, "ges") == (30, 200, 5000)
+    assert calibration_size(spec, "ges") == (60, 200, 5000)
     assert calibration_size(spec.changed(kind="learn"), "ges") is None
     assert calibration_size(spec.changed(resamples=0), "ges") is None
