@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.forecast.design import conditioned, sizes
+from engine.forecast.design import conditioned, sizes, stressed
 from engine.specification import Effort, Size, Specification
 from engine.vocabulary import STRESSES, Algorithm
 
@@ -19,14 +19,13 @@ class Allowance(NamedTuple):
     fewest: int
     first: int
     most: int
-    stressed: int
     known: int  # samples of a known network
 
 
 ALLOWANCES: dict[Effort, Allowance] = {
-    "quick": Allowance(seconds=35, fewest=1, first=8, most=8, stressed=1, known=6),
-    "standard": Allowance(seconds=280, fewest=4, first=12, most=40, stressed=5, known=20),
-    "thorough": Allowance(seconds=2400, fewest=10, first=40, most=160, stressed=20, known=60),
+    "quick": Allowance(seconds=35, fewest=1, first=8, most=8, known=6),
+    "standard": Allowance(seconds=280, fewest=4, first=12, most=40, known=20),
+    "thorough": Allowance(seconds=2400, fewest=10, first=40, most=160, known=60),
 }
 
 # Seconds for 40 variables of three levels: a fixed part, and a part for each 5,000 rows.
@@ -66,8 +65,11 @@ def average_levels(spec: Specification) -> float:
 
 
 def round_seconds(spec: Specification) -> float:
-    """One more world of every structure type, at every size."""
+    """One more world of every structure type, at every size and under every stress."""
     each = sum(trial_seconds(spec, size, conditioned(spec) and size == spec.size) for size in sizes(spec))
+    if stressed(spec):
+        middling = Size(spec.variables[len(spec.variables) // 2], spec.samples[-1])
+        each += len(STRESSES) * trial_seconds(spec, spec.size if spec.kind == "assess" else middling)
     return each * len(spec.worlds.structure_types)
 
 
@@ -82,20 +84,10 @@ def trial_counts(spec: Specification) -> list[int]:
     return [*range(first, cap, max(2, first // 3)), cap]
 
 
-def stressed_trials(spec: Specification, trials: int) -> int:
-    if not spec.stress or spec.worlds.kind == "published":
-        return 0
-    return min(trials, ALLOWANCES[spec.effort].stressed)
-
-
 def expected_seconds(spec: Specification) -> float:
-    """CPU seconds for the whole forecast, supposing that it settles midway to the cap."""
+    """CPU seconds for the whole forecast, supposing that it settles two thirds of the way to the cap."""
     if spec.kind == "learn":
         return 0.0
     counts = trial_counts(spec)
-    trials = (counts[0] + counts[-1]) / 2
-    chosen = spec.size if spec.kind == "assess" else Size(spec.variables[0], spec.samples[-1])
-    extra = stressed_trials(spec, counts[0]) * len(STRESSES) * len(spec.worlds.structure_types)
-    if spec.source and spec.source.kind == "network":
-        extra += ALLOWANCES[spec.effort].known
-    return trials * round_seconds(spec) + extra * trial_seconds(spec, chosen)
+    known = ALLOWANCES[spec.effort].known if spec.source and spec.source.kind == "network" else 0
+    return (counts[0] + 2 * counts[-1]) / 3 * round_seconds(spec) + known * trial_seconds(spec, spec.size)

@@ -18,6 +18,10 @@ def conditioned(spec: Specification) -> bool:
     return spec.kind == "assess" and anchored(spec)
 
 
+def stressed(spec: Specification) -> bool:
+    return spec.stress and spec.worlds.kind == "realistic"
+
+
 def sizes(spec: Specification) -> list[Size]:
     if spec.kind == "plan":
         return [Size(*pair) for pair in product(spec.variables, spec.samples)]

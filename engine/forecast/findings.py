@@ -55,7 +55,7 @@ class Recommendation:
 
 @dataclass(frozen=True, eq=False)
 class Similarity:
-    """The data beside the worlds, by column entropies and pairwise concentration coefficients."""
+    """The data beside the median world, by quantiles of column entropies and of pairwise concentrations."""
 
     cosine: float
     real_entropies: Array

@@ -6,7 +6,6 @@ from engine.forecast import design
 from engine.forecast.cost import (
     ALLOWANCES,
     expected_seconds,
-    stressed_trials,
     trial_counts,
     trial_memory,
     trial_seconds,
@@ -30,8 +29,8 @@ def stages(spec: Specification, results: Results) -> Iterator[Stage]:
         done, found = trials, forecast(spec, results, trials)
         if found and found.stable:
             break
-    if found and (stressed := stressed_trials(spec, done)):
-        yield Stage("Stress tests", _stressed(spec, results, stress_size(spec, found.headline), stressed))
+    if found and design.stressed(spec):
+        yield Stage("Stress tests", _stressed(spec, results, stress_size(spec, found.headline), done))
     if spec.source and spec.source.kind == "network":
         yield Stage("Learning the known network", _known(spec))
 

@@ -17,7 +17,7 @@ from engine.vocabulary import METRICS, Algorithm, Metric
 
 REWEIGHTINGS = 200
 NEAR_TIE = 0.05  # sample sizes this close are told apart by the learners' other figures
-MERIT_WEIGHT = 0.25
+WITHIN_SIGHT = 0.5  # share of worlds
 
 # A learner that claims nothing has no precision. It fails that goal if there was something to find.
 _SOMETHING_TO_FIND: dict[Metric, Metric] = {
@@ -108,15 +108,22 @@ def _fit(
 
 
 def _standing(spec: Specification, row: _Row, at: int) -> Array:
-    """Each learner's share of worlds, plus a little for all its figures, which settles near ties."""
+    """Each learner's mean score, goals counting double, plus its share of worlds meeting them.
+
+    Far from the goals the share is left out, since it then rewards the most erratic learner.
+    """
     outcomes = row.outcomes[at]
-    merits = [
-        np.nan_to_num(outcomes.values[outcomes.ran, :, m]).mean(axis=0)
-        * (1 if words.higher_is_better else -1)
-        for m, metric in enumerate(spec.metrics)
-        if metric != "shd" and (words := METRICS[metric])
-    ]
-    return np.nan_to_num(row.shares[0, :, at]) + MERIT_WEIGHT * np.mean(merits, axis=0)
+    means = np.nan_to_num(outcomes.values[outcomes.ran]).mean(axis=0)
+    weights = np.array(
+        [
+            (metric != "shd")
+            * (1 + (metric in spec.thresholds))
+            * (1 if METRICS[metric].higher_is_better else -1)
+            for metric in spec.metrics
+        ]
+    )
+    shares = np.nan_to_num(row.shares[0, :, at])
+    return means @ weights / np.abs(weights).sum() + shares * (shares.max() >= WITHIN_SIGHT)
 
 
 def _recommend(spec: Specification, row: _Row) -> Recommendation:

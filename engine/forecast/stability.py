@@ -14,7 +14,7 @@ WIDEST_RATIO = 1.5  # between the ends of a sample size's 90% range
 def settled(spec: Specification, advice: Advice, figures: Mapping[Size, dict[Algorithm, Figures]]) -> bool:
     size = spec.size if spec.kind == "assess" else advice.headline.tried
     shown = [figure for metric, figure in figures[size][advice.algorithm].items() if metric != "shd"]
-    steady = all(figure.error <= LARGEST_ERROR for figure in shown if len(figure.values))
+    steady = all(figure.error <= LARGEST_ERROR for figure in shown if len(figure.values) > figure.undefined)
     return steady and all(map(_pinned_down, advice.recommendations))
 
 

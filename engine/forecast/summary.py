@@ -110,7 +110,7 @@ def _stress_tests(
     corrector: Correction | None,
 ) -> StressTests | None:
     """At the chosen size or, where the goals have changed since, at the size that was tested."""
-    if not spec.stress:
+    if not design.stressed(spec):
         return None
     for size in (chosen, *reversed(outcomes)):
         stressed: dict[Stress, Outcomes] = {
@@ -123,7 +123,7 @@ def _stress_tests(
         return None
 
     def summarised(each: Outcomes) -> dict[Algorithm, Figures]:
-        return figures_of(spec, replace(each, ran=common, bounds=None), places)
+        return figures_of(spec, replace(each, ran=common), places)
 
     if corrector:
         stressed = {stress: corrector.applied(each, size) for stress, each in stressed.items()}
@@ -144,9 +144,9 @@ def _similarity(real: Result | None, trials: Sequence[Result | None]) -> Similar
     return Similarity(
         cosine=float(np.mean([cosine((entropies, concentrations), world) for world in worlds])),
         real_entropies=entropies,
-        simulated_entropies=np.concatenate([world[0] for world in worlds]),
+        simulated_entropies=np.median([world[0] for world in worlds], axis=0),
         real_concentrations=concentrations,
-        simulated_concentrations=np.concatenate([world[1] for world in worlds]),
+        simulated_concentrations=np.median([world[1] for world in worlds], axis=0),
     )
 
 

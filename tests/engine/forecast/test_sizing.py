@@ -70,3 +70,10 @@ def test_the_range_holds_nine_new_worlds_in_ten_and_the_error_is_the_medians():
     inside = [figure.low <= row[0] <= figure.high for figure, row in zip(figures, draws, strict=True)]
     assert np.mean(inside) == pytest.approx(0.9, abs=0.02)
     assert np.mean([f.error for f in figures]) == pytest.approx(np.std([f.median for f in figures]), rel=0.1)
+
+
+def test_far_from_the_goals_a_steady_learner_beats_an_erratic_one():
+    spec = plan()
+    cell = outcomes(spec, 0.15, 0)
+    cell.values[:, 1, spec.metrics.index("pcor")] = 0.6
+    assert advise(spec, {Size(30, 1000): cell, Size(30, 4000): cell}).algorithm == "ges"
