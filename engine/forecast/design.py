@@ -44,7 +44,8 @@ def world_variables(spec: Specification, size: Size) -> int:
 def trial_key(
     spec: Specification, size: Size, structure: Structure, number: int, stress: Stress | None = None
 ) -> str:
-    return f"{stress or 'trial'}/{size.variables}of{world_variables(spec, size)}/{size.samples}/{structure}/{number}"
+    variables = f"{size.variables}of{world_variables(spec, size)}"
+    return f"{stress or 'trial'}/{variables}/{size.samples}/{structure}/{number}"
 
 
 def known_key(number: int) -> str:
