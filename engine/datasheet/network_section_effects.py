@@ -32,8 +32,9 @@ def effects_section(network: LearnedNetwork, directions_unsound: bool) -> Sectio
     shown = _chosen(network.effects.effects)
     caution = Paragraph(
         "These figures assume that there are no hidden causes: nothing outside the data affects both a "
-        "variable and the outcome. Treat each as a lead to test, not as proof that an intervention will "
-        "work.",
+        "variable and the outcome. The ranges cannot allow for a mistake that every resample makes, so the "
+        "truth lies outside them more often than 1 time in 20. Treat each effect as a lead to test, not as "
+        "proof.",
         "warning",
     )
     blocks = (*_exhibits(network, network.effects, shown), *_neighbours(network, shown), caution)

@@ -66,7 +66,7 @@ def parse_knowledge(text: str, names: Sequence[str], labels: Mapping[str, str] |
             if rule is None and not (tiers or any(arrows.values())) and _is_heading(line, columns):
                 continue
             if rule is None:
-                raise UserError(f"it is not a rule: write one such as {EXAMPLES}, or start it with #.")
+                raise UserError(f"it is not a rule: start it with its kind, as in {EXAMPLES}.")
             parts, joints = _split(rule["rest"], columns)
             if rule["tier"]:
                 if any(_is_arrow(joint) for joint in joints):

@@ -79,3 +79,10 @@ def test_what_is_saved_is_read_back(names):
     a, b, c = names
     knowledge = Knowledge(tiers=[[a, b], [], [c]], forbidden=[(a, b)], required=[(b, c)])
     assert parse_knowledge(knowledge_text(knowledge), names) == knowledge
+
+
+@pytest.mark.parametrize("name", ["ab", "abc", "é", "région", "возраст", "उम्र", "العمر", "年龄", "ዕድሜ"])
+def test_a_very_short_file_in_any_script(tmp_path, name):
+    path = tmp_path / "known.txt"
+    path.write_text(f"tier 1: {name}", "utf-8")
+    assert read_knowledge(path, [name]).tiers == ((name,),)

@@ -1,0 +1,39 @@
+"""How often an effect's range holds the true odds ratio: `python -m tests.benchmarks.effect_ranges`."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.evaluate.effects import log_odds_ratios, most_ancestors
+from engine.evaluate.interventions import interventions
+from engine.limits import MAX_ROWS
+from engine.simulate.realistic import any_world
+from engine.simulate.sampling import sample
+from tests.engine.links.running import learned
+
+WORLDS, VARIABLES, ROWS, RESAMPLES = 60, 20, 3000, 100
+
+
+def judged(number):
+    """For each effect: whether it was called clear, its range held the truth, and its sign was right."""
+    world = any_world(VARIABLES, np.random.default_rng([7, number]))
+    outcome = most_ancestors(world.dag)
+    answers = tuple(tuple(map(str, range(levels))) for levels in world.levels)
+    dataset = replace(sample(world, ROWS, number), names=tuple(map(str, range(VARIABLES))), answers=answers)
+    found = learned(dataset, outcome=str(outcome), resamples=RESAMPLES).effects
+    truth = interventions(world, outcome, number, 100_000)
+    for e in found.effects:
+        cells = np.ix_([int(e.reference), int(e.answer)], [int(found.reference), int(e.outcome_answer)])
+        true = np.exp(log_odds_ratios(truth[e.variable][cells], MAX_ROWS).estimate.item())
+        clear = e.direction_known and not e.low <= 1 <= e.high
+        yield clear, e.low <= true <= e.high, (true - 1) * (e.odds_ratio - 1) > 0
+
+
+if __name__ == "__main__":
+    effects = np.array([effect for number in range(WORLDS) for effect in judged(number)])
+    for name, chosen in (("All reported", effects), ("Called clear", effects[effects[:, 0]])):
+        held, right = chosen[:, 1:].mean(axis=0)
+        print(
+            f"{name}: {len(chosen)} effects; the range held the truth in {held:.0%}; right sign in "
+            f"{right:.0%}"
+        )

@@ -1,0 +1,75 @@
+"""Kummerfeld and Rix's three studies: `python -m tests.benchmarks.resampling_paper [DATASETS]`.
+
+CAUSAL_DATASHEET_REFERENCE_DATA names a folder with `networks/child.bif` and `networks/hepar2.bif`.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from engine.graphs.cpdag import cpdag_of
+from engine.learn.entropy import Entropies
+from engine.learn.learners import learn
+from engine.learn.options import LearnOptions
+from engine.links.calibration import METHODS, Rehearsal, calibration_of
+from engine.links.resampling import resample
+from engine.links.scoring import reliability_of
+from engine.links.votes import packed, tally
+from engine.simulate.files import read_network
+from engine.simulate.gaussian import gaussian_network
+from engine.simulate.sampling import sample
+from engine.simulate.structures import random_dag, shuffled
+
+RESAMPLES = 200
+DISCOUNTS = {"gaussian": 4, "child": 2, "hepar2": 2}  # the authors' package charges a Gaussian arc double
+
+
+def rehearsal(study, rows, number):
+    rng = np.random.default_rng([rows, number])
+    if study == "gaussian":
+        network = gaussian_network(shuffled(random_dag("random", 100, rng, links_per_variable=1), rng), rng)
+    else:
+        network = read_network(Path(os.environ["CAUSAL_DATASHEET_REFERENCE_DATA"], f"networks/{study}.bif"))
+    dataset = sample(network, rows, rows + number)
+
+    def search(data):
+        return learn(Entropies(data), "ges", LearnOptions(penalty_discount=DISCOUNTS[study])).graph
+
+    votes = {
+        method: tally(
+            [packed(search(resample(dataset, method, rng))) for _ in range(RESAMPLES)], network.variables
+        )
+        for method in METHODS
+    }
+    return Rehearsal(network.dag, search(dataset), votes)
+
+
+def edges_judged(worlds, method):
+    """As in the paper, each kind of edge is a forecast of its own. It is judged against the true CPDAG."""
+    said, real = [], []
+    for world in worlds:
+        truth, votes = cpdag_of(world.truth), world.votes[method]
+        for counts, right in ((votes.arrows, truth & ~truth.T), (np.triu(votes.lines), truth & truth.T)):
+            said += list(counts[counts > 0] / votes.total)
+            real += list(right[counts > 0])
+    return reliability_of(np.array(said), np.array(real, float))
+
+
+if __name__ == "__main__":
+    datasets = int(sys.argv[1]) if sys.argv[1:] else 10
+    print("| Study | Rows | SHD | Edge Brier | Edge reliability | Link Brier | Link precision, recall |")
+    for study in DISCOUNTS:
+        for rows in (100, 500, 1000):
+            worlds = [rehearsal(study, rows, number) for number in range(datasets)]
+            found, edges = calibration_of(worlds, rows), [edges_judged(worlds, method) for method in METHODS]
+            single = found.accuracy["single"]
+            cells = [
+                " / ".join(f"{accuracy.shd:.1f}" for accuracy in found.accuracy.values()),
+                " / ".join(f"{each.brier:.3f}" for each in edges),
+                " / ".join(f"{each.reliability:.4f}" for each in edges),
+                " / ".join(f"{each.brier:.3f}" for each in found.links.values()),
+                f"{single.adjacency_precision:.2f}, {single.adjacency_recall:.2f}",
+            ]
+            print(f"| {study.capitalize()} | {rows:,} | {' | '.join(cells)} |", flush=True)
