@@ -20,7 +20,7 @@ UNTESTED_WEIGHT = 0.7  # of a link that has no confidence
 _layout = lru_cache(maxsize=2 * MOST_PARTS)(layered_layout)  # the datasheet is recomposed as sliders move
 
 
-def drawings(network: LearnedNetwork, paper: str) -> list[NetworkDrawing]:
+def drawings(network: LearnedNetwork, paper: str = "A4") -> list[NetworkDrawing]:
     return [_drawing(network, part, paper) for part in parts(network)]
 
 
@@ -32,7 +32,7 @@ def parts(network: LearnedNetwork) -> list[list[int]]:
         return []
     if len(linked) <= ONE_PICTURE:
         faint = [v for v in _ends(_faint(network)) if v not in linked]
-        return [sorted(linked + faint[: max(0, PART - len(linked))])]
+        return [sorted(linked + faint[: ONE_PICTURE - len(linked)])]
     found: list[list[int]] = []
     while waiting and len(found) < MOST_PARTS:
         chosen = [network.outcome] if network.outcome in _ends(waiting) else []
