@@ -12,13 +12,14 @@ from engine.errors import UserError
 from engine.survey.capacity import check_size
 from engine.survey.cells import ColumnBuilder
 from engine.survey.headers import HEAD_ROWS, Heading, find_heading
-from engine.survey.numerals import prefers_comma
+from engine.survey.numerals import parse_number, prefers_comma
 from engine.survey.spelling import cell_text
 from engine.survey.table import Column
 
 BLOCK_CELLS = 500_000
 FOOTER_ROWS = 10
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?(?: général)?:?|sum:?", re.IGNORECASE)
+_EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _NOTE = re.compile(
     r"[#*`]|(?:source|notes?|generated|exported|printed|end of)\b|\(?\d+ (?:rows|records)", re.IGNORECASE
 )
@@ -47,7 +48,13 @@ def read_grid(
     width, notes = len(heading.names), list(heading.notes)
     typed = {cell for row in head[heading.first_data :] for cell in row if isinstance(cell, str)}
     comma = prefers_comma(list(typed))
-    builders = [ColumnBuilder(decimal_comma if comma is None else comma) for _ in range(width)]
+    if comma is None:
+        comma = decimal_comma
+        if doubtful := min(filter(_EITHER_WAY.fullmatch, typed), default=None):
+            written = f"1{doubtful[-4]}234"
+            meaning = "a little over one" if parse_number(written, comma) < 2 else "over a thousand"
+            notes.append(f"A number written like {written} is read as {meaning}.")
+    builders = [ColumnBuilder(comma) for _ in range(width)]
 
     numbered = enumerate(chain(head[heading.first_data :], rows), heading.first_data + 1)
     header = head[heading.row - 1] if heading.row else None

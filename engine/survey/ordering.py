@@ -7,7 +7,7 @@ from engine.survey.vocabulary import NO, NON_ANSWER, YES, plain
 _SCALES = [
     """never none notatall rarely seldom hardlyever lessthanonceaweek occasionally sometimes several
     severaldays monthly abouthalf atleastonceaweek weekly often frequently veryoften usually most mostly
-    mostofthetime morethanhalfthedays nearlyeveryday almosteveryday almostalways daily everyday always""",
+    mostof(the)?time morethanhalfthedays nearlyeveryday almosteveryday almostalways daily everyday always""",
     """stronglydisagree disagree somewhatdisagree slightlydisagree neither.* neutral undecided slightlyagree
     somewhatagree agree stronglyagree""",
     """(very|extremely)(dis|un).+ (dis|un)(satisfied|likely|happy|important) somewhat(dis|un).+ neither.*
@@ -49,11 +49,12 @@ def natural_order(answers: list[str]) -> tuple[list[str], int]:
     shared = set.intersection(*map(set, parts)) if parts else set()  # as in always_treat and never_treat
     words = [plain(" ".join(own)) for own in parts]
     cores = [plain(" ".join(part for part in own if part not in shared)) for own in parts]
-    for ranks in (_amounts(words), *(_on_scale(each, scale) for each in (words, cores) for scale in _RANKS)):
-        if ranks is not None and len(main) > 1:
-            return [main[place] for place in sorted(range(len(main)), key=ranks.__getitem__)] + last, len(
-                main
-            )
+    rankings = [_amounts(words), *(_on_scale(each, scale) for each in (words, cores) for scale in _RANKS)]
+    ranks = max(rankings, key=len)
+    # One answer may stand outside a scale, as "does not drive" does.
+    if len(ranks) == len(main) > 1 or len(ranks) == len(main) - 1 > 2:
+        outside = [answer for place, answer in enumerate(main) if place not in ranks]
+        return [main[place] for place in sorted(ranks, key=ranks.__getitem__)] + outside + last, len(ranks)
     return sorted(main, key=lambda answer: (plain(answer) not in NO, plain(answer) not in YES)) + last, 0
 
 
@@ -68,24 +69,23 @@ def _alphabetical(answer: str) -> tuple[list[str], str]:
     ], answer
 
 
-def _on_scale(words: list[str], scale: list[re.Pattern[str]]) -> list[float] | None:
-    ranks: list[float] = []
-    for word in words:
-        rank = next((place for place, step in enumerate(scale) if step.fullmatch(word)), None)
-        if rank is None:
-            return None
-        ranks.append(rank)
+def _on_scale(words: list[str], scale: list[re.Pattern[str]]) -> dict[int, float]:
+    """The rank of each word that is on the scale, by its place."""
+    ranks: dict[int, float] = {}
+    for place, word in enumerate(words[: len(scale)]):
+        if steps := [rank for rank, step in enumerate(scale) if step.fullmatch(word)]:
+            ranks[place] = steps[0]
     return ranks
 
 
-def _amounts(words: list[str]) -> list[float] | None:
+def _amounts(words: list[str]) -> dict[int, float]:
     """Ranks of answers such as "under 5", "5-14" and "15+". Units of time count if every answer has one."""
-    numbers, units = [], []
-    for word in words:
-        amount = _AMOUNT.fullmatch("<0min" if word in ("none", "never") else word)
-        if not amount:
-            return None
-        nudge = -2 if amount["below"] else 2 if amount["above"] else bool(re.match("-|to", amount["rest"]))
-        numbers.append(float(amount["number"].replace(",", "")) + nudge * 1e-6)
-        units.append(next((days for unit, days in _DAYS.items() if unit in amount["rest"]), 0))
-    return [number * unit for number, unit in zip(numbers, units, strict=True)] if all(units) else numbers
+    numbers, units = {}, {}
+    for place, word in enumerate(words):
+        if amount := _AMOUNT.fullmatch("<0min" if word in ("none", "never") else word):
+            nudge = (
+                -2 if amount["below"] else 2 if amount["above"] else bool(re.match("-|to", amount["rest"]))
+            )
+            numbers[place] = float(amount["number"].replace(",", "")) + nudge * 1e-6
+            units[place] = next((days for unit, days in _DAYS.items() if unit in amount["rest"]), 0)
+    return {place: numbers[place] * unit for place, unit in units.items()} if all(units.values()) else numbers

@@ -63,7 +63,8 @@ def propose(
         choices[name] = _recut(survey.named[name], choice, selection.kept)
     if outcome and not choices[outcome].used:
         raise UserError(f'The outcome "{outcome}" has only one answer: choose another column.', "outcome")
-    cluster, stratum = (None, None) if as_is else _design(reviews)
+    cluster, stratum = (None, None) if as_is else _design([r for r in reviews if r.column.name != outcome])
+
     return Preparation(
         columns=tuple(choices[column.name] for column in survey.columns),
         outcome=outcome,

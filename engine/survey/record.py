@@ -18,6 +18,7 @@ FLATTERY = (
 WEIGHTS = (
     "Survey weights are not used in learning, so the results describe the respondents, not the population."
 )
+SHARED_GAPS = 0.2  # the correlation between two columns' gaps that is worth a warning
 CONSTANT = "Has one answer in the rows that are analysed."
 
 
@@ -102,8 +103,8 @@ def warnings_for(survey: Survey, preparation: Preparation, counted: Tally) -> li
         )
     if pair := _sharing_gaps(survey, preparation, counted):
         warnings.append(
-            f'"{pair[0]}" and "{pair[1]}" keep their blanks as an answer, and are blank for much the same '
-            "rows. Such columns look linked because of who was asked, whatever was answered."
+            f'"{pair[0]}" and "{pair[1]}" keep their blanks as an answer, and tend to be blank for the same  '
+            "rows. Such columns look linked because of who was asked or replied, whatever was said."
         )
     return warnings
 
@@ -117,7 +118,7 @@ def _sharing_gaps(survey: Survey, preparation: Preparation, counted: Tally) -> t
             continue
         for title, other in earlier.items():
             table = cross_table(gaps, other, (2, 2)).astype(float)
-            if np.linalg.det(table) > 0.5 * np.sqrt(table.sum(0).prod() * table.sum(1).prod()) > 0:
+            if np.linalg.det(table) > SHARED_GAPS * np.sqrt(table.sum(0).prod() * table.sum(1).prod()) > 0:
                 return title, column.title
         earlier[column.title] = gaps
     return None

@@ -57,7 +57,7 @@ def _review_all(columns: tuple[Column, ...], progress: Progress) -> list[Review]
     ticks = find_tick_boxes(columns, missing)
     structural = _structural_answers(columns)
     originals: dict[bytes, str] = {}
-    reviews = []
+    reviews: list[Review] = []
     for column, codes, role in zip(columns, missing, roles, strict=True):
         progress(0.4 + 0.6 * len(reviews) / len(columns))
         box = ticks.boxes.get(column.name)

@@ -51,7 +51,7 @@ class _Evidence:
         self.column, self.vocabulary = column, vocabulary
         counts = column.counts()
         counts[[BLANK, *codes_of(column, missing)]] = 0
-        self.answered, self.distinct = int(counts.sum()), np.count_nonzero(counts)
+        self.answered, self.distinct = int(counts.sum()), int(np.count_nonzero(counts))
         number_counts, word_counts = np.split(counts[1:], [len(column.numbers)])
         self.numbers, self.number_counts = column.numbers[number_counts > 0], number_counts[number_counts > 0]
         self.words, self.word_counts = column.words[word_counts > 0], word_counts[word_counts > 0]

@@ -56,8 +56,22 @@ def in_categories(column: Column, choice: ColumnChoice) -> ColumnChoice:
     return choice.but(rare_below=rare_below(answered))
 
 
+def _are_codes(column: Column, choice: ColumnChoice) -> bool:
+    """Unlabelled codes run from 1, and unlike a count their frequencies jump about."""
+    codes = amounts(column, choice)
+    if len(codes) > 9 or column.numbers[codes - 1].tolist() != list(range(1, len(codes) + 1)):
+        return False
+    counts = column.counts()[codes]
+    peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
+    return bool((peaks > 3 * counts + 10).any())
+
+
 def treated(column: Column, choice: ColumnChoice) -> ColumnChoice:
-    if is_numeric(column, choice) and len(amounts(column, choice)) > LONGEST_SCALE:
+    if (
+        is_numeric(column, choice)
+        and len(amounts(column, choice)) > LONGEST_SCALE
+        and not _are_codes(column, choice)
+    ):
         ranged = in_ranges(column, choice)
         # Nearly everyone may give one number: the rest then make one range.
         return ranged if ranged.cuts else in_ranges(column, choice, groups=50)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QSplitter, QVBoxLayo
 
 from engine.errors import UserError
 from engine.survey import editing
-from engine.survey.choices import ColumnChoice, Preparation
+from engine.survey.choices import ColumnChoice, Preparation, Use
 from engine.survey.encoding import check
 from engine.survey.proposals import propose, with_edits
 from engine.survey.record import warnings_for
@@ -226,18 +226,20 @@ class PreparePage(Page):
         self.completeChanged.emit()
 
     def _change_cluster(self) -> None:
-        name = self.cluster.currentData()
-        if name != self.preparation.cluster:
-            self._go_to(
-                self._history[-1]._replace(preparation=self.preparation.but(cluster=name, stratum=None))
-            )
+        name, now = self.cluster.currentData(), self._history[-1]
+        if name and name == self.preparation.outcome:
+            self.show_error(UserError(f'"{name}" is the outcome: choose another column for the clusters.'))
+        elif name != self.preparation.cluster:
+            aside = [editing.set_aside(self.preparation.choice(name))] if name else []
+            preparation = self.preparation.with_choices(aside).but(cluster=name, stratum=None)
+            self._go_to(now._replace(preparation=preparation, edited=now.edited | {c.name for c in aside}))
 
     def _toggle_selected(self) -> None:
         selected = self._with_choices(self.table.selected())
         self._use(self.table.selected(), not all(choice.used for _, choice in selected))
 
     def _use(self, names: list[str], used: bool) -> None:
-        use = "excluded" if not used else "continuous" if self.preparation.continuous else None
+        use: Use | None = "excluded" if not used else "continuous" if self.preparation.continuous else None
         self.editor.apply(
             lambda review, choice: editing.used_as(review, choice, use), self._with_choices(names)
         )

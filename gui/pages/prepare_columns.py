@@ -136,9 +136,7 @@ class ColumnsView(QTableView):
         header.resizeSection(GAPS, self.fontMetrics().horizontalAdvance("000,000") + 12)
 
     def selected(self) -> list[str]:
-        rows = {
-            row for span in self.selectionModel().selection() for row in range(span.top(), span.bottom() + 1)
-        }
+        rows = {index.row() for index in self.selectedIndexes()}
         return [self.columns.names[row] for row in sorted(rows)]
 
     def select(self, name: str) -> None:

@@ -24,7 +24,7 @@ GAP_LEVELS = {
     "": "Leave rows out",
     **{level: f'Keep as "{level}"' for level in (NOT_ASKED, NO_ANSWER, "No")},
 }
-GROUPS = {None: "As typed", **{count: f"{count} equal groups" for count in range(2, 11)}}
+GROUPS = {count: f"{count} equal groups" if count else "As typed" for count in (None, *range(2, 11))}
 VARIOUS = {None: "(various)"}
 
 

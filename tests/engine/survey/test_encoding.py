@@ -153,6 +153,6 @@ def test_the_example_is_what_its_script_writes_and_is_labelled_simulated(tmp_pat
     assert record.simulated and example.NOTICE in record.remarks
 
 
-def test_choices_and_the_example_import_without_pandas():
-    check = "import sys, engine.survey.choices, engine.survey.example; print({'pandas', 'numpy'} & set(sys.modules))"
-    assert subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout == "set()\n"
+def test_choices_and_the_example_import_without_numpy():
+    check = "import sys, engine.survey.choices, engine.survey.example; print('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout == "False\n"

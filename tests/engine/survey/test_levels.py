@@ -17,6 +17,7 @@ from tests.engine.survey.made_up import drawn
         ["never_boil", "sometimes_boil", "always_boil"],
         ["<5", "5-14", "15+"],
         ["<5", ">=5"],
+        ["<1", "1", "2", "5+", "does not watch"],
         ["1 Lowest", "2 Low", "3 High"],
         ["Under 30 minutes", "2 hours", "1 day"],
         ["Group 2", "group 3", "Group 10"],
@@ -52,13 +53,20 @@ def test_rare_answers_are_pooled_and_rare_steps_join_a_neighbour(proposed):
     columns = proposed(
         {
             "crop": ["Ann's own mix", "teff", "teff"] + drawn(["maize", "rice"], 297) + ["oats"] * 3,
-            "rooms": [5, 4, 4] + drawn([1, 2, 3], 300, 1),
+            "rooms": [5, 4, 4, *drawn([1, 2, 3], 300, 1)],
             "owner": ["don't know"] * 2 + drawn(["yes", "no"], 301, 2),
         }
     )
     assert columns["crop"]["levels"] == ["maize", "rice", "Other or rare answers"]
     assert columns["rooms"]["levels"] == ["1", "2", "3 to 5"]
     assert (columns["owner"]["levels"], columns["owner"]["missing"]) == (["no", "yes"], 0)
+
+
+def test_unlabelled_codes_are_not_cut_like_a_count(proposed):
+    work = drawn(range(1, 9), 1000, 0, [0.4, 0.1, 0.02, 0.03, 0.25, 0.04, 0.13, 0.03])
+    rooms = drawn(range(1, 9), 1000, 1, [0.1, 0.2, 0.25, 0.2, 0.1, 0.07, 0.05, 0.03])
+    columns = proposed({"work": work, "rooms": rooms})
+    assert (columns["work"]["use"], columns["rooms"]["use"]) == ("categorical", "binned")
 
 
 def test_a_rare_answer_is_not_the_reference(proposed):

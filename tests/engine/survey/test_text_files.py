@@ -130,6 +130,12 @@ def test_case_and_spacing_do_not_make_a_new_answer(read):
     assert cells(survey)["a"] == ["Don't know"] * 3 + ["yes"] * 4 + ["1 2", "12"]
 
 
+def test_a_number_that_could_be_read_two_ways_gets_a_note(read):
+    survey = read('income,sex\n"1,500",f\n900,m\n')
+    assert cells(survey)["income"] == ["1500", "900"]
+    assert survey.notes == ("A number written like 1,234 is read as over a thousand.",)
+
+
 def test_ticks_listed_with_commas_are_not_decimals(read):
     assert cells(read('a,b\n"1,2",x\n"1,2,3",y\n4,x\n'))["a"] == ["1,2", "1,2,3", "4"]
 
