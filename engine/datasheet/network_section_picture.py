@@ -1,17 +1,21 @@
 """The drawing of the learned network, in parts when one page cannot hold it."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 from functools import lru_cache
+
+import numpy as np
 
 from engine.datasheet.charts.links import link_pen, routed_link
 from engine.datasheet.charts.shapes import Key, Line, NetworkDrawing, NodeBox
 from engine.datasheet.wording import percent
 from engine.graphs.layout import layered_layout
 from engine.graphs.layout_layers import Edge
-from engine.links.findings import LIKELY, LearnedNetwork, Link
+from engine.links.findings import LIKELY, LearnedNetwork, Link, Votes
 
 PAGES = {"A4": (490.0, 570.0), "Letter": (490.0, 520.0)}  # points, leaving room for the heading
 ONE_PICTURE = 48  # variables
+MOST_LINKS = 110  # in one picture
 PART = 36  # variables in each picture of a larger network
 MOST_PARTS = 8
 FAINTEST = 0.05  # the lowest confidence that the slider can bring in
@@ -30,13 +34,19 @@ def parts(network: LearnedNetwork) -> list[list[int]]:
     linked = _ends(waiting)
     if not linked:
         return []
-    if len(linked) <= ONE_PICTURE:
+    if len(linked) <= ONE_PICTURE and len(waiting) <= MOST_LINKS:
         faint = [v for v in _ends(_faint(network)) if v not in linked]
         return [sorted(linked + faint[: ONE_PICTURE - len(linked)])]
     found: list[list[int]] = []
     while waiting and len(found) < MOST_PARTS:
         chosen = [network.outcome] if network.outcome in _ends(waiting) else []
         while len(chosen) < PART - 1 and (joining := _next_variables(chosen, waiting)):
+            inside = {*chosen, *joining}
+            if (
+                sum(link.source in inside and link.target in inside for link in network.likely_links)
+                > MOST_LINKS
+            ):
+                break
             chosen += joining
         found.append(sorted(v for v in chosen if v is not None))
         waiting = [link for link in waiting if not {link.source, link.target} <= set(chosen)]
@@ -108,11 +118,19 @@ def _details(network: LearnedNetwork, link: Link) -> str:
         return f"{relation(network, link)}\nNot resampled, so it has no confidence."
     source, target = network.labels[link.source], network.labels[link.target]
     confidence = "Required by the team" if link.required else f"Confidence {confidence_text(link.confidence)}"
+    forward, backward, undirected, absent = whole_percents(link.votes)
     return (
-        f"{relation(network, link)}\n{confidence}. Votes: {percent(link.votes.forward)} for {source} → "
-        f"{target}; {percent(link.votes.backward)} for the reverse; {percent(link.votes.undirected)} for a "
-        f"link with no direction; {percent(link.votes.absent)} for no link."
+        f"{relation(network, link)}\n{confidence}. Votes: {forward}% for {source} → {target}; {backward}% "
+        f"for the reverse; {undirected}% for a link with no direction; {absent}% for no link."
     )
+
+
+def whole_percents(votes: Votes) -> list[int]:
+    """Rounded by largest remainder, so that they add up to 100."""
+    exact = np.round(100 * np.array(astuple(votes)), 6)
+    whole = exact.astype(int)
+    whole[np.argsort(whole - exact, kind="stable")[: 100 - whole.sum()]] += 1
+    return whole.tolist()
 
 
 def confidence_text(confidence: float) -> str:

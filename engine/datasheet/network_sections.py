@@ -1,18 +1,15 @@
 """The datasheet's sections on the network learned from the user's own data."""
 
 from collections.abc import Iterator
-from dataclasses import astuple
-
-import numpy as np
 
 from engine.datasheet.advice import reliance
 from engine.datasheet.model import Block, Bullets, Exhibit, Facts, Paragraph, Section, Subheading, Table
 from engine.datasheet.network_section_effects import effects_section
-from engine.datasheet.network_section_picture import confidence_text, drawings, parts
+from engine.datasheet.network_section_picture import confidence_text, drawings, parts, whole_percents
 from engine.datasheet.network_section_votes import votes_section
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.wording import count, listed, shortened
-from engine.links.findings import LearnedNetwork, Link, Resampled, Votes
+from engine.links.findings import LearnedNetwork, Link, Resampled
 from engine.links.resampling import FEWEST_CLUSTERS
 from engine.specification import Specification
 from engine.study.findings import Findings
@@ -229,14 +226,6 @@ def _listing(network: LearnedNetwork) -> Iterator[Block]:
     yield Table(
         title, tuple(header), tuple(rows), tuple(widths), "lclrrrrr"[: len(header)], note=" ".join(notes)
     )
-
-
-def whole_percents(votes: Votes) -> list[int]:
-    """Rounded by largest remainder, so that they add up to 100."""
-    exact = np.round(100 * np.array(astuple(votes)), 6)
-    whole = exact.astype(int)
-    whole[np.argsort(whole - exact, kind="stable")[: 100 - whole.sum()]] += 1
-    return whole.tolist()
 
 
 def _basis(spec: Specification, network: LearnedNetwork) -> Iterator[Block]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from itertools import zip_longest
+from itertools import dropwhile, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,11 @@ class Knowledge(Frozen):
     @property
     def empty(self) -> bool:
         return not (any(self.tiers) or self.forbidden or self.required)
+
+    def after(self, name: str) -> set[str]:
+        """The variables in later tiers than `name`'s."""
+        onwards = dropwhile(lambda tier: name not in tier, self.tiers)
+        return {later for tier in list(onwards)[1:] for later in tier}
 
     def within(self, names: Sequence[str]) -> "Knowledge":
         """What still applies when only `names` are analysed."""

@@ -1,5 +1,6 @@
 """Lead each link from box to box, around the others."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,6 +41,11 @@ def routes_of(
                 middle = box.x + (n + 0.5 - len(others) / 2) * share
                 leeway = max(share / 2 - 5, 0)
                 ports[node, other] = min(max((x[other] + box.x) / 2, middle - leeway), middle + leeway)
+    lanes = {}  # how far a link may stray from a point of its way without meeting the link beside it
+    for row, band in zip(rows.slots, bands, strict=True):
+        ways = [-math.inf, *(x[slot] for slot in row if slot >= rows.nodes), math.inf]
+        for left, at, right in zip(ways, ways[1:], ways[2:], strict=False):
+            lanes.update({(at, y): ((left + at) / 2 + 1.5, (at + right) / 2 - 1.5) for y in band})
     routes = []
     for chain in rows.chains:
         points: list[Point] = []
@@ -55,7 +61,7 @@ def routes_of(
                 not downwards,
             )
             points += leaving + arriving[::-1]
-        routes.append(_straightened(points, boxes))
+        routes.append(_straightened(points, boxes, lanes))
     return routes
 
 
@@ -89,25 +95,30 @@ def detour(edge: Edge, rows: Rows, boxes: Sequence[Box], bands: Sequence[Point])
     return (*points, *_ending(target, end, bands[last], first >= last)[::-1])
 
 
-def _straightened(points: list[Point], boxes: Sequence[Box]) -> tuple[Point, ...]:
+def _straightened(points: list[Point], boxes: Sequence[Box], lanes: dict[Point, Point]) -> tuple[Point, ...]:
     """Staircases become slopes where there is room. The first and last steps stay as they are."""
     kept, at = points[:2], 1
     while at < len(points) - 1:
-        reach = (n for n in range(len(points) - 2, at + 1, -1) if _clear(points[at], points[n], boxes))
+        reach = (n for n in range(len(points) - 2, at + 1, -1) if _clear(points[at : n + 1], boxes, lanes))
         at = next(reach, at + 1)
         kept.append(points[at])
     return tuple(kept)
 
 
-def _clear(start: Point, end: Point, boxes: Sequence[Box]) -> bool:
-    (x0, top), (x1, bottom) = sorted((start, end), key=lambda point: point[1])
+def _clear(points: list[Point], boxes: Sequence[Box], lanes: dict[Point, Point]) -> bool:
+    """Whether a straight line from the first point to the last keeps to its lanes and off the boxes."""
+    (x0, top), (x1, bottom) = sorted((points[0], points[-1]), key=lambda point: point[1])
+
+    def x_at(y: float) -> float:
+        return x0 + (x1 - x0) * (y - top) / (bottom - top)
+
+    if not all(lanes[p][0] <= x_at(p[1]) <= lanes[p][1] for p in points[1:-1] if p in lanes):
+        return False
     for box in boxes:
-        low, high = (
-            max(top, box.y - box.height / 2 - CLEARANCE),
-            min(bottom, box.y + box.height / 2 + CLEARANCE),
-        )
+        reach = box.height / 2 + CLEARANCE
+        low, high = max(top, box.y - reach), min(bottom, box.y + reach)
         if low < high:
-            left, right = sorted(x0 + (x1 - x0) * (y - top) / (bottom - top) for y in (low, high))
+            left, right = sorted((x_at(low), x_at(high)))
             if left - CLEARANCE < box.x + box.width / 2 and right + CLEARANCE > box.x - box.width / 2:
                 return False
     return True

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -52,6 +53,11 @@ def learned_network(
         likely = drawn & (resampled.confidence >= LIKELY)
     if outcome is not None and (estimates := by_resample(batches, "effects", spec.resamples)):
         effects = effects_across(estimates, outcome, single["compared"], answers, likely)
+        # Tiers bar arrows only, so a path may still lead back in time through a variable in no tier.
+        later = spec.knowledge.after(names[outcome])
+        effects = replace(
+            effects, effects=tuple(e for e in effects.effects if names[e.variable] not in later)
+        )
     return LearnedNetwork(
         algorithm=algorithm,
         names=names,

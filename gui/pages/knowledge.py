@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QPushButton,
+    QSizePolicy,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
@@ -48,6 +49,9 @@ class KnowledgePage(Page):
         halves.addLayout(self._time_order(), 1)
         halves.addLayout(self._arrows(), 1)
         self.body.addLayout(halves, 1)
+        for view in (self.table, self.rules):  # they give way, so that the buttons below stay in sight
+            view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+            view.setMinimumHeight(110)
 
     def _time_order(self) -> QVBoxLayout:
         self.search = QLineEdit(placeholderText="Find a column", clearButtonEnabled=True)
@@ -69,6 +73,7 @@ class KnowledgePage(Page):
         actions.addWidget(self.place)
         actions.addWidget(self.tier, 1)
         half = QVBoxLayout()
+        half.setSpacing(6)
         half.addWidget(heading("Time order"))
         half.addWidget(
             hint("Nothing else causes tier 1, such as age or sex. A later tier cannot cause an earlier one.")
@@ -105,6 +110,7 @@ class KnowledgePage(Page):
         self.load.clicked.connect(self._load)
         self.save.clicked.connect(self._save)
         half = QVBoxLayout()
+        half.setSpacing(6)
         half.addWidget(heading("Particular arrows"))
         half.addWidget(hint("Add only what you are sure of. Every rule is obeyed, whatever the data say."))
         for row in (

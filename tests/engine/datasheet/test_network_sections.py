@@ -8,8 +8,8 @@ import pytest
 from engine.dataset import Dataset
 from engine.datasheet.compose import compose
 from engine.datasheet.model import Exhibit, Paragraph, Table
-from engine.datasheet.network_section_picture import PART, parts
-from engine.datasheet.network_sections import network_headline, network_sections, whole_percents
+from engine.datasheet.network_section_picture import PART, parts, whole_percents
+from engine.datasheet.network_sections import network_headline, network_sections
 from engine.datasheet.pdf.document import render_pdf
 from engine.forecast.worlds import look_alikes
 from engine.links.findings import Link, Votes

@@ -69,3 +69,9 @@ def test_the_reference_is_no_or_else_the_first_common_answer():
         "ordered": ["1"] * 30 + ["2"] * 40 + ["3"] * 30,
     }
     assert compared_answers(survey(columns)) == [[1, 0], [1, 2], [0, 1, 2]]
+
+
+def test_nothing_later_than_the_outcome_is_reported_as_its_cause():
+    assert set(effects_of(learned(chain(), outcome="C"))) == {"A", "B"}
+    knowledge = Knowledge(tiers=[[], ["C"], ["A"]])
+    assert set(effects_of(learned(chain(), outcome="C", knowledge=knowledge))) == {"B"}
