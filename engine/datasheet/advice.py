@@ -6,7 +6,7 @@ from typing import Literal
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import PHRASES
 from engine.datasheet.verdict import chance
-from engine.datasheet.wording import count, listed, money, of_ten, percent, setting, tenths
+from engine.datasheet.wording import count, listed, money, of_ten, percent, percent_beside, setting, tenths
 from engine.forecast.findings import Recommendation
 from engine.forecast.worlds import clustering
 from engine.specification import SurveySource
@@ -44,6 +44,8 @@ def reliance(outlook: Outlook, metric: Metric) -> Reliance:
 
 def next_steps(outlook: Outlook) -> list[str]:
     steps = _for_plan(outlook) if outlook.planning else _for_data(outlook)
+    if outlook.spec.worlds.kind == "published":
+        steps.insert(0, "Before deciding anything, run this again with realistic worlds.")
     return [step for step in steps if step]
 
 
@@ -137,11 +139,18 @@ def _try_again(outlook: Outlook, row: Recommendation) -> str:
         )
     first = outlook.sample_sizes[0] if outlook.sample_sizes else outlook.size
     before, after = outlook.share(first), row.share
-    text = f"Run the plan again with more than {row.samples:,} respondents"
+    now = percent_beside(after, outlook.spec.goals.share)
+    text = "Run the plan again with more respondents"
     if after - before >= 0.05:
-        text += f": the chance rose from {percent(before)} at {first.samples:,}"
-    elif first != outlook.size:
-        text = f"More respondents did little: the chance is much the same with {first.samples:,}"
+        text += (
+            f": the chance rose from {percent(before)} with {first.samples:,} to {now} with {row.samples:,}"
+        )
+    elif first != outlook.size and not math.isnan(outlook.figure(metric := outlook.hardest_goal).median):
+        text = (
+            f"Do not count on a slightly larger survey: {METRICS[metric].plain.lower()} typically go from "
+            f"{outlook.median(metric, first)} with {first.samples:,} to {outlook.median(metric)} with "
+            f"{row.samples:,} respondents"
+        )
     pilot = " A pilot or earlier survey would narrow the forecast." if _could_pilot(outlook) else ""
     return f"{text}.{pilot}"
 
@@ -154,7 +163,12 @@ def _for_plan(outlook: Outlook) -> list[str]:
         return [_try_again(outlook, row), _settle(outlook, row), _analysis(outlook)]
     enrol = f"Enrol {fieldwork(outlook, row)}."
     if row.status == "met" or row.samples_range[1] != row.samples:
-        enrol += f" Allowing for simulation error, the interviews needed are {needed_range(outlook, row)}."
+        enrol += (
+            " Allowing for simulation error, the complete interviews "
+            f"needed could be {needed_range(outlook, row)}."
+        )
+        if row.samples_range[1] is None:
+            enrol += " Run more trials, with larger sizes, before fixing a budget."
     else:
         enrol += " Fewer may do: run the plan again with smaller sizes to find out."
     shorten = f"Keep the analysis to {row.variables} variables." if row.variables < spec.variables[-1] else ""
@@ -197,8 +211,8 @@ def more_respondents(outlook: Outlook) -> str:
     if row.status == "met-at-smallest":
         return f"The respondents in hand would meet {outlook.goal}{learner}."
     return (
-        f"About {row.samples:,} respondents in all would meet {outlook.goal}{learner} "
-        f"({needed_range(outlook, row)}, allowing for simulation error)."
+        f"About {row.samples:,} respondents in all would meet {outlook.goal}{learner}. "
+        f"Allowing for simulation error, the number could be {needed_range(outlook, row)}."
     )
 
 

@@ -22,7 +22,7 @@ PHRASES: dict[Metric, Phrases] = {
     ),
     "skeleton_precision": Phrases(
         "of 10 links drawn, expect {} to be real",
-        "be right about at least {} of the links drawn",
+        "draw links of which at least {} are real",
         "no link was drawn",
     ),
     "v_recall": Phrases(
@@ -32,17 +32,17 @@ PHRASES: dict[Metric, Phrases] = {
     ),
     "v_precision": Phrases(
         "of 10 directions claimed, expect {} to be right",
-        "be right about at least {} of the directions claimed",
+        "claim directions of which at least {} are right",
         "no direction was claimed",
     ),
     "pcor": Phrases(
-        "of 10 real effects on an outcome, expect to find {}",
-        "find at least {} of the real effects on an outcome",
+        "of 10 real effects on the outcome, expect to find {}",
+        "find at least {} of the real effects on the outcome",
         "there was no real effect large enough to count",
     ),
     "wrong_effects": Phrases(
         "of 10 effects claimed, expect {} to be wrong",
-        "be wrong about at most {} of the effects claimed",
+        "claim effects of which at most {} are wrong",
         "no effect was claimed",
     ),
 }

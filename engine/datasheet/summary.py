@@ -44,12 +44,9 @@ def _basis(outlook: Outlook) -> str:
     spec = outlook.spec
     kind = "realistic world" if spec.worlds.kind == "realistic" else "published-method world"
     like = " like these data" if outlook.forecast.conditioned and not outlook.planning else ""
-    goal = (
-        f"The goal is {'an' if setting(spec.goals.share)[0] == '8' else 'a'} "
-        f"{setting(spec.goals.share)} chance of success"
-    )
+    goal = f"The goal is for {setting(spec.goals.share)} of them to succeed"
     if len(spec.thresholds) > 1:
-        goal += f", which is to {goal_phrase(spec.thresholds)}"
+        goal += f", and success is to {goal_phrase(spec.thresholds)}"
     text = (
         f"We tested the analysis on {count(outlook.worlds, kind)}{like}: invented populations whose true "
         f"causes are known. {goal}. The figures below are for the typical world, with {outlook.design}. "

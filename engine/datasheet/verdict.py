@@ -24,7 +24,9 @@ def verdict(outlook: Outlook) -> Verdict:
     else:
         found = _for_plan(outlook) if outlook.planning else _for_data(outlook, share)
     if not outlook.complete:
-        return Verdict("unknown", "Provisional", f"On the trials so far: {found.sentence}")
+        return Verdict(
+            "unknown", "Provisional", f"On the trials so far, {found.sentence[0].lower()}{found.sentence[1:]}"
+        )
     if found.tone == "good" and outlook.spec.worlds.kind == "published":
         found = Verdict("mixed", f"{found.status} in the best case", found.sentence)
     if outlook.worlds < FEW_WORLDS:
@@ -43,10 +45,11 @@ def aim(outlook: Outlook) -> str:
 
 def chance(outlook: Outlook, share: float) -> str:
     """What follows "the chance is": the share of worlds that succeed, never called certain."""
+    very = "very " if outlook.worlds >= 2 * FEW_WORLDS else ""
     if share < 0.05 <= outlook.spec.goals.share:
-        return "very small"
+        return f"{very}small"
     if share > 0.95 >= outlook.spec.goals.share:
-        return "very high"
+        return f"{very}high"
     return f"about {percent_beside(min(share, 0.999), outlook.spec.goals.share)}"
 
 

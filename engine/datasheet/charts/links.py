@@ -63,6 +63,7 @@ def forest_plot(effects: Sequence[Effect], doubtful: str = "Direction cannot be 
     low, high = min([-0.75, *ends]) - 0.1, max([0.75, *ends]) + 0.1
     steps = (2, 5, 10, 20) if high - low < 5 else (3, 10, 30, 100)
     ticks = [(0.0, "1"), *((math.log(s), f"{s}") for s in steps), *((-math.log(s), f"1/{s}") for s in steps)]
+    ticks = [(x, f"{'≥' if x > 0 else '≤'}{text}" if abs(x) > limit - 1e-9 else text) for x, text in ticks]
     pen = Pen(ACCENT, 1.3)
     marks: list[Mark] = [Line(((0, 0.4), (0, len(effects) + 0.6)), Pen(INK, 0.8))]
     rows = list(zip(range(len(effects), 0, -1), effects, strict=True))

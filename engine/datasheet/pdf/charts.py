@@ -22,13 +22,10 @@ def exhibit(block: Exhibit, width: float, tallest: float) -> Sized:
     """The title, the charts side by side, and how to read them, within `tallest`."""
     title, reading = text(block.title, CAPTION, width, most=3), text(block.reading, NOTE, width)
     each = (width - BETWEEN * (len(block.charts) - 1)) / len(block.charts)
-    fullest = max((chart.legend for chart in block.charts), key=len)
-    shared = all(
-        {key.text for key in chart.legend} <= {key.text for key in fullest} for chart in block.charts
-    )
-    keys = (
-        legend(fullest, width) if shared else beside([legend(c.legend, each) for c in block.charts], BETWEEN)
-    )
+    if set.intersection(*({key.text for key in chart.legend} for chart in block.charts)):
+        keys = legend(list({key.text: key for chart in block.charts for key in chart.legend}.values()), width)
+    else:
+        keys = beside([legend(chart.legend, each) for chart in block.charts], BETWEEN)
     room = tallest - title.height - keys.height - reading.height - 10
     charts = beside([_chart(chart, each, room) for chart in block.charts], BETWEEN)
     return stack([title, gap(4), charts, gap(3), keys, gap(3), reading])

@@ -89,27 +89,28 @@ class _Document:
         return file.getvalue()
 
     def _section(self, number: int, section: Section) -> list[Flowable]:
-        """A heading shares its page with the start of what follows, and so does a short introduction."""
+        """A heading shares its page with the start of what follows, and an introduction never starts low."""
         story: list[Flowable] = []
         waiting: list[Sized] = [self._opening(number, section)]
         space = 20.0
-        for place, block in enumerate(section.blocks):
-            if not (parts := self._block(block)):
+        blocks = list(section.blocks)
+        while blocks:
+            first, block = len(blocks) == len(section.blocks), blocks.pop(0)
+            before = (
+                3 if waiting and not first else 6 if isinstance(block, Paragraph | Bullets | Facts) else 11
+            )
+            room = self.height - sum(part.height for part in waiting) - before - 1
+            parts = [self._exhibit(block, blocks, room)] if isinstance(block, Exhibit) else self._block(block)
+            if not parts:
                 continue
-            before = 6 if isinstance(block, Paragraph | Bullets | Facts) else 11
-            if waiting and sum(part.height for part in waiting) + before + parts[0].least > self.height:
-                story += _kept_together(waiting, space)
-                waiting = []
-            if not waiting:
-                space = before
+            if waiting:
+                waiting.append(gap(before))
             else:
-                waiting.append(
-                    gap(3 if place and isinstance(section.blocks[place - 1], Subheading) else before)
-                )
+                space = before
             waiting.append(parts[0])
-            introduces = place == 0 and isinstance(block, Paragraph | Bullets) and parts[0].height < 70
-            if len(parts) > 1 or not (introduces or isinstance(block, Subheading)):
-                story += _kept_together(waiting, space)
+            if not isinstance(block, Subheading):
+                introduces = first and bool(blocks) and isinstance(block, Paragraph | Bullets)
+                story += _kept_together(waiting, space, self.height / 3 if introduces else 0)
                 story += [piece for part in parts[1:] for piece in _kept_together([part], 2.5)]
                 waiting = []
         return story + (_kept_together(waiting, space) if waiting else [])
@@ -127,7 +128,15 @@ class _Document:
             parts += [gap(5), panel(answered, self.width, PANEL, ACCENT, 6)]
         return stack(parts)
 
-    def _block(self, block: Block) -> list[Sized]:
+    def _exhibit(self, block: Exhibit, following: list[Block], room: float) -> Sized:
+        """Shrunk to share a page with its heading, and with any warning about it, taken from `following`."""
+        after: list[Sized] = []
+        while following and isinstance(following[0], Paragraph) and following[0].kind == "warning":
+            after += [gap(6), warning(following[0].text, self.width)]
+            del following[0]
+        return stack([exhibit(block, self.width, room - sum(part.height for part in after)), *after])
+
+    def _block(self, block: Paragraph | Subheading | Bullets | Facts | Table) -> list[Sized]:
         match block:
             case Paragraph(kind="warning"):
                 return [warning(block.text, self.width)]
@@ -142,8 +151,6 @@ class _Document:
                 return [tables.facts(block, self.width)]
             case Table():
                 return [tables.table(block, self.width)]
-            case Exhibit():
-                return [exhibit(block, self.width, self.height - 2)]
 
     def _bookmark(self, number: int, title: str) -> Sized:
         def paint(canvas: Canvas) -> None:
@@ -190,9 +197,10 @@ class _Document:
             canvas.endForm()
 
 
-def _kept_together(parts: Sequence[Sized], space: float) -> list[Flowable]:
+def _kept_together(parts: Sequence[Sized], space: float, least: float = 0) -> list[Flowable]:
     """Starts a new page unless there is room for all the parts up to the start of the last."""
-    return [_RoomFor(sum(part.height for part in parts[:-1]) + parts[-1].least, space), *parts]
+    needed = sum(part.height for part in parts[:-1]) + parts[-1].least
+    return [_RoomFor(max(needed, least), space), *parts]
 
 
 class _RoomFor(CondPageBreak):

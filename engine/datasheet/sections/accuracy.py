@@ -13,6 +13,7 @@ from engine.forecast.findings import Figure
 from engine.specification import Size, Specification
 from engine.vocabulary import ALGORITHMS, METRICS, Metric
 
+FEWEST_TO_SPLIT = 3  # worlds of each structure type
 MOST_COLUMNS = 6  # sample sizes in one table
 
 
@@ -26,7 +27,7 @@ class Topic(NamedTuple):
 EFFECTS = Topic(
     "Proportion of Correct Odds Ratios",
     "Correctness of Causal Effects",
-    "Will the analysis show what raises or lowers an outcome?",
+    "Will the analysis show what raises or lowers the outcome?",
     ("pcor", "wrong_effects"),
 )
 LINKS = Topic(
@@ -86,7 +87,10 @@ def _section(outlook: Outlook, topic: Topic, explanation: str) -> Section:
     if topic.metrics[0] not in outlook.metrics:
         answer = "This is left out: odds ratios compare categories, and these data are analysed as numbers."
         return Section(
-            title, topic.question, answer, (Paragraph("To have these figures, bin the numbers instead."),)
+            title,
+            topic.question,
+            answer,
+            (Paragraph("To have these figures, group the numbers into ranges instead.", "note"),),
         )
     first, second = (everyday(metric, outlook.figure(metric).median) for metric in topic.metrics)
     answer = f"{capitalised(first)}. {capitalised(second)}."
@@ -101,17 +105,17 @@ def _section(outlook: Outlook, topic: Topic, explanation: str) -> Section:
 
 def _spread(outlook: Outlook, topic: Topic) -> Iterator[Block]:
     charts = tuple(violins.by_learner(outlook, metric) for metric in topic.metrics)
-    yield Exhibit("Each learner, across the worlds", charts, readings.VIOLINS)
+    reading = readings.VIOLINS
     for metric in topic.metrics:
-        figure = outlook.figure(metric)
-        if figure.undefined:
-            yield Paragraph(
-                f"{METRICS[metric].plain}: with {outlook.learner}, {count(figure.undefined, 'world')} of "
-                f"{figure.undefined + len(figure.values):,} gave no figure, as {PHRASES[metric].undefined}.",
-                "note",
+        if (figure := outlook.figure(metric)).undefined:
+            reading += (
+                f" With {outlook.learner}, “{METRICS[metric].plain.lower()}” leaves out "
+                f"{count(figure.undefined, 'world')} where {PHRASES[metric].undefined}."
             )
+    yield Exhibit("Each learner, across the worlds", charts, reading)
     goal = outlook.hardest_goal
-    if goal in topic.metrics and len(set(outlook.figure(goal).structures)) > 1:
+    structures = outlook.figure(goal).structures
+    if goal in topic.metrics and 1 < len(set(structures)) <= len(structures) / FEWEST_TO_SPLIT:
         yield Exhibit(
             f"{outlook.learner}, by the shape of the true network",
             (violins.by_structure(outlook, goal, outlook.algorithm),),

@@ -30,19 +30,22 @@ def stress_tests(outlook: Outlook) -> Section | None:
         for name, figures in cases.items()
         for metric in outlook.metrics
     }
+    large = {case: loss for case, loss in losses.items() if loss >= NOTABLE}
     notable = {
         (name, metric): loss
-        for (name, metric), loss in losses.items()
-        if loss >= NOTABLE and not loss < math.hypot(baseline[metric].error, cases[name][metric].error)
+        for (name, metric), loss in large.items()
+        if loss > 2 * math.hypot(baseline[metric].error, cases[name][metric].error)
     }
-    answer = f"No stress made any figure clearly worse, by {points(NOTABLE)} or more."
-    if notable:
-        name, metric = max(notable, key=notable.__getitem__)
+    answer = f"No stress made any figure worse by {points(NOTABLE)} or more."
+    if worst := notable or large:
+        name, metric = max(worst, key=worst.__getitem__)
+        before, after = (outlook.shown(metric, median(f, metric)) for f in (baseline, cases[name]))
         answer = (
-            f"The largest loss comes with {name.lower()}: {METRICS[metric].plain.lower()} go from "
-            f"{outlook.shown(metric, median(baseline, metric))} to "
-            f"{outlook.shown(metric, median(cases[name], metric))}."
+            f"The largest {'clear ' if notable else ''}loss comes with {name.lower()}: "
+            f"{METRICS[metric].plain.lower()} go from {before} to {after}."
         )
+        if not notable:
+            answer += " More trials are needed to tell that from simulation error."
     elif all(math.isnan(loss) for loss in losses.values()):
         answer = "The stress tests gave no figure to compare."
     named = {"No stress": baseline, **cases}
@@ -82,7 +85,8 @@ def stress_tests(outlook: Outlook) -> Section | None:
 def known_network(outlook: Outlook) -> Section | None:
     if not outlook.forecast.actual:
         return None
-    rows, marked, errors = [], set(), []
+    rows: list[tuple[str, ...]] = []
+    marked, errors = set(), []
     for metric in outlook.metrics:
         cells = []
         for column, algorithm in enumerate(outlook.spec.learners, 1):

@@ -148,10 +148,9 @@ def columns(spec: Specification) -> Section | None:
     blocks.append(
         Table(
             "Columns analysed",
-            ("Column", "Answers", "Missing", "What was done"),
-            tuple((_named(c), _answers(c), f"{c.missing:,}", c.treatment) for c in used),
-            widths=(3, 3, 0.9, 3),
-            align="llcl",
+            ("Column", "Answers", "What was done"),
+            tuple((_named(c), _answers(c), c.treatment) for c in used),
+            widths=(2.5, 3.5, 3.6),
         )
     )
     if aside:

@@ -78,7 +78,7 @@ def _designs(outlook: Outlook) -> list[Block]:
             (
                 str(row.variables),
                 _needed(row),
-                UNDEFINED if math.isnan(row.share) else advice.needed_range(outlook, row),
+                UNDEFINED if math.isnan(row.share) else capitalised(advice.needed_range(outlook, row)),
                 _share(outlook, row),
                 ALGORITHMS[row.algorithm],
                 _median_rule(row, spec.samples[-1]),
@@ -153,7 +153,8 @@ def _learners(outlook: Outlook) -> list[Block]:
     )
     medians = {metric: outlook.figure(metric).median for metric in goals}
     note = (
-        "The recommended learner is marked. Figures are medians. The time is for one search, "
+        "The recommended learner is marked. The chance is the share of worlds that succeed, "
+        "and the other figures are medians. The time is for one search, "
         "and the first learner pays for counts that all of them use."
     )
     if not any(math.isnan(median) for median in medians.values()):
@@ -163,7 +164,7 @@ def _learners(outlook: Outlook) -> list[Block]:
             f"wrong half the time, these data {'pass' if passes else 'fall short'}."
         )
     table = Table(
-        "The learners compared",
+        "The learners compared" if len(rows) > 1 else "The learner",
         (
             "Learner",
             f"Chance of meeting {outlook.goal}",
@@ -195,10 +196,16 @@ def _reliance(outlook: Outlook) -> Table:
             why += " Random guessing does about as well."
         answer = advice.RELIANCE_WORDS[advice.reliance(outlook, metric)]
         poor = outlook.shown(metric, figure.q25 if higher else figure.q75)
+        poor += "" if higher or poor == UNDEFINED else " wrong"
         rows.append((QUESTIONS[metric], answer, why, poor))
     header = ("Question", "Answer", "In the typical world", "In a poor world")
     return Table(
-        "What can be relied on", header, tuple(rows), (2.1, 0.85, 3.1, 0.7), "lllr", note=advice.RELIANCE_RULE
+        "What can be relied on",
+        header,
+        tuple(rows),
+        (2.1, 0.85, 3.15, 0.8),
+        "lllr",
+        note=advice.RELIANCE_RULE,
     )
 
 

@@ -132,6 +132,19 @@ def test_a_change_within_simulation_error_is_not_called_a_gain():
     assert section(findings, "Improving with More Samples").answer.startswith("Not clearly.")
 
 
+@pytest.mark.parametrize(("spread", "clear"), [(0.01, True), (0.3, False)])
+def test_a_loss_under_stress_is_marked_only_beyond_simulation_error(spread, clear):
+    findings = assess_findings(algorithms=("pc",))
+    before, after = (
+        {"pc": {**findings.forecast.stress.baseline["pc"], "pcor": figure([m - spread, m, m + spread])}}
+        for m in (0.6, 0.5)
+    )
+    stress = replace(findings.forecast.stress, baseline=before, stressed={"hidden-causes": after})
+    found = section(with_forecast(findings, stress=stress), "Stress Tests")
+    assert "effects found go from 60% to 50%" in found.answer
+    assert ("More trials are needed" not in found.answer) == bool(found.blocks[-1].marked) == clear
+
+
 @pytest.mark.parametrize("make", [plan_findings, assess_findings])
 def test_a_study_with_no_finished_trial_gives_no_figure(make):
     sheet = compose(replace(make(), forecast=None, complete=False))

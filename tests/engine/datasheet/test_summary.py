@@ -41,6 +41,17 @@ def test_a_plan_that_fails_names_the_closest_and_a_goal_within_reach():
     assert "30 (falls short)" in repr(sheet.sections[0])
 
 
+def test_a_goal_out_of_sight_still_shows_what_more_respondents_do():
+    findings = plan_findings(-2)
+    for samples, median in ((5000, 0.14), (15000, 0.26)):
+        findings.forecast.figures[Size(30, samples)]["order-qnml"]["pcor"] = figure([median])
+    summary = page_one(findings)
+    assert "the chance is small" in page_one(plan_findings(-2, trials=1)).verdict
+    assert "the chance is very small" in summary.verdict
+    assert "effects found typically go from 14% with 5,000 to 26% with 15,000" in summary.next_steps[0]
+    assert summary.next_steps[1].startswith("Or aim at links")
+
+
 def test_a_goal_is_never_lowered_to_more_than_it_was():
     findings = with_headline(plan_findings(0), reachable={"pcor": 0.83}, samples_range=(14000, None))
     steps = " ".join(page_one(findings).next_steps)

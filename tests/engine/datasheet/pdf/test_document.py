@@ -9,8 +9,9 @@ import pytest
 from PIL import Image
 
 from engine.datasheet.charts.links import Effect, forest_plot
+from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox
 from engine.datasheet.compose import compose
-from engine.datasheet.model import Exhibit, Section
+from engine.datasheet.model import Exhibit, Paragraph, Section
 from engine.datasheet.pdf.document import SIDE, render_pdf
 from engine.datasheet.pdf.fonts import unprintable_scripts
 from engine.errors import UserError
@@ -93,7 +94,7 @@ def test_an_unfinished_study_says_so_on_every_page(crowded):
 def test_names_stay_text_and_headers_repeat(crowded):
     pages = [text for text in page_texts(crowded) if ": age <b>5 & over" in text]
     assert len(pages) > 2
-    assert all("Column Answers Missing What was done" in text for text in pages)
+    assert all("Column Answers What was done" in text for text in pages)
     assert "=1+1" in pages[1]
     assert "Образование" in pages[1]
 
@@ -125,6 +126,16 @@ def test_nothing_is_clipped_or_overlaps_with_long_labels_and_many_columns(crowde
 )
 def test_nothing_is_clipped_or_overlaps_on_the_smallest_grid_or_a_large_one(grid):
     assert_tidy(printed(compose(plan_findings(1.5, trials=1, **grid))))
+
+
+def test_a_tall_picture_shares_its_page_with_its_heading_and_its_warning():
+    picture = NetworkDrawing(490, 700, (NodeBox((245, 350), 80, 20, ("Schooling",)),), ())
+    blocks = (Exhibit("", (picture,), ""), Paragraph("Do not rely on the arrows.", "warning"))
+    sheet = replace(
+        compose(plan_findings(trials=1)), sections=(Section("Network", "Which?", "These.", blocks),)
+    )
+    last = page_texts(printed(sheet))[-1]
+    assert all(words in last for words in ("Which?", "Schooling", "Do not rely"))
 
 
 def test_a_script_without_a_font_is_named_before_and_in_the_pdf():
