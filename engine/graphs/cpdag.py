@@ -1,4 +1,7 @@
-"""Equivalence classes of DAGs, as bool matrices in which an undirected link is set both ways."""
+"""Equivalence classes of DAGs, as bool matrices in which an undirected link is set both ways.
+
+The kernels are imported late, so that a process which only counts colliders never loads numba.
+"""
 
 from itertools import combinations
 
@@ -7,7 +10,6 @@ import numpy as np
 from engine.dataset import Array
 from engine.graphs.dag import ancestors
 from engine.graphs.knowledge import Constraints
-from engine.graphs.orientation import direct_all, pattern, propagate
 
 
 def barred_arrows(constraints: Constraints) -> Array:
@@ -17,6 +19,8 @@ def barred_arrows(constraints: Constraints) -> Array:
 
 def cpdag_of(dag: Array, constraints: Constraints | None = None) -> Array:
     """The DAG's class: an arrow stays only if every equivalent DAG that obeys the constraints has it."""
+    from engine.graphs.orientation import pattern, propagate
+
     dag = np.array(dag, dtype=bool, order="C")
     settled = np.zeros_like(dag) if constraints is None else barred_arrows(constraints).T.copy()
     graph = pattern(dag, settled)
@@ -42,6 +46,8 @@ def extend(graph: Array, rng: np.random.Generator, constraints: Constraints | No
     arrow on one loses its direction (or is dropped, if its reverse is forbidden), and links are
     directed one variable at a time, each time adding the fewest colliders.
     """
+    from engine.graphs.orientation import direct_all
+
     graph = np.array(graph, dtype=bool, order="C")
     if constraints is None:
         constraints = Constraints(np.zeros_like(graph), np.zeros_like(graph))

@@ -9,12 +9,15 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from engine.dataset import Array
-from engine.learn.lean import kernel_part
+from engine.learn.lean import kernel_step
 
 LANES = 8
+WIDTH = 16
+SMALL = 8
 BYTE_LIMIT = 255
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _WORDS = ir.VectorType(_I64, LANES)
+_COUNTS, _TERMS = ir.VectorType(_I32, WIDTH), ir.VectorType(ir.DoubleType(), WIDTH)
 
 
 def popcount_cycles() -> float:
@@ -34,6 +37,10 @@ def _vector_at(builder: Any, pointer: Any, index: Any, vector: Any) -> Any:
     return builder.bitcast(builder.gep(pointer, [index]), vector.as_pointer())
 
 
+def _entry(builder: Any, pointer: Any, index: Any) -> Any:
+    return builder.load(builder.gep(pointer, [index]))
+
+
 def _load(builder: Any, pointer: Any, index: Any, vector: Any = _WORDS) -> Any:
     return builder.load(_vector_at(builder, pointer, index, vector), align=4, typ=vector)
 
@@ -42,9 +49,9 @@ def _store(builder: Any, value: Any, pointer: Any, index: Any) -> None:
     builder.store(value, _vector_at(builder, pointer, index, value.type), align=4)
 
 
-def _broadcast(builder: Any, word: Any) -> Any:
-    first = builder.insert_element(_WORDS(None), word, _I32(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_I32, LANES)(None))
+def _broadcast(builder: Any, value: Any, vector: Any = _WORDS) -> Any:
+    first = builder.insert_element(vector(None), value, _I32(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_I32, vector.count)(None))
 
 
 def _call(builder: Any, name: str, result: Any, words: Any) -> Any:
@@ -86,7 +93,7 @@ def _overlaps(typing: Any, mask: Any, block: Any, words: Any, counts: Any) -> An
         mask, block, words, counts = _pointers(context, builder, signature, arguments)
 
         def term(index: Any) -> Any:
-            word = _broadcast(builder, builder.load(builder.gep(mask, [index])))
+            word = _broadcast(builder, _entry(builder, mask, index))
             both = builder.and_(word, _load(builder, block, builder.mul(index, _I64(LANES))))
             return _call(builder, "llvm.ctpop.v8i64", _WORDS, both)
 
@@ -107,8 +114,8 @@ def _add_bits(typing: Any, words: Any, stride: Any, rows: Any, count: Any, count
         words, stride, rows, count, counts = _pointers(context, builder, signature, arguments)
 
         def term(index: Any) -> Any:
-            row = builder.zext(builder.load(builder.gep(rows, [index])), _I64)
-            word = _broadcast(builder, builder.load(builder.gep(words, [builder.mul(row, stride)])))
+            row = builder.zext(_entry(builder, rows, index), _I64)
+            word = _broadcast(builder, _entry(builder, words, builder.mul(row, stride)))
             shifted = builder.lshr(word, _WORDS(list(range(LANES))))
             return builder.and_(shifted, _WORDS([0x0101010101010101] * LANES))
 
@@ -120,6 +127,59 @@ def _add_bits(typing: Any, words: Any, stride: Any, rows: Any, count: Any, count
     return types.void(words, types.int64, rows, types.int64, counts), emit
 
 
+def _draining(small: bool) -> Any:
+    """An intrinsic for `drain`. Counts that are all `small` are looked up within a register."""
+
+    @intrinsic
+    def drain(
+        typing: Any, counts: Any, table: Any, sums: Any, carried: Any, cap: Any, weight: Any, size: Any
+    ) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+            counts, table, sums, carried, cap, weight, size = _pointers(
+                context, builder, signature, arguments
+            )
+            cap, weight = _broadcast(builder, cap, _COUNTS), _broadcast(builder, weight, _COUNTS)
+            entries = [builder.fptoui(_entry(builder, table, _I64(n)), _I32) for n in range(SMALL)]
+            with cgutils.for_range_slice(builder, _I64(0), size, _I64(WIDTH)) as (at, _):
+                n = _load(builder, counts, at, _COUNTS)
+                if small:
+                    found = _COUNTS(None)
+                    for value in range(2, SMALL):
+                        matches = builder.icmp_unsigned("==", n, _COUNTS([value] * WIDTH))
+                        found = builder.select(matches, _broadcast(builder, entries[value], _COUNTS), found)
+                    found = builder.sitofp(found, _TERMS)
+                else:
+                    found = _TERMS(None)
+                    for lane in range(WIDTH):
+                        count = builder.zext(_entry(builder, counts, builder.add(at, _I64(lane))), _I64)
+                        found = builder.insert_element(found, _entry(builder, table, count), _I32(lane))
+                _store(builder, builder.fadd(_load(builder, sums, at, _TERMS), found), sums, at)
+                capped = builder.select(builder.icmp_unsigned("<", n, cap), n, cap)
+                more = builder.add(_load(builder, carried, at, _COUNTS), builder.mul(capped, weight))
+                _store(builder, more, carried, at)
+                _store(builder, _COUNTS(None), counts, at)
+
+        return types.void(counts, table, sums, carried, types.uint32, types.uint32, types.int64), emit
+
+    return drain
+
+
+_drain_small, _drain_any = _draining(True), _draining(False)
+
+
+@kernel_step
+def drain(counts: Array, most: int, table: Array, sums: Array, carried: Array, cap: int, weight: int) -> None:
+    """Add `table[counts]` to `sums` and `weight * min(counts, cap)` to `carried`, then zero the counts.
+
+    No count is above `most`. The arrays are padded to multiples of `WIDTH`. The table starts with two
+    zeros, and its first `SMALL` entries are whole numbers below 2³¹.
+    """
+    if most < SMALL:
+        _drain_small(counts, table, sums, carried, cap, weight, len(sums))
+    else:
+        _drain_any(counts, table, sums, carried, cap, weight, len(sums))
+
+
 @intrinsic
 def lowest_bit(typing: Any, word: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -128,20 +188,19 @@ def lowest_bit(typing: Any, word: Any) -> Any:
     return types.int64(types.uint64), emit
 
 
-@kernel_part
-def row_bit(answer: int) -> np.uint64:
-    """The bit that stands for an answer within its word of a row, in the order `count_rows` reads."""
-    return np.uint64(1) << np.uint64(8 * (answer & 7) + (answer >> 3 & 7))
+def row_bits(answers: Array) -> Array:
+    """The bit that stands for each answer within its word of a row, in the order `count_rows` reads."""
+    return np.uint64(1) << (8 * (answers & 7) + (answers >> 3 & 7)).astype(np.uint64)
 
 
-@kernel_part
+@kernel_step
 def count_masked(blocks: Array, mask: Array, counts: Array) -> None:
     """Count each answer of `blocks[answer // 8, word, answer % 8]` among the rows in `mask`."""
     for block in range(len(blocks)):
         _overlaps(mask, blocks[block], blocks.shape[1], counts[LANES * block :])
 
 
-@kernel_part
+@kernel_step
 def count_rows(by_row: Array, rows: Array, counts: Array) -> None:
     """Add each answer's count among the listed rows to `counts`."""
     width = by_row.shape[1]

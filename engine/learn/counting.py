@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.dataset import Array
-from engine.learn.answers import Answers
-from engine.learn.bits import count_masked, count_rows
+from engine.learn.answers import QUANTUM, Answers, aligned_zeros
+from engine.learn.bits import WIDTH, count_masked, count_rows, drain
 from engine.learn.grouping import MOST_MASKS, Groups, configurations, split_by_masks, split_by_sorting
-from engine.learn.lean import kernel_part
+from engine.learn.lean import kernel_part, kernel_step
 
 WHOLE, WITHOUT_LAST, FREEDOM = range(3)  # the rows of a pass's result
 
@@ -19,13 +19,13 @@ WHOLE, WITHOUT_LAST, FREEDOM = range(3)  # the rows of a pass's result
 class Tallies(NamedTuple):
     """Scratch space, with a column for each answer."""
 
-    counts: Array  # in one group, and in its stratum
-    sums: Array  # the result's three rows
+    counts: Array  # in one group; in its stratum; and the splits of the strata that have the answer
+    sums: Array  # of n ln n over groups, and over strata
 
 
 def room_for_tallies(answers: Answers) -> Tallies:
-    width = 64 * answers.by_row.shape[1]
-    return Tallies(np.zeros((2, width), np.uint32), np.zeros((3, width)))
+    counts = aligned_zeros(3, 32 * answers.by_row.shape[1]).view(np.uint32)
+    return Tallies(counts, aligned_zeros(2, -(-len(answers.owner) // WIDTH) * WIDTH).view(np.float64))
 
 
 @kernel_part
@@ -37,7 +37,17 @@ def count_term(answers: Answers, groups: Groups, members: Array) -> float:
     term = 0.0
     for group in range(count):
         term += answers.n_log_n[groups.sizes[group]]
-    return term
+    return term * QUANTUM
+
+
+@kernel_step
+def _subtract_for_last_answers(answers: Answers, size: int, counts: Array) -> None:
+    for v in range(len(answers.levels)):
+        answer, rest = np.uint64(answers.first[v]), size
+        while answer < answers.spelled and answers.owner[answer] == v:
+            rest -= counts[answer]
+            answer += np.uint64(1)
+        counts[np.uint64(answers.spelled + answers.column[v])] = rest
 
 
 @kernel_part
@@ -49,46 +59,32 @@ def count_extensions(answers: Answers, groups: Groups, tallies: Tallies, members
     """
     masked = configurations(answers.levels, members) <= groups.mask_limit
     count = split_by_masks(answers, groups, members) if masked else split_by_sorting(answers, groups, members)
-    width, n_log_n = len(answers.owner), answers.n_log_n
-    in_group, in_stratum = tallies.counts[0], tallies.counts[1]
-    whole, without_last, freedom = tallies.sums[WHOLE], tallies.sums[WITHOUT_LAST], tallies.sums[FREEDOM]
-    start, splits, all_splits = 0, 0, 0
+    in_group, in_stratum, freedom = tallies.counts[0], tallies.counts[1], tallies.counts[2]
+    whole, without_last = tallies.sums[0], tallies.sums[1]
+    start, stratum_start, splits, all_splits = 0, 0, 0, 0
     for group in range(count):
         size = np.int64(groups.sizes[group])
         start += size
         closes = group == count - 1 or groups.stratum[group + 1] != groups.stratum[group]
         if closes and splits == 0 and size == 1:
+            stratum_start = start
             continue
         if masked:
             count_masked(answers.blocks, groups.masks[0, group], in_group)
-            lasts = in_group[answers.spelled :]
-            for v in range(len(answers.levels)):
-                others, rest = in_group[answers.first[v] :], size
-                for level in range(answers.levels[v] - 1):
-                    rest -= others[level]
-                lasts[answers.column[v]] = rest
+            _subtract_for_last_answers(answers, size, in_group)
         else:
             count_rows(answers.by_row, groups.rows[0, start - size : start], in_group)
-        if size > 1:
-            for answer in range(width):
-                whole[answer] += n_log_n[in_group[answer]]
-        for answer in range(len(in_group)):
-            in_stratum[answer] += in_group[answer]
-            in_group[answer] = 0
-        if not closes:
+        drain(in_group, size, answers.n_log_n, whole, in_stratum, size, 1)
+        if closes:
+            drain(in_stratum, start - stratum_start, answers.n_log_n, without_last, freedom, 1, splits)
+            stratum_start, all_splits, splits = start, all_splits + splits, 0
+        else:
             splits += 1
-            continue
-        for answer in range(width):
-            without_last[answer] += n_log_n[in_stratum[answer]]
-        for answer in range(len(in_group)):
-            freedom[answer] += splits if in_stratum[answer] else 0
-            in_stratum[answer] = 0
-        all_splits += splits
-        splits = 0
-    for row in range(3):
-        sums, result = tallies.sums[row], out[row]
-        for v in range(len(result)):
-            result[v] = -all_splits if row == FREEDOM else 0
-        for answer in range(width):
-            result[answers.owner[answer]] += sums[answer]
-            sums[answer] = 0
+    for v in range(out.shape[1]):
+        out[WHOLE, v], out[WITHOUT_LAST, v], out[FREEDOM, v] = 0, 0, -all_splits
+    for answer in range(len(answers.owner)):
+        v = answers.owner[answer]
+        out[WHOLE, v] += whole[answer] * QUANTUM
+        out[WITHOUT_LAST, v] += without_last[answer] * QUANTUM
+        out[FREEDOM, v] += freedom[answer]
+        whole[answer], without_last[answer], freedom[answer] = 0, 0, 0

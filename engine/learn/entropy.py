@@ -15,7 +15,6 @@ from engine.learn.terms import (
     categorical_terms,
     gaussian_terms,
     in_order,
-    likelihood_without,
     term,
 )
 
@@ -72,9 +71,10 @@ class Entropies:
         That is the gain from adding it to `parents`, or the loss from removing it if it is one of
         them: never negative, and 0 for the child.
         """
-        terms, family = self.canonical.terms, self._places([*parents, child])
+        terms, family = self.canonical.terms, self._places([*(v for v in parents if v != child), child])
         gains = np.empty(self.dataset.variables)
         likelihood = addition_gains(terms, family, gains)
         for place in range(len(family) - 1):
-            gains[family[place]] = likelihood - likelihood_without(terms, family, place)
+            rest = np.delete(family, place)
+            gains[family[place]] = likelihood - (term(terms, rest) - term(terms, rest[:-1]))
         return np.maximum(gains[self.canonical.place], 0)

@@ -12,8 +12,8 @@ from engine.dataset import Array
 from engine.graphs.cpdag import barred_arrows
 from engine.graphs.knowledge import Constraints
 from engine.graphs.orientation import direct_all, pattern, propagate
-from engine.learn.lean import kernel, kernel_part
-from engine.learn.scores import LEAST_GAIN, MAX_PARENTS, PARENT_LIMIT, Score, score_changes
+from engine.learn.lean import kernel, kernel_part, kernel_step
+from engine.learn.scores import LEAST_GAIN, MAX_PARENTS, PARENT_LIMIT, Score, score_additions, score_removals
 from engine.learn.terms import Terms
 
 MAX_CLIQUES = 1024
@@ -59,7 +59,7 @@ def _linked_to(graph: Array, x: int, others: Array) -> int:
     return count
 
 
-@kernel_part
+@kernel_step
 def _best_at(
     terms: Terms, score: Score, search: Search, y: int, inserting: bool, to_beat: float
 ) -> tuple[float, int, int]:
@@ -81,7 +81,9 @@ def _best_at(
     for _ in range(MAX_CLIQUES):
         family[parents + size] = y
         clique, traced = family[parents : parents + size], False
-        score_changes(terms, score, family[: parents + size + 1], not inserting, changes)
+        value = score_additions(terms, score, family[: parents + size + 1], changes)
+        if not inserting:
+            score_removals(terms, score, family[: parents + size + 1], value, changes)
         for x in range(len(graph)):
             gain = -changes[x] if not inserting and graph[y, x] else changes[x]
             if gain <= min(bound, to_beat) or gain <= LEAST_GAIN or x == y or search.barred[x, y]:

@@ -8,7 +8,7 @@ import numpy as np
 from engine.dataset import Array
 from engine.learn.answers import Answers, aligned_zeros
 from engine.learn.bits import LANES, intersect, popcount_cycles
-from engine.learn.lean import kernel_part
+from engine.learn.lean import kernel_part, kernel_step
 
 MOST_MASKS = 128
 SORT_CYCLES = 4.0  # for each row
@@ -42,7 +42,7 @@ def room_for_groups(answers: Answers) -> Groups:
         masks=aligned_zeros(2, MOST_MASKS + 1, words),
         rows=np.empty((2, rows), np.uint32),
         keys=np.empty(rows, np.uint16),
-        buckets=np.empty(min(max(256, rows), 2**16 - 1), np.uint32),
+        buckets=np.empty(min(max(256, 4 * rows), 2**16 - 1), np.uint32),
         mask_limit=int(np.clip(by_sorting / by_masks, 1, MOST_MASKS)),
     )
 
@@ -75,22 +75,21 @@ def split_by_masks(answers: Answers, groups: Groups, members: Array) -> int:
     return count
 
 
-@kernel_part
-def _bucket_sizes(answers: Answers, groups: Groups, members: Array) -> int:
-    """Give each row the number of its configuration as a key, and count the keys."""
-    keys, buckets, width = groups.keys, groups.buckets, 1
+@kernel_step
+def _count_keys(answers: Answers, groups: Groups, members: Array, width: int, lanes: int) -> None:
+    """Key each row by its configuration and lane, and count the keys."""
+    keys, buckets, stride = groups.keys, groups.buckets, np.uint16(lanes)
     for row in range(len(keys)):
-        keys[row] = 0
-    for v in members:
-        codes, levels = answers.codes[answers.column[v]], np.uint16(answers.levels[v])
-        width *= answers.levels[v]
+        keys[row] = row & (lanes - 1)
+    for place in range(len(members) - 1, -1, -1):
+        codes = answers.codes[answers.column[members[place]]]
         for row in range(len(keys)):
-            keys[row] = keys[row] * levels + codes[row]
-    for key in range(width):
+            keys[row] += stride * codes[row]
+        stride = np.uint16(stride * answers.levels[members[place]])
+    for key in range(width * lanes):
         buckets[key] = 0
     for row in range(len(keys)):
         buckets[keys[row]] += 1
-    return width
 
 
 @kernel_part
@@ -102,28 +101,32 @@ def split_by_sorting(answers: Answers, groups: Groups, members: Array) -> int:
         start = stop - 1
         while start > 0 and configurations(answers.levels, members[start - 1 : stop]) <= len(buckets):
             start -= 1
-        width = _bucket_sizes(answers, groups, members[start:stop])
+        width = int(configurations(answers.levels, members[start:stop]))
+        # Rows with one configuration queue for its bucket, so neighbours take different lanes.
+        lanes = 4 if stop == len(members) and 32 * width <= len(buckets) else 1
+        _count_keys(answers, groups, members[start:stop], width, lanes)
         placed, count, innermost = 0, 0, np.uint32(answers.levels[members[-1]])
-        for key in range(width):
-            size = buckets[key]
-            groups.sizes[count], groups.stratum[count] = size, np.uint32(key) // innermost
-            count += size > 0
-            buckets[key] = placed
-            placed += size
+        for configuration in range(width):
+            begun, key = placed, np.uint64(configuration * lanes)
+            while key < (configuration + 1) * lanes:
+                placed, buckets[key] = placed + buckets[key], placed
+                key += np.uint64(1)
+            groups.sizes[count], groups.stratum[count] = placed - begun, np.uint32(configuration) // innermost
+            count += placed > begun
         if stop == len(members):
             for row in range(len(rows)):
-                place = buckets[keys[row]]
-                buckets[keys[row]] = place + 1
-                rows[place] = row
+                key = keys[row]
+                place = buckets[key]
+                buckets[key], rows[place] = place + 1, row
             if start == 0:
                 return count
         else:
             for i in range(len(rows)):
                 previous[i] = rows[i]
             for i in range(len(rows)):
-                place = buckets[keys[previous[i]]]
-                buckets[keys[previous[i]]] = place + 1
-                rows[place] = previous[i]
+                key = keys[previous[i]]
+                place = buckets[key]
+                buckets[key], rows[place] = place + 1, previous[i]
         stop = start
 
     differs = previous  # from the row before: 1 in the last variable, 2 in another

@@ -14,3 +14,8 @@ def kernel(function: Function) -> Function:
 def kernel_part(function: Function) -> Function:
     """A kernel that only other kernels may call."""
     return _compile(function, _nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True)
+
+
+def kernel_step(function: Function) -> Function:
+    """A part that is pasted into its caller. LLVM would otherwise compile all it calls once more."""
+    return _compile(function, _nrt=False, no_cfunc_wrapper=True, inline="always")

@@ -20,6 +20,7 @@ class ParentSets(NamedTuple):
     counts: Array
     scores: Array  # [variable, entry], falling
     members: Array  # [variable, entry, word]
+    overflowed: Array  # one flag
     best_with: Array  # [variable, parent]: the best score of a set that holds the parent
 
 
@@ -27,7 +28,8 @@ def no_parent_sets(variables: int) -> ParentSets:
     scores = np.empty((variables, MAX_SETS))
     members = np.empty((variables, MAX_SETS, -(-variables // 64)), np.uint64)
     scores[:, 0], members[:, 0] = IMPOSSIBLE, 0
-    return ParentSets(np.ones(variables, np.int64), scores, members, np.full((variables, variables), -np.inf))
+    best_with = np.full((variables, variables), -np.inf)
+    return ParentSets(np.ones(variables, np.int64), scores, members, np.zeros(1, bool), best_with)
 
 
 @kernel_part
@@ -42,10 +44,16 @@ def toggle(bits: Array, v: int) -> None:
 
 @kernel_part
 def copy_bits(source: Array, target: Array) -> None:
-    word = 0
-    while word < len(source):
+    target[0] = source[0]
+    for word in range(1, len(source)):
         target[word] = source[word]
-        word += 1
+
+
+@kernel_part
+def include(source: Array, target: Array) -> None:
+    target[0] |= source[0]
+    for word in range(1, len(source)):
+        target[word] |= source[word]
 
 
 @kernel_part
@@ -86,13 +94,14 @@ def offer(sets: ParentSets, child: int, parents: Array, score: float, in_use: Ar
     A full list gives up an entry from its middle, but not the best of those within `in_use`.
     """
     scores, members, count = sets.scores[child], sets.members[child], sets.counts[child]
-    place = 0
+    score, place = max(score, IMPOSSIBLE / 10), 0  # many required parents can cost more than that
     while scores[place] >= score:
         if within(members[place], parents):
             return
         place += 1
     spare = -1
     if count == MAX_SETS:
+        sets.overflowed[0] = True
         spare = MAX_SETS // 2 + (first_allowed(members, in_use, np.int64(0)) == MAX_SETS // 2)
     kept = 0
     for entry in range(count):

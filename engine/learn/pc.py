@@ -5,27 +5,25 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtri, ndtri
 
 from engine.dataset import Array
 from engine.graphs.cpdag import barred_arrows
 from engine.graphs.knowledge import Constraints
 from engine.graphs.orientation import leads_to, propagate
-from engine.learn.lean import kernel, kernel_part
+from engine.learn.lean import kernel, kernel_part, kernel_step
 from engine.learn.terms import Terms, addition_gains, look_up
 
 MAX_GIVEN = 8
-MAX_SETS = 500  # of one size, around one variable
+MAX_SETS = 100  # of one size, around one variable
 GIVEN_LIMIT = f"PC reached its limit of holding {MAX_GIVEN} variables fixed in one test."
 SETS_LIMIT = (
-    f"PC reached its limit of {MAX_SETS} sets of one size to hold fixed around one variable, "
-    "and tried those of its most closely related variables."
+    f"PC reached its limit of {MAX_SETS} ways, of each size, to hold a variable's neighbours fixed: "
+    "it tried the closest neighbours, and may have kept a link that others would explain."
 )
 TABULATED_FREEDOM = 1000
-TUNE = np.array([1.0, 0, 0, 8, 0, 0])
 
 
-class Test(NamedTuple):
+class IndependenceTest(NamedTuple):
     """A test of independence, and its results for one x against every y."""
 
     critical: Array  # of χ², by degrees of freedom
@@ -33,37 +31,30 @@ class Test(NamedTuple):
     statistic: Array
     freedom: Array
     family: Array  # the variables held fixed, then x
-    picks: Array
-    tune: Array
+    picks: Array  # their places among x's neighbours
 
 
 @lru_cache(maxsize=8)
-def _critical_values(alpha: float) -> Array:
-    return np.concatenate([[0.0], chdtri(np.arange(1, TABULATED_FREEDOM), alpha)])
+def _critical_values(alpha: float) -> tuple[Array, float]:
+    from scipy.special import chdtri, ndtri
+
+    return np.concatenate([[np.inf], chdtri(np.arange(1, TABULATED_FREEDOM), alpha)]), -float(ndtri(alpha))
 
 
-def test_at(alpha: float, variables: int) -> Test:
+def independence_test(alpha: float, variables: int) -> IndependenceTest:
     statistic, freedom = np.empty((2, variables))
     family, picks = np.empty((2, variables + 1), np.int64)
-    return Test(_critical_values(alpha), -float(ndtri(alpha)), statistic, freedom, family, picks, TUNE)
+    return IndependenceTest(*_critical_values(alpha), statistic, freedom, family, picks)
 
 
-@kernel
-def run_tests(terms: Terms, test: Test, given: int) -> None:
+@kernel_step
+def run_tests(terms: Terms, test: IndependenceTest, given: int) -> None:
     """Test x = `test.family[given]` against every y, given those before it: G², or Fisher's z squared."""
     family, statistic, freedom = test.family[: given + 1], test.statistic, test.freedom
     if not terms.continuous:
-        levels = terms.answers.levels
-        if given and test.tune[0]:
-            adjusted = terms.cache.vectors[look_up(terms, family, np.bool_(True))]
-            for y in range(len(freedom)):
-                freedom[y] = adjusted[y]
-        else:
-            q = 1.0
-            for v in family[:-1]:
-                q *= levels[v]
-            for y in range(len(freedom)):
-                freedom[y] = q * (levels[family[given]] - 1) * (levels[y] - 1)
+        adjusted = terms.cache.vectors[look_up(terms, family, np.bool_(True))]
+        for y in range(len(freedom)):
+            freedom[y] = adjusted[y]
     addition_gains(terms, family, statistic)
     for y in range(len(statistic)):
         if terms.continuous:
@@ -74,10 +65,8 @@ def run_tests(terms: Terms, test: Test, given: int) -> None:
 
 
 @kernel_part
-def _independent(test: Test, y: int, given: int) -> bool:
+def _independent(test: IndependenceTest, y: int) -> bool:
     freedom = test.freedom[y]
-    if freedom == 0:
-        return given == 0 or test.tune[1] > 0
     if freedom < len(test.critical):
         return test.statistic[y] <= test.critical[int(freedom)]
     spread = 2 / (9 * freedom)  # Wilson and Hilferty's approximation
@@ -85,7 +74,7 @@ def _independent(test: Test, y: int, given: int) -> bool:
 
 
 @kernel_part
-def _choose(test: Test, x: int, neighbours: Array, given: int, first: bool) -> bool:
+def _choose(test: IndependenceTest, x: int, neighbours: Array, given: int, first: bool) -> bool:
     """Put the next set of x's neighbours into the test, using early neighbours first. False at the end."""
     picks, moved = test.picks, given
     if not first:
@@ -104,7 +93,9 @@ def _choose(test: Test, x: int, neighbours: Array, given: int, first: bool) -> b
 
 
 @kernel
-def _thin(terms: Terms, test: Test, neighbours: Array, degrees: Array, given: int, open_: Array) -> bool:
+def _thin(
+    terms: Terms, test: IndependenceTest, neighbours: Array, degrees: Array, given: int, open_: Array
+) -> bool:
     """Clear the `open_` pairs that some `given` neighbours separate. Returns whether sets were left out."""
     cut_short = False
     for x in range(len(degrees)):
@@ -123,17 +114,19 @@ def _thin(terms: Terms, test: Test, neighbours: Array, degrees: Array, given: in
                     if not tested:
                         run_tests(terms, test, given)
                         tested = True
-                    if _independent(test, y, given):
+                    if _independent(test, y):
                         open_[x, y] = open_[y, x] = False
     return cut_short
 
 
 @kernel
 def _vote(
-    terms: Terms, test: Test, x: int, around: Array, linked: Array, most_given: int, votes: Array
+    terms: Terms, test: IndependenceTest, x: int, around: Array, linked: Array, most_given: int, votes: Array
 ) -> bool:
-    """Count the sets `around` x that separate it from each y, in `votes[-1, y]`, and those of them that
-    hold `around[i]`, in `votes[i, y]`. A set that also lies around y counts half, as y counts it too.
+    """Count the sets `around` x that separate it from each y. Returns whether sets were left out.
+
+    `votes[-1, y]` counts them all, and `votes[i, y]` those that hold `around[i]`. A set has two votes,
+    one of which y casts if the set lies around it too.
     """
     cut_short = False
     for given in range(most_given + 1):
@@ -145,12 +138,11 @@ def _vote(
                 break
             run_tests(terms, test, given)
             for y in range(len(linked)):
-                if _independent(test, y, given):
-                    weight = 0.5
+                if _independent(test, y):
+                    weight = 1
                     for i in range(given):
                         if not linked[y, test.family[i]]:
-                            weight = 1.0
-                    weight *= test.tune[4] ** given if test.tune[4] else 1.0
+                            weight = 2
                     votes[-1, y] += weight
                     for i in range(given):
                         votes[test.picks[i], y] += weight
@@ -164,7 +156,7 @@ def _neighbours(linked: Array, closeness: Array) -> tuple[Array, Array]:
 
 
 def _skeleton(
-    terms: Terms, test: Test, closeness: Array, constraints: Constraints
+    terms: Terms, test: IndependenceTest, closeness: Array, constraints: Constraints
 ) -> tuple[Array, int, list[str]]:
     """The links, the most variables that a test held fixed, and the limits reached."""
     kept = constraints.required | constraints.required.T
@@ -183,13 +175,13 @@ def _skeleton(
 
 
 def _colliders(
-    terms: Terms, test: Test, closeness: Array, linked: Array, most_given: int
+    terms: Terms, test: IndependenceTest, closeness: Array, linked: Array, most_given: int
 ) -> tuple[Array, list[str]]:
     """Rows (x, z, y) where z is in under half of the sets that separate x and y, surest first."""
     size = len(linked)
     neighbours, degrees = _neighbours(linked, closeness)
     starts = np.concatenate([[0], np.cumsum(degrees + 1)])
-    votes = np.zeros((starts[-1], size))
+    votes = np.zeros((starts[-1], size), np.uint16)
     limits = []
     for x in np.flatnonzero(degrees).tolist():
         if _vote(
@@ -202,7 +194,7 @@ def _colliders(
     row = starts[:-1, None] + np.argsort(neighbours, axis=1)
     holding = votes[row[x, z], y] + votes[row[y, z], x]
     separating = votes[starts[x + 1] - 1, y] + votes[starts[y + 1] - 1, x]
-    share = holding / np.maximum(separating, 1e-9)
+    share = holding / np.maximum(separating, 1)
     ranked = np.lexsort((-np.minimum(closeness[x, z], closeness[y, z]), share))
     return np.column_stack([x, z, y])[ranked[(2 * holding < separating)[ranked]]], limits
 
@@ -214,15 +206,16 @@ def pc(terms: Terms, alpha: float, closeness: Array, constraints: Constraints) -
     surest first; one that would reverse an arrow or close a cycle is skipped, as is such a use of
     Meek's rules.
     """
-    test = test_at(alpha, len(closeness))
+    test = independence_test(alpha, len(closeness))
     graph, most_given, limits = _skeleton(terms, test, closeness, constraints)
-    colliders, more_limits = _colliders(terms, test, closeness, graph, min(most_given, int(TUNE[3])))
+    colliders, more_limits = _colliders(terms, test, closeness, graph, most_given)
     graph &= ~constraints.required.T
     forced = np.argwhere(graph & graph.T & barred_arrows(constraints).T)
     for a, b in forced[np.argsort(-closeness[tuple(forced.T)], kind="stable")].tolist():
         graph[a, b], graph[b, a] = not leads_to(graph, b, a), False
     for x, z, y in colliders.tolist():
-        if graph[x, z] and graph[y, z] and not (leads_to(graph, z, x) or leads_to(graph, z, y)):
+        undecided = graph[x, z] and graph[y, z] and (graph[z, x] or graph[z, y])
+        if undecided and not (leads_to(graph, z, x) or leads_to(graph, z, y)):
             graph[z, x] = graph[z, y] = False
     propagate(graph, True)
     return graph, list(dict.fromkeys(limits + more_limits))

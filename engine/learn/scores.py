@@ -9,14 +9,16 @@ from engine.dataset import Array
 from engine.learn.answers import QUANTUM
 from engine.learn.entropy import Entropies
 from engine.learn.grouping import configurations
-from engine.learn.lean import kernel, kernel_part
+from engine.learn.lean import kernel, kernel_part, kernel_step
 from engine.learn.options import LearnOptions
-from engine.learn.terms import Terms, addition_gains, likelihood_without
+from engine.learn.terms import Terms, addition_gains, term
 
 ScoreName = Literal["bic", "qnml"]
 
 MAX_PARENTS = 15  # the most that a search gives one variable, unless more are required
 PARENT_LIMIT = f"The search reached its limit of {MAX_PARENTS} direct causes for one variable."
+REMEMBERED = 2039
+SPARSE_ROWS_PER_CELL = 10
 LEAST_GAIN = 1e-3  # a smaller change in score is a tie
 
 
@@ -26,24 +28,33 @@ class Score(NamedTuple):
     qnml: bool
     parameter_cost: float  # BIC's
     link_cost: float
-    sparse_link_cost: float  # further, in a table with more cells than there are rows
+    log_choices: float  # of variables to pick a parent from; 0 turns off the guard on sparse tables
+    penalties: Array  # a hash table of those worked out so far
+
+
+def _exact(cost: float) -> float:
+    return round(cost / QUANTUM) * QUANTUM
 
 
 def plain_score(entropies: Entropies, name: ScoreName, options: LearnOptions) -> Score:
     dataset = entropies.dataset
     if name == "qnml" and dataset.continuous:
         raise ValueError("qNML scores categories only.")
-    cost = round(options.penalty_discount * math.log(dataset.rows) / 2 / QUANTUM) * QUANTUM
-    return Score(dataset.rows, dataset.continuous, name == "qnml", cost, 0.0, 0.0)
+    cost = _exact(options.penalty_discount * math.log(dataset.rows) / 2)
+    return Score(dataset.rows, dataset.continuous, name == "qnml", cost, 0.0, 0.0, np.zeros((REMEMBERED, 2)))
 
 
 def search_score(entropies: Entropies, name: ScoreName, options: LearnOptions) -> Score:
-    """What searches maximise: plain BIC, or qNML with a charge for picking links from many variables."""
+    """What searches maximise: plain BIC, or qNML with two safeguards against false links.
+
+    Each link costs the log of the number of variables it was picked from, and a sparse table costs
+    at least what chance would gain (see `penalty`).
+    """
     score = plain_score(entropies, name, options)
     if name == "bic":
         return score
-    choice = round(math.log(entropies.dataset.variables), 2)
-    return score._replace(link_cost=round(choice * 32) / 64, sparse_link_cost=round(choice * 64) / 64)
+    log_choices = math.log(entropies.dataset.variables)
+    return score._replace(link_cost=_exact(log_choices), log_choices=log_choices)
 
 
 @kernel
@@ -58,6 +69,20 @@ def regret(rows: int, cells: float) -> float:
     return np.rint(value / QUANTUM) * QUANTUM
 
 
+@kernel_part
+def _chance_term(rows: int, cells: float) -> float:
+    """The mean of Σ n ln(n / m) when the rows fall at random into equal cells, m to a cell on average."""
+    mean = rows / cells
+    if mean > 8:
+        return cells * (0.5 + 1 / (12 * mean))
+    total, probability, n = 0.0, mean * math.exp(-mean), 1
+    while probability > 1e-7 * mean:
+        total += probability * n * math.log(n)
+        n += 1
+        probability *= mean / n
+    return cells * total - rows * math.log(mean)
+
+
 @kernel
 def penalty(score: Score, parents: int, q: float, r: float) -> float:
     """For a child with r answers, whose `parents` have q configurations."""
@@ -65,38 +90,63 @@ def penalty(score: Score, parents: int, q: float, r: float) -> float:
         return score.parameter_cost * (parents + 2)
     if not score.qnml:
         return score.parameter_cost * q * (r - 1)
-    q = min(q, 1e100)
-    cost = regret(score.rows, q * r) - regret(score.rows, q) + parents * score.link_cost
-    if score.sparse_link_cost > 0 and parents > 0 and q * r > score.rows:
-        # qNML's penalty levels off here, until any parents at all score like a uniform distribution
-        # that is known for free. That would beat a balanced variable with no parents.
-        cost += regret(score.rows, r) + parents * score.sparse_link_cost
-    return cost
+    rows, q = score.rows, min(q, 1e100)
+    cost = regret(rows, q * r) - regret(rows, q)
+    if score.log_choices > 0 and parents > 0 and r > 1 and SPARSE_ROWS_PER_CELL * q * r > rows:
+        # In so sparse a table, qNML charges less than unrelated, balanced parents gain by chance.
+        # Charge that gain, and as many of its standard deviations as the luckiest parent set adds.
+        chance = _chance_term(rows, q * r) - _chance_term(rows, q)
+        variance = 1.4 * chance * max(0.0, 1 - chance / (rows * math.log(r)))
+        log_sets = max(0.0, parents * score.log_choices - math.lgamma(parents + 1.0))
+        luck = math.sqrt(2 * log_sets * variance)
+        cost = max(cost, np.rint((regret(rows, r) + chance + luck) / QUANTUM) * QUANTUM)
+    return cost + parents * score.link_cost
 
 
 @kernel_part
-def score_changes(terms: Terms, score: Score, family: Array, removals: bool, changes: Array) -> float:
+def _remembered_penalty(score: Score, parents: int, q: float, r: float) -> float:
+    if not score.qnml or q > 2**30:
+        return penalty(score, parents, q, r)
+    key = (int(q) * 256 + int(r)) * 1024 + parents
+    entry = score.penalties[np.uint64(key) % np.uint64(REMEMBERED)]
+    if entry[0] != key:
+        entry[0], entry[1] = key, penalty(score, parents, q, r)
+    return entry[1]
+
+
+@kernel_step
+def score_additions(terms: Terms, score: Score, family: Array, changes: Array) -> float:
     """The score of the family's last member given the others, its parents.
 
-    `changes[v]` becomes the change from adding v as a parent. For a parent it is the change from
-    removing it, if `removals` are wanted. Otherwise, and for the child, it is −∞.
+    `changes[v]` becomes the change from adding v as a parent: −∞ for the family itself.
     """
     levels, parents = terms.answers.levels, len(family) - 1
     q, r = configurations(levels, family[:-1]), float(levels[family[-1]])
-    cost = penalty(score, parents, q, r)
+    cost = _remembered_penalty(score, parents, q, r)
     value = addition_gains(terms, family, changes) - cost
-    priced, extra = 0, 0.0
-    for v in range(len(changes)):
-        if levels[v] != priced:
-            priced = levels[v]
-            extra = penalty(score, parents + 1, q * priced, r) - cost
-        changes[v] -= extra
-    for v in family:
-        changes[v] = -np.inf
-    for place in range(parents if removals else 0):
-        cost = penalty(score, parents - 1, q / levels[family[place]], r)
-        changes[family[place]] = likelihood_without(terms, family, place) - cost - value
+    v = np.uint64(0)
+    while v < len(changes):
+        alike = levels[v]
+        extra = _remembered_penalty(score, parents + 1, q * alike, r) - cost
+        while v < len(changes) and levels[v] == alike:
+            changes[v] -= extra
+            v += np.uint64(1)
+    for member in family:
+        changes[member] = -np.inf
     return value
+
+
+@kernel_step
+def score_removals(terms: Terms, score: Score, family: Array, value: float, changes: Array) -> None:
+    """Set `changes[v]`, for each parent v, to the change in the family's score `value` without it."""
+    levels, parents = terms.answers.levels, len(family) - 1
+    q, r = configurations(levels, family[:-1]), float(levels[family[-1]])
+    for place in range(parents):
+        v = family[place]
+        family[0], family[place] = v, family[0]
+        likelihood = term(terms, family[1:]) - term(terms, family[1:-1])
+        family[0], family[place] = family[place], v
+        changes[v] = likelihood - _remembered_penalty(score, parents - 1, q / levels[v], r) - value
 
 
 def family_score(entropies: Entropies, score: Score, child: int, parents: list[int]) -> float:

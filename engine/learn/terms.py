@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.dataset import Array
-from engine.learn.answers import Answers, lay_out, reordered
+from engine.learn.answers import QUANTUM, Answers, lay_out, reordered
 from engine.learn.counting import (
     FREEDOM,
     WHOLE,
@@ -22,11 +22,9 @@ from engine.learn.counting import (
 from engine.learn.gaussian import gaussian_extensions
 from engine.learn.grouping import Groups, room_for_groups
 from engine.learn.lean import kernel, kernel_part
-from engine.limits import MAX_VARIABLES
 
 CACHE_BYTES = 64 * 2**20
 _EMPTY_SET = np.uint64(0x9E3779B97F4A7C15)
-_HASHES = np.random.default_rng(0).integers(2**64, size=4 * MAX_VARIABLES, dtype=np.uint64)
 
 
 class Cache(NamedTuple):
@@ -56,7 +54,7 @@ def _empty_cache(variables: int) -> Cache:
     capacity = min(CACHE_BYTES // (8 * variables), 16 * variables**2 + 64)
     slots = 1 << capacity.bit_length()
     return Cache(
-        hashes=_HASHES[:variables].copy(),
+        hashes=np.random.PCG64(0).random_raw(variables),
         slots=np.zeros(slots, np.uint32),
         keys=np.zeros(capacity, np.uint64),
         vectors=np.empty((capacity, variables)),
@@ -178,18 +176,9 @@ def addition_gains(terms: Terms, family: Array, gains: Array) -> float:
     if len(family) > 1:
         likelihood = gains[child] - given[family[0]]
     else:
-        likelihood = gains[child] - (0.0 if terms.continuous else terms.answers.n_log_n[-1])
+        likelihood = gains[child] - (0.0 if terms.continuous else terms.answers.n_log_n[terms.rows] * QUANTUM)
     for v in range(len(gains)):
         gains[v] -= given[v] + likelihood
     for v in family:
         gains[v] = 0.0
-    return likelihood
-
-
-@kernel
-def likelihood_without(terms: Terms, family: Array, place: int) -> float:
-    """The log-likelihood of the family's last member given the others but `family[place]`."""
-    family[0], family[place] = family[place], family[0]
-    likelihood = term(terms, family[1:]) - term(terms, family[1:-1])
-    family[0], family[place] = family[place], family[0]
     return likelihood

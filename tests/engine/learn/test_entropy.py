@@ -1,0 +1,71 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import multivariate_normal
+
+from engine.learn import grouping, terms
+from engine.learn.entropy import Entropies
+from engine.learn.learners import learn
+from engine.vocabulary import ALGORITHMS
+from tests.engine.graphs.brute_force import random_dag
+from tests.engine.learn import naive
+
+
+@given(st.integers(0, 10**6), st.sampled_from([1, 7, 63, 64, 65, 513, 700]), st.sampled_from([2, 4, 30, 255]))
+def test_entropies_and_gains_match_plain_counting(seed, rows, most_levels):
+    rng = np.random.default_rng(seed)
+    levels = rng.integers(1, most_levels + 1, (9, 1))
+    values = (levels * rng.random((9, rows)) ** rng.choice([1, 6])).astype(np.uint8)
+    entropies = Entropies(naive.categories(values))
+    for size in (0, 1, 2, 4, 7):
+        child, *parents = rng.permutation(9)[: size + 1].tolist()
+        assert entropies.entropy(parents) == pytest.approx(naive.entropy(values, parents), abs=1e-7)
+        now = naive.likelihood(values, child, parents)
+        expected = [
+            0 if v == child else abs(naive.likelihood(values, child, set(parents) ^ {v}) - now)
+            for v in range(9)
+        ]
+        assert entropies.parent_gains(child, parents) == pytest.approx(expected, abs=1e-4)
+
+
+def test_gaussian_entropies_and_gains_match_the_normal_distribution_and_regression():
+    rng = np.random.default_rng(0)
+    values = naive.linear(random_dag(rng, 6, 0.5), rng, 500).values * 10.0 ** np.arange(-2, 4)[:, None] + 1e4
+    entropies = Entropies(naive.numbers(values))
+    fitted = multivariate_normal(cov=np.cov(values[[3, 1, 2]], bias=True))
+    assert entropies.entropy([3, 1, 2]) == pytest.approx(fitted.entropy(), abs=1e-5)
+
+    def residual(parents):
+        design = np.vstack([np.ones(500), values[parents] - 1e4]).T
+        return np.linalg.lstsq(design, values[0])[1][0]
+
+    gains = entropies.parent_gains(0, [2, 5])
+    assert gains[3] == pytest.approx(250 * np.log(residual([2, 5]) / residual([2, 5, 3])), abs=0.01)
+    assert gains[5] == pytest.approx(250 * np.log(residual([2]) / residual([2, 5])), abs=0.01)
+
+
+def test_six_parents_of_twenty_levels_allocate_no_full_table():
+    values = np.random.default_rng(0).integers(20, size=(8, 500), dtype=np.uint8)
+    Entropies(naive.categories(values)).parent_gains(0, [1])
+    tracemalloc.start()
+    gains = Entropies(naive.categories(values)).parent_gains(0, range(1, 7))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2**20  # the full table has 20⁷ cells
+    assert gains[7] == 0
+
+
+def test_neither_the_cache_nor_the_way_of_counting_changes_a_graph(monkeypatch):
+    rng = np.random.default_rng(1)
+    dataset = naive.sampled(random_dag(rng, 14, 0.25), 800, rng)
+    alone = {algorithm: learn(Entropies(dataset), algorithm).graph for algorithm in ALGORITHMS}
+    for cache_bytes, cycles in ((2**26, 1e-3), (8 * 14 * 5, 1e3)):
+        monkeypatch.setattr(terms, "CACHE_BYTES", cache_bytes)
+        monkeypatch.setattr(grouping, "_popcount_cycles", lambda cycles=cycles: cycles)
+        shared = Entropies(dataset)
+        for algorithm in reversed(ALGORITHMS):
+            assert (learn(shared, algorithm).graph == alone[algorithm]).all()
+        assert shared.canonical.terms.cache.vectors.nbytes <= cache_bytes
