@@ -115,7 +115,7 @@ class Page(QWizardPage):
             if fold.isAncestorOf(field):
                 fold.button.setChecked(True)
         field.error.say(str(error))
-        field.input.setFocus()
+        field.input.setFocus(Qt.FocusReason.ShortcutFocusReason)
         QTimer.singleShot(50, field, lambda: self.scroller.ensureWidgetVisible(field))
 
     def clear_errors(self) -> None:

@@ -35,7 +35,7 @@ DARK = Colours(
     "#e8ebef",
     "#b1b9c3",
     "#1f2328",
-    "#4c545e",
+    "#69727d",
     "#7dbde8",
     "#243746",
     "#ff9d8f",
@@ -53,7 +53,18 @@ def colours() -> Colours:
 def style_sheet() -> str:
     """Labels choose their look with a `role` property, so that a change of theme restyles them all."""
     c = colours()
-    return f"""
+    # Fusion outlines controls in a darker shade of the window, which cannot be seen on a dark one.
+    outlines = f"""
+        QLineEdit, QPlainTextEdit, QListView, QTableView, QTreeView {{ border: 1px solid {c.line}; }}
+        QLineEdit {{ border-radius: 2px; padding: 2px; }}
+        QLineEdit:focus, QPlainTextEdit:focus, QAbstractItemView:focus {{ border-color: {c.accent}; }}
+        QRadioButton::indicator, QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
+            width: 12px; height: 12px; border: 1px solid {c.muted};
+        }}
+        QRadioButton::indicator {{ border-radius: 7px; }}
+        QRadioButton::indicator:checked {{ background: {c.accent}; }}
+    """
+    return f"""{outlines if c is DARK else ""}
         QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
         QLabel[role="hint"] {{ color: {c.muted}; }}
         QLabel[role="error"] {{ color: {c.error}; font-weight: 600; }}

@@ -65,6 +65,8 @@ class Wizard(QWizard):
         room = self.screen().availableGeometry()
         self.resize(BEST_SIZE.boundedTo(room.size() - FRAME))
         self.move(room.center() - self.rect().center() - QPoint(0, FRAME.height() // 2))
+        if self.width() < NARROW:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     @property
     def current(self) -> Page:

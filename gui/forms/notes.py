@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer, Qt, Signal
 from PySide6.QtGui import QImageReader
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
 from engine.errors import UserError
 from engine.specification import Notes
@@ -63,7 +63,7 @@ class NotesForm(QWidget):
         )
         self.recommendations.setAccessibleName("Your own recommendations")
         self.recommendations.setMinimumHeight(48)
-        self.recommendations.setSizeAdjustPolicy(QPlainTextEdit.SizeAdjustPolicy.AdjustToContents)
+        self.recommendations.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.recommendations.textChanged.connect(self.changed)
         form.addRow("Your &advice", self.recommendations)
         self.logo = button("", self._toggle_logo)

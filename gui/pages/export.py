@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWizard
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWizard
 
 from gui.draft import Draft
 from gui.forms.notes import LOGO_SUFFIXES, NotesForm
@@ -15,6 +15,10 @@ from gui.widgets.buttons import button
 from gui.widgets.preview import Preview
 from gui.widgets.text import hint, label
 
+OTHER_FILES = (
+    "“Save all files” adds the CSV tables and any network. "
+    "A saved study is safe to send: it holds no respondent's row."
+)
 TYPING_MILLISECONDS = 600  # the pause after which the preview catches up
 
 
@@ -38,30 +42,15 @@ class ExportPage(OutputPage):
         self.layouts.failed.connect(self.show_error)
         self._pause = QTimer(self, singleShot=True, interval=TYPING_MILLISECONDS)
         self._pause.timeout.connect(self._lay_out)
-        actions = QGridLayout()
-        actions.setColumnStretch(1, 1)
-        for place, (name, action, meaning) in enumerate(
-            (
-                ("&Print…", self.print_pdf, "Reads well in black and white."),
-                (
-                    "Save all &files…",
-                    self.save_everything,
-                    "The PDF, CSV tables and any network.",
-                ),
-                (
-                    "Save the st&udy…",
-                    self.save_study,
-                    "For a colleague. It holds no data rows.",
-                ),
-            )
-        ):
-            actions.addWidget(button(name, action), place, 0)
-            actions.addWidget(hint(meaning), place, 1)
+        self.add_actions(
+            button("Save all &files…", self.save_everything),
+            button("Save the st&udy…", self.save_study),
+            button("&Print…", self.print_pdf),
+        )
         left = QVBoxLayout()
         left.addWidget(self.notes, 1)
         left.addWidget(self.unprintable)
-        left.addSpacing(6)
-        left.addLayout(actions)
+        left.addWidget(hint(OTHER_FILES))
         columns = QHBoxLayout()
         columns.setSpacing(16)
         columns.addLayout(left, 4)

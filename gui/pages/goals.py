@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWizard
 
 from engine.dataset import Dataset
@@ -44,6 +45,7 @@ class GoalsPage(Page):
         self.budget = BudgetForm()
         self.advanced = AdvancedForm()
         self.fold = Fold("Ad&vanced settings", self.advanced)
+        self.fold.button.clicked.connect(self._scroll_to_fold)
         self.estimates = Latest(self)
         self.estimates.succeeded.connect(self.effort.show_times)
         self.estimates.failed.connect(lambda _: self.effort.show_times({}))
@@ -97,6 +99,9 @@ class GoalsPage(Page):
     @property
     def _still_open(self) -> bool:
         return self.session.is_open and self.session.study is self._own_study
+
+    def _scroll_to_fold(self) -> None:
+        QTimer.singleShot(50, self, lambda: self.scroller.verticalScrollBar().setValue(self.fold.y()))
 
     def _order(self, **settings: object) -> Order:
         typed = self.draft.worlds if self.draft.route in ("plan", "typed") else {}

@@ -54,6 +54,13 @@ class OutputPage(Page):
         ):
             QShortcut(QKeySequence(keys), self, action)
 
+    def add_actions(self, *buttons: QWidget) -> None:
+        """Beside the heading."""
+        self.frame.removeWidget(self.heading)
+        top = row(self.heading, *buttons)
+        top.setStretch(0, 1)
+        self.frame.insertLayout(0, top)
+
     def clear_errors(self) -> None:
         super().clear_errors()
         self._notice_strip.hide()
@@ -76,7 +83,7 @@ class OutputPage(Page):
 
     def print_pdf(self) -> None:
         def send(printed: Printed) -> None:
-            printer = paper.printer_for(printed.report.datasheet.title, printed.report.datasheet.paper)
+            printer = paper.printer_for(file_stem(self.session.study.title), printed.report.datasheet.paper)
             if confirm_printer(self, printer, printed.pages):
                 self.run_job(
                     "Printing…",

@@ -13,7 +13,7 @@ from gui.jobs import Control, Latest
 from gui.pages.output import OutputPage
 from gui.report import Report
 from gui.session import Session
-from gui.widgets.buttons import button, row
+from gui.widgets.buttons import button
 
 if TYPE_CHECKING:
     from gui.results.tabs import ResultTabs
@@ -32,16 +32,12 @@ class ResultsPage(OutputPage):
         self.updates.succeeded.connect(self._show)
         self.updates.failed.connect(self.show_error)
         self.more = button("", self._run_more)
-        self.frame.removeWidget(self.heading)
-        top = row(
-            self.heading,
-            None,
+        self.add_actions(
             self.more,
             button("B&udget…", self._set_budget),
             button("Pre&view", self.preview_pdf),
             button("&Print…", self.print_pdf),
         )
-        self.frame.insertLayout(0, top)
         self.setButtonText(QWizard.WizardButton.NextButton, "&Next: save >")
 
     def enter(self) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QRadioButton,
+    QSizePolicy,
     QVBoxLayout,
 )
 
@@ -81,22 +82,17 @@ class StartPage(Page):
         layout.setSpacing(2)
         for question, routes in CHOICES.items():
             layout.addWidget(heading(question))
-            layout.addSpacing(2)
             for route, (name, meaning) in routes.items():
                 self.routes[route] = choice = QRadioButton(name, checked=route == self.draft.route)
                 choice.setAccessibleDescription(f"{question} {meaning}")
                 choice.toggled.connect(self._route_chosen)
                 group.addButton(choice)
                 explanation = hint(meaning)
-                explanation.setContentsMargins(22, 0, 0, 4)
+                explanation.setContentsMargins(20, 0, 0, 2)
                 layout.addWidget(choice)
                 layout.addWidget(explanation)
-            layout.addSpacing(12)
-        example = row(self.example, hint("Assess a simulated maternal-health survey."))
-        example.setStretch(1, 1)
-        example.setSpacing(10)
-        layout.addLayout(example)
-        layout.addStretch(1)
+            layout.addStretch(1)
+        layout.addStretch(6)
         return layout
 
     def _saved_studies(self) -> QVBoxLayout:
@@ -106,6 +102,8 @@ class StartPage(Page):
             "&Resume it", lambda: self._unfinished and self.file_chosen.emit(self._unfinished.path)
         )
         self.recent = QListWidget(spacing=3)
+        self.recent.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.recent.setMinimumHeight(60)
         self.recent.setAccessibleName("Recent studies")
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.itemClicked.connect(self._open_item)
@@ -114,6 +112,10 @@ class StartPage(Page):
         self.browse = button("&Open a saved study…", self._browse)
         layout = QVBoxLayout()
         layout.setSpacing(6)
+        example = row(self.example, hint("A simulated maternal-health survey."))
+        example.setStretch(1, 1)
+        layout.addWidget(heading("New here?"))
+        layout.addLayout(example)
         layout.addWidget(heading("Saved studies"))
         layout.addWidget(self.notice)
         layout.addLayout(row(self.resume, None))

@@ -1,9 +1,9 @@
 """Draws the learned network, and lets a link be picked."""
 
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFont, QPainterPath, QPainterPathStroker, QTextOption
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsPolygonItem, QGraphicsTextItem
+from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import QFont, QFontMetricsF, QPainterPath, QPainterPathStroker
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsPolygonItem
 
 from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox, Pen, RoutedLink
 from engine.datasheet.charts.styles import ACCENT, ACCENT_LIGHT, INK, MUTED, PANEL
@@ -13,11 +13,15 @@ from gui.plots.pens import fill, polygon, polyline, qt_pen
 PICK_PIXELS = (2, 4, 8)  # tried in turn, so that the nearest link wins
 HIGHLIGHT = "#ffd27a"
 TYPESET_PIXELS = 40  # text is set large and scaled down, so that it keeps its shape at every zoom
+FADED = 0.1
+TOUCH_POINTS = 1.5
+LEADING = 1.2
 LARGEST_SCALE = 1.8  # a network of three boxes should not fill the window
 
 
 class NetworkCanvas(Canvas):
     picked = Signal(object)  # a RoutedLink, or None
+    variable_picked = Signal(object)  # a NodeBox
 
     def __init__(self) -> None:
         super().__init__()
@@ -65,25 +69,38 @@ class NetworkCanvas(Canvas):
             self._halo.setPath(polyline(link.points) if link else QPainterPath())
             self._halo.setPen(qt_pen(link and Pen(HIGHLIGHT, link.pen.width + 5), zooms=True))
 
+    def fade_all_but(self, links: list[RoutedLink]) -> None:
+        for link, item in self._links.items():
+            item.setOpacity(1 if link in links else FADED)
+
+    def node_at(self, scene_point: QPointF) -> NodeBox | None:
+        point = self.box.mapSceneToView(scene_point)
+        return next((n for n in (self.chart.nodes if self.chart else ()) if _frame(n).contains(point)), None)
+
     def link_at(self, scene_point: QPointF) -> RoutedLink | None:
         point, stroker = self.box.mapSceneToView(scene_point), QPainterPathStroker()
         for pixels in PICK_PIXELS:
             stroker.setWidth(2 * pixels * self.box.viewPixelSize()[0])
             for link, item in reversed(self._links.items()):
-                if item.isVisible() and stroker.createStroke(polyline(link.points)).contains(point):
+                if (
+                    item.isVisible()
+                    and item.opacity() == 1
+                    and stroker.createStroke(polyline(link.points)).contains(point)
+                ):
                     return link
         return None
 
     def tip_at(self, scene_point: QPointF) -> str:
-        point = self.box.mapSceneToView(scene_point)
-        node = next((n for n in (self.chart.nodes if self.chart else ()) if _frame(n).contains(point)), None)
-        if node:
+        if node := self.node_at(scene_point):
             return node.tip or " ".join(node.lines)
         link = self.link_at(scene_point)
         return link.tip if link else ""
 
     def _clicked(self, event: MouseClickEvent) -> None:
-        self.picked.emit(self.link_at(event.scenePos()))
+        if node := self.node_at(event.scenePos()):
+            self.variable_picked.emit(node)
+        else:
+            self.picked.emit(self.link_at(event.scenePos()))
 
     def _leave_fit(self) -> None:
         self._fitted = False
@@ -91,6 +108,13 @@ class NetworkCanvas(Canvas):
     def _resized(self) -> None:
         if self._fitted:
             self.fit()
+
+
+def touches(link: RoutedLink, node: NodeBox) -> bool:
+    """Whether the link starts or ends at the box."""
+    reach = _frame(node).adjusted(-TOUCH_POINTS, -TOUCH_POINTS, TOUCH_POINTS, TOUCH_POINTS)
+    ends = link.points[0], (link.arrowhead or link.points[::-1])[0]
+    return any(reach.contains(*end) for end in ends)
 
 
 def _frame(node: NodeBox) -> QRectF:
@@ -115,14 +139,13 @@ def _node(node: NodeBox, text_size: float, font: QFont) -> QGraphicsItem:
     font.setPixelSize(TYPESET_PIXELS)
     font.setBold(node.highlighted)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    text = QGraphicsTextItem("\n".join(node.lines), item)
-    text.setFont(font)
-    text.setDefaultTextColor(fill(INK))
-    text.document().setDocumentMargin(0)
-    text.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
-    text.setTextWidth(text.document().idealWidth() + 1)
-    size = text.boundingRect()
-    scale = min(text_size / TYPESET_PIXELS, 0.96 * node.width / size.width(), node.height / size.height())
-    text.setScale(scale)
-    text.setPos(QPointF(*node.centre) - size.center() * scale)
+    metrics, letters = QFontMetricsF(font), QPainterPath()
+    for place, line in enumerate(node.lines):
+        baseline = (place - (len(node.lines) - 1) / 2) * LEADING * TYPESET_PIXELS + metrics.capHeight() / 2
+        letters.addText(-metrics.horizontalAdvance(line) / 2, baseline, font, line)
+    text = QGraphicsPathItem(letters, item)
+    text.setPen(qt_pen(None))
+    text.setBrush(fill(INK))
+    text.setScale(min(text_size / TYPESET_PIXELS, 0.94 * node.width / max(letters.boundingRect().width(), 1)))
+    text.setPos(*node.centre)
     return item

@@ -28,7 +28,7 @@ ALIGNMENTS = {
     "c": Qt.AlignmentFlag.AlignHCenter,
     "r": Qt.AlignmentFlag.AlignRight,
 }
-CHART_FURNITURE = 130  # pixels of title, axis and legend
+CHART_FURNITURE = 160  # pixels of title, axis and legend
 NETWORK_HEIGHT = 520
 TALLEST_TABLE = 440
 

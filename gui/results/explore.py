@@ -25,8 +25,8 @@ class ExploreTab(QWidget):
         self.reading = hint()
         for choice in (self.view, self.metric, self.learner):
             choice.setToolTip(choice.accessibleName())
-            choice.setMinimumWidth(120)
             choice.currentIndexChanged.connect(self._draw)
+        self.metric.setMinimumWidth(150)
         self.split.toggled.connect(self._draw)
         layout = QVBoxLayout(self)
         layout.addLayout(row(self.view, self.metric, self.learner, self.split, None))

@@ -5,17 +5,17 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
-from engine.datasheet.charts.shapes import NetworkDrawing, RoutedLink
+from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox, RoutedLink
 from engine.datasheet.network_section_picture import FAINTEST, confidence_text, drawings
 from engine.datasheet.network_sections import network_sections
 from engine.links.findings import LIKELY
-from gui.plots.network import NetworkCanvas
+from gui.plots.network import NetworkCanvas, touches
 from gui.plots.panel import ChartPanel
 from gui.report import Report
 from gui.widgets.inputs import Choice, ShareSlider
 from gui.widgets.text import label, tooltip
 
-PROMPT = "Click a link, in the picture or the table, to see its votes."
+PROMPT = "Click a link to see its votes, or a box to see only its links."
 SIDE_WIDTH = 360
 
 
@@ -30,7 +30,10 @@ class NetworkTab(QWidget):
         self.chart = ChartPanel(self.canvas)
         self.answer = label()
         self.part = Choice({}, "Part of the network")
-        self.part.currentIndexChanged.connect(self._draw)
+        self.part.currentIndexChanged.connect(self._show_part)
+        self.variable = Choice({}, "Whose links to show")
+        self.variable.currentIndexChanged.connect(self._draw)
+        self.canvas.variable_picked.connect(self._pick_variable)
         self.confidence = ShareSlider(
             "Least confidence of the links shown", LIKELY, "confidence {}% or more", round(FAINTEST * 100), 99
         )
@@ -42,17 +45,22 @@ class NetworkTab(QWidget):
         self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.table.setTabKeyNavigation(False)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.table.verticalHeader().hide()
+        self.table.setColumnWidth(1, self.fontMetrics().horizontalAdvance("Confidence") + 14)
         self.table.horizontalHeader().setHighlightSections(False)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.table.horizontalHeader().sectionResized.connect(self.table.resizeRowsToContents)
+        self.table.horizontalHeader().sectionResized.connect(
+            self.table.resizeRowsToContents, Qt.ConnectionType.QueuedConnection
+        )
         self.table.itemSelectionChanged.connect(self._show_votes)
         self.votes = label(PROMPT, "verdict")
         self._side = QWidget()
         self._side.setFixedWidth(SIDE_WIDTH)
         beside = QVBoxLayout(self._side)
         beside.setContentsMargins(0, 0, 0, 0)
-        for part in (self.part, self.confidence, self.table, self.votes):
+        for part in (self.part, self.variable, self.confidence, self.table, self.votes):
             beside.addWidget(part)
         columns = QHBoxLayout()
         columns.addWidget(self.chart, 1)
@@ -73,18 +81,29 @@ class NetworkTab(QWidget):
         self.chart.setVisible(bool(self._drawings))
         self._side.setVisible(bool(self._drawings))
         if self._drawings:
-            self._draw()
+            self._show_part()
+
+    def _show_part(self) -> None:
+        names = sorted(
+            (node.tip for node in self._drawings[self.part.currentIndex()].nodes), key=str.casefold
+        )
+        self.variable.offer({"": "Links of every variable"} | {name: name for name in names})
+        self._draw()
 
     def _draw(self) -> None:
         least = self.confidence.share if self._resampled else 0.0
         drawing = replace(self._drawings[self.part.currentIndex()], threshold=least)
         self.shown = [link for link in drawing.links if link.confidence >= least]
+        for node in drawing.nodes:
+            if node.tip == self.variable.currentData():
+                self.shown = [link for link in self.shown if touches(link, node)]
         title = (
             f"Links with a confidence of {least:.0%} or more"
             if self._resampled
             else "Links from a single search"
         )
         self.chart.show_chart(drawing, title, "The table beside it lists the same links.")
+        self.canvas.fade_all_but(self.shown)
         self.table.clearSelection()
         self.table.setRowCount(len(self.shown))
         for row, link in enumerate(self.shown):
@@ -98,9 +117,13 @@ class NetworkTab(QWidget):
 
     def _pick(self, link: RoutedLink | None) -> None:
         if link is None:
+            self.variable.choose("")
             self.table.clearSelection()
         else:
             self.table.setCurrentCell(self.shown.index(link), 0)
+
+    def _pick_variable(self, node: NodeBox) -> None:
+        self.variable.choose("" if node.tip == self.variable.currentData() else node.tip)
 
     def _show_votes(self) -> None:
         rows = self.table.selectionModel().selectedRows()

@@ -26,6 +26,10 @@ class ResultTabs(QTabWidget):
         self.currentChanged.connect(self._draw)
         self.show_report(report)
 
+    def hasHeightForWidth(self) -> bool:
+        """Otherwise the page would scroll to give every tab the height that it prefers."""
+        return False
+
     def show_report(self, report: Report) -> None:
         self.report = report
         self._drawn: set[int] = set()

@@ -20,7 +20,7 @@ class FigureCard(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.name, self.value = label(bold=True), label(role="figure", scale=1.9, bold=True)
-        self.meaning, self.detail = label(), hint()
+        self.meaning, self.detail = label(), label(role="hint", scale=0.9)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 6, 0)
         layout.setSpacing(0)

@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
 
 from engine.errors import UserError
 
+READING_WIDTH = 108  # so that sliders in a column line up
+
 
 def written(number: float) -> str:
     """As the user's own language writes it."""
@@ -135,7 +137,7 @@ class ShareSlider(QWidget):
         self.slider.setAccessibleName(name)
         self.setFocusProxy(self.slider)
         self._reading = QLabel(words.format(100))
-        self._reading.setFixedWidth(self._reading.sizeHint().width())
+        self._reading.setFixedWidth(max(READING_WIDTH, self._reading.sizeHint().width()))
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.slider, 1)

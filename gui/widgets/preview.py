@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPalette, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QLabel, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from gui.jobs import Latest
 from gui.paper import page_image
@@ -24,6 +24,7 @@ class Preview(QWidget):
         self._area.setBackgroundRole(QPalette.ColorRole.Mid)
         self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._area.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self._area.setWidget(self.sheet)
         self.earlier = button("Previous page", lambda: self.turn_to(self.page - 1))
         self.later = button("Next page", lambda: self.turn_to(self.page + 1))

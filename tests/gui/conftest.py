@@ -54,7 +54,7 @@ def collecting_on_this_thread():
 
 @pytest.fixture
 def user(qtbot, choose, answer):
-    user = User(qtbot, choose)
+    user = User(choose)
     yield user
     user.close()
     assert not user.workers()

@@ -1,5 +1,6 @@
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 
 from engine.datasheet.charts.shapes import Area
 from gui.plots.panel import ChartPanel
@@ -26,12 +27,12 @@ def test_charts_switch_zoom_give_values_and_save(user, saved, tmp_path):
         assert canvas.tip_at(canvas.box.mapViewToScene(middle(cell.points))) == cell.tip
 
     whole = canvas.box.viewRect()
-    user.qtbot.keyClick(canvas, Qt.Key.Key_Plus)
+    QTest.keyClick(canvas, Qt.Key.Key_Plus)
     zoomed = canvas.box.viewRect()
     assert zoomed.width() < whole.width()
     explore.learner.choose("pc")
     assert canvas.box.viewRect() == zoomed
-    user.qtbot.keyClick(canvas, Qt.Key.Key_0)
+    QTest.keyClick(canvas, Qt.Key.Key_0)
     assert canvas.box.viewRect() == whole
 
     user.choose(tmp_path / "chart.png")
@@ -63,10 +64,22 @@ def test_a_clicked_link_shows_its_votes_and_the_table_matches_the_picture(user, 
     assert listed == {"age <b>5 & over → visited", "=1+1 → visited", "visited → recovered"}
 
     canvas, link = network.canvas, network.shown[1]
+    for node in canvas.chart.nodes:
+        centre = canvas.mapFromScene(canvas.box.mapViewToScene(QPointF(*node.centre)))
+        name = canvas.grab(QRect(centre.x() - 15, centre.y(), 30, 1)).toImage()
+        assert min(name.pixelColor(x, 0).lightness() for x in range(30)) < 128
     point = canvas.mapFromScene(canvas.box.mapViewToScene(middle(link.points[:2])))
-    user.qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=point)
     assert network.votes.text() == link.tip
     assert network.table.currentRow() == 1
+
+    for node in canvas.chart.nodes:
+        point = canvas.mapFromScene(canvas.box.mapViewToScene(QPointF(*node.centre)))
+        QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=point)
+        assert {link.tip.split("\n")[0] for link in network.shown} == {
+            row for row in listed if node.tip in row
+        }
+    network.variable.choose("")
 
     for percent in (5, 99):
         network.confidence.slider.setValue(percent)

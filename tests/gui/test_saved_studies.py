@@ -5,6 +5,7 @@ import shutil
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
 from engine.study.store import Study
@@ -43,7 +44,7 @@ def test_a_moved_goal_changes_the_verdict_and_is_saved_with_the_notes(user, save
 
     user.relaunch()
     user.page.recent.setCurrentRow(0)
-    user.qtbot.keyClick(user.page.recent, Qt.Key.Key_Return)
+    QTest.keyClick(user.page.recent, Qt.Key.Key_Return)
     user.settle()
     assert user.step == Step.RESULTS
     assert user.specification.goals.thresholds == {"pcor": 0.35}

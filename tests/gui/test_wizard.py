@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QPlainTextEdit, QWidget
 
 from engine.study import logs
@@ -47,7 +48,7 @@ def test_back_and_escape_lose_nothing(user):
     user.type(user.page.samples.low, "1234")
     user.next()
     user.type(user.page.budget.cost, "7")
-    user.qtbot.keyClick(user.wizard, Qt.Key.Key_Escape)
+    QTest.keyClick(user.wizard, Qt.Key.Key_Escape)
     user.press("< Back")
     user.press("< Back")
     user.next()

@@ -1,17 +1,28 @@
 """Works the real wizard through its buttons and keys."""
 
+import os
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from unittest.mock import patch
+
 import psutil
 import pypdfium2
-from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWizard
 
+from gui.application import Application
 from gui.jobs import Job
 from gui.steps import Step
+from gui.widgets import files
 from gui.widgets.text import ErrorLabel
-from gui.wizard import Wizard
+from gui.wizard import BEST_SIZE, Wizard
 
-PATIENCE = 600_000  # milliseconds: the first run compiles the kernels
+PATIENCE = 1800  # seconds: the first run compiles the kernels
 
 
 def text_of(pdf):
@@ -20,14 +31,15 @@ def text_of(pdf):
 
 
 class User:
-    def __init__(self, qtbot, choose):
-        self.qtbot, self.choose = qtbot, choose
+    def __init__(self, choose):
+        self.choose = choose
         self._earlier = set(psutil.Process().children(recursive=True))
         self.launch()
 
     def launch(self):
         self.wizard = Wizard()
-        self.wizard.resize(1200, 700)
+        self.wizard.setWindowState(Qt.WindowState.WindowNoState)
+        self.wizard.resize(BEST_SIZE)
         self.wizard.show()
 
     def close(self):
@@ -52,14 +64,26 @@ class User:
         return self.wizard.session.specification
 
     def workers(self):
-        children = set(psutil.Process().children(recursive=True)) - self._earlier
-        return [child for child in children if "resource_tracker" not in " ".join(child.cmdline())]
+        """Python's own resource tracker does not count: it ends with the program."""
+        found = []
+        for child in set(psutil.Process().children(recursive=True)) - self._earlier:
+            with suppress(psutil.NoSuchProcess):
+                found += [] if "resource_tracker" in " ".join(child.cmdline()) else [child]
+        return found
 
     def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline
+            self.pause(0.03)
+
+    def pause(self, seconds):
+        loop = QEventLoop()
+        QTimer.singleShot(round(seconds * 1000), loop.quit)
+        loop.exec()
 
     def settle(self):
-        self.qtbot.wait(1)
+        self.pause(0.001)
         self.wait(lambda: not any(job.running for job in self.wizard.findChildren(Job)))
 
     def press(self, text, within=None, settle=True):
@@ -72,7 +96,7 @@ class User:
 
     def type(self, edit, text):
         edit.clear()
-        self.qtbot.keyClicks(edit, text)
+        QTest.keyClicks(edit, text)
 
     def next(self, settle=True):
         assert self.wizard.button(QWizard.WizardButton.NextButton).isEnabled(), self.errors()
@@ -122,3 +146,25 @@ class User:
         self.press("Save the PDF")
         assert self.wizard.isVisible()
         return text_of(path)
+
+
+@contextmanager
+def unattended():
+    """A `User` of the whole application, outside pytest and off screen, with a home folder to throw away."""
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    chosen = []
+
+    def give_up(*error):
+        sys.__excepthook__(*error)
+        os._exit(1)
+
+    with (
+        tempfile.TemporaryDirectory() as home,
+        patch.object(files, "choose_to_save", lambda *_: chosen.pop()),
+    ):
+        os.environ["CAUSAL_DATASHEET_HOME"] = home
+        Application()
+        sys.excepthook = give_up
+        user = User(chosen.append)
+        yield user, Path(home)
+        user.close()

@@ -1,0 +1,85 @@
+"""How soon the window opens, how long it ever stalls, and how soon Cancel and closing stop the workers.
+
+python -m tests.benchmarks.window [SURVEY_FILE]
+"""
+
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+
+from engine.survey.example import EXAMPLE
+from gui.steps import Step
+from tests.gui.user import unattended
+
+FIRST_WINDOW = """
+import os, time, main
+from gui.wizard import Wizard
+def painted(*_):
+    print(time.process_time(), flush=True)
+    os._exit(0)
+Wizard.paintEvent = painted
+main.main()
+"""
+
+
+def first_window():
+    """CPU and wall seconds from starting Python to the first paint."""
+    started = time.monotonic()
+    cpu = float(subprocess.run([sys.executable, "-c", FIRST_WINDOW], capture_output=True, check=True).stdout)
+    return cpu, time.monotonic() - started
+
+
+class Stalls:
+    """The longest gap between turns of the event loop on each page: in the thread's CPU time, and in all."""
+
+    def __init__(self, user):
+        self.user, self.longest, self.last = user, {}, (time.thread_time(), time.monotonic())
+        self.timer = QTimer(interval=10)
+        self.timer.timeout.connect(self.turn)
+        self.timer.start()
+
+    def turn(self):
+        now, page = (time.thread_time(), time.monotonic()), self.user.step.name.lower()
+        gaps = (after - before for after, before in zip(now, self.last, strict=True))
+        self.longest[page] = tuple(map(max, gaps, self.longest.get(page, (0, 0))))
+        self.last = now
+
+
+def seconds_to_stop(user, stop):
+    stored = len(user.wizard.session.study.results)
+    user.wait(lambda: len(user.wizard.session.study.results) > stored + 10)
+    started = time.monotonic()
+    stop()
+    user.wait(lambda: not user.workers())
+    return time.monotonic() - started
+
+
+def main():
+    with unattended() as (user, _):
+        cpu, wall = map(statistics.median, zip(*(first_window() for _ in range(3)), strict=True))
+        print(f"First window: {cpu:.2f} CPU s, {wall:.2f} s")
+        stalls = Stalls(user)
+        user.drop(Path(sys.argv[1]) if sys.argv[1:] else EXAMPLE)
+        user.go_to(Step.GOALS)
+        user.next(settle=False)
+        user.wait(lambda: user.step == Step.RUN)
+        print(f"Cancel to no workers: {seconds_to_stop(user, lambda: user.press('Cancel')):.2f} s")
+        user.next()
+        for place in range(user.page.tabs.count()):
+            user.page.tabs.setCurrentIndex(place)
+            user.pause(0.2)
+        user.next()
+        user.press("< Back")
+        user.press("Finish the run", settle=False)
+        stalls.timer.stop()
+        print(f"Closing to no workers: {seconds_to_stop(user, user.wizard.close):.2f} s")
+        for page, (cpu, wall) in stalls.longest.items():
+            print(f"Longest stall on {page}: {cpu:.2f} CPU s, {wall:.2f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""Redraw the documentation's screenshots and sample datasheets by working the real wizard.
+
+python -m tests.gui.samples [--quick] [--out FOLDER]
+"""
+
+import argparse
+import shutil
+from pathlib import Path
+
+from engine.specification import Goals
+from engine.survey.example import EXAMPLE, OUTCOME
+from gui.steps import Step
+from tests.gui.user import User, unattended
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+class Photographer:
+    def __init__(self, user: User, folder: Path, effort: str):
+        self.user, self.folder, self.effort = user, folder, effort
+
+    def shoot(self, name):
+        self.user.pause(0.4)
+        image = self.user.wizard.grab().toImage()
+        image.save(str(self.folder / "images" / f"{name}.png"))
+
+    def tab(self, name):
+        tabs = self.user.page.tabs
+        tabs.setCurrentWidget(getattr(tabs, name))
+        return tabs.currentWidget()
+
+    def save(self, name, **notes):
+        self.user.go_to(Step.EXPORT)
+        for key, text in notes.items():
+            self.user.page.notes.lines[key].setText(text)
+        self.user.pause(1)
+        self.user.settle()
+        if name == "plan":
+            self.shoot("save")
+        self.user.save_pdf(self.folder / "samples" / f"{name}.pdf")
+        self.user.press("Start another study")
+
+    def plan(self):
+        user = self.user
+        user.go_to(Step.PLAN)
+        user.page.answers.strength.choose("moderate")
+        self.shoot("plan")
+        user.go_to(Step.GOALS)
+        user.press(self.effort)
+        user.page.budget.cost.setText("12")
+        user.page.budget.currency.setText("USD")
+        user.page.budget.incomplete.setText("10")
+        self.shoot("goals")
+        user.go_to(Step.RESULTS)
+        self.shoot("verdict")
+        self.tab("explore")
+        self.shoot("charts")
+        self.save("plan", title="A sample plan for a household survey")
+
+    def assess(self, example):
+        user = self.user
+        user.wizard.draft.suggested_outcome = OUTCOME
+        user.drop(example)
+        user.go_to(Step.PREPARE)
+        self.shoot("columns")
+        user.go_to(Step.GOALS)
+        user.page.budget.show_goals(Goals())
+        user.go_to(Step.RESULTS)
+        self.tab("network").table.selectRow(0)
+        self.shoot("network")
+        self.save("assess", title="A sample assessment of a simulated maternal-health survey")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="quick looks in place of standard runs")
+    parser.add_argument("--out", type=Path, default=DOCS)
+    options = parser.parse_args()
+    for part in ("images", "samples"):
+        (options.out / part).mkdir(parents=True, exist_ok=True)
+    with unattended() as (user, home):
+        photographer = Photographer(user, options.out, "Quick look" if options.quick else "Standard")
+        photographer.plan()
+        photographer.assess(Path(shutil.copy(EXAMPLE, home)))  # so that no datasheet names this checkout
+        user.press("Plan a survey")
+        photographer.shoot("start")
+
+
+if __name__ == "__main__":
+    main()
