@@ -15,7 +15,7 @@ MOST_NAMED = 3
 SMALLEST_EFFECT = 1.05  # an odds ratio nearer to 1 is not worth a line
 
 
-def effects_section(network: LearnedNetwork, directions_unsound: bool) -> Section | None:
+def effects_section(network: LearnedNetwork, unsound: bool) -> Section | None:
     if network.outcome is None:
         return None
     outcome = f"“{network.labels[network.outcome]}”"
@@ -39,17 +39,15 @@ def effects_section(network: LearnedNetwork, directions_unsound: bool) -> Sectio
     )
     blocks = (*_exhibits(network, network.effects, shown), *_neighbours(network, shown), caution)
     answer = _answer(network, shown)
-    if directions_unsound and any(effect.direction_known for effect in shown):
-        answer += (
-            " But data like these often give wrong directions, so cause and effect may be the other way "
-            "round."
-        )
+    if unsound and any(effect.direction_known for effect in shown):
+        answer += " But in simulations of data like these, many such effects were wrong or ran the other way."
     return Section(TITLE, question, answer, blocks)
 
 
 def _chosen(effects: Sequence[Effect]) -> list[Effect]:
     """The clearest, with each variable's together."""
-    chosen, taken = [], Counter[int]()
+    chosen: list[Effect] = []
+    taken = Counter[int]()
     for effect in effects:
         sizeable = max(effect.odds_ratio, 1 / effect.odds_ratio) >= SMALLEST_EFFECT
         if sizeable and taken[effect.variable] < MOST_FOR_ONE_VARIABLE and len(chosen) < MOST_EFFECTS:

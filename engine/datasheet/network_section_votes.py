@@ -122,7 +122,7 @@ def _scores(study: Calibration) -> Table:
         "llrrr",
         group_starts=frozenset({0, len(study.links)}),
         note="Lower error and bias are better, and 0 is perfect. Reliability is corrected for small "
-        "samples. Only pairs and arrows that got at least one vote are counted.",
+        "samples. Only pairs and arrows that got a vote, by either method, are counted.",
     )
 
 

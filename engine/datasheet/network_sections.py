@@ -13,7 +13,7 @@ from engine.links.findings import LearnedNetwork, Link, Resampled
 from engine.links.resampling import FEWEST_CLUSTERS
 from engine.specification import Specification
 from engine.study.findings import Findings
-from engine.vocabulary import ALGORITHMS
+from engine.vocabulary import ALGORITHMS, Metric
 
 TITLE = "The Learned Network"
 QUESTION = "Which links can we trust?"
@@ -53,7 +53,7 @@ def network_sections(findings: Findings) -> list[Section]:
     )
     sections = [
         Section(TITLE, QUESTION, _answer(network), blocks),
-        effects_section(network, _directions_unsound(findings)),
+        effects_section(network, _unsound(findings, "v_precision") or _unsound(findings, "wrong_effects")),
         votes_section(spec, network, findings.complete),
     ]
     return [section for section in sections if section]
@@ -172,17 +172,17 @@ def _pictures(network: LearnedNetwork, paper: str) -> Iterator[Block]:
         yield Paragraph(f"No link was found for {_named(alone)}.")
 
 
-def _directions_unsound(findings: Findings) -> bool:
+def _unsound(findings: Findings, metric: Metric) -> bool:
     if findings.forecast is None:
         return False
-    return reliance(Outlook(findings.specification, findings.forecast), "v_precision") == "unsound"
+    return reliance(Outlook(findings.specification, findings.forecast), metric) == "unsound"
 
 
 def _directions(findings: Findings, network: LearnedNetwork) -> Iterator[Block]:
     if not any(link.directed for link in _learned(network)):
         return
     advice = "If one cannot be right, such as an arrow into age, say what came first and run the study again."
-    if _directions_unsound(findings):
+    if _unsound(findings, "v_precision"):
         yield Paragraph(
             "Do not rely on the arrows: in simulations of data like these, many pointed the wrong way. "
             f"{advice}",

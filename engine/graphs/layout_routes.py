@@ -84,7 +84,7 @@ def detour(edge: Edge, rows: Rows, boxes: Sequence[Box], bands: Sequence[Point])
     if first == last:
         dip = bands[first][1] + DIP
         points += [(start + 10 * lean, dip), (end - 10 * lean, dip)]
-    openings = defaultdict(list)
+    openings: dict[int, list[float]] = defaultdict(list)
     for node, box in enumerate(boxes):
         openings[rows.layer[node]] += [box.x + side * (box.width + BOX_GAP) / 2 for side in (-1, 1)]
     step = 1 if first < last else -1

@@ -58,21 +58,23 @@ def _rehearsal(batches: Sequence[Result], resamples: int) -> Rehearsal | None:
 def calibration_of(worlds: Sequence[Rehearsal], rows: int) -> Calibration:
     truths = [world.truth for world in worlds]
     graphs: dict[Estimate, list[Array]] = {"single": [world.single for world in worlds]}
-    links, arrows = {}, {}
+    linked, pointed = {}, {}
     for method in METHODS:
         votes = [world.votes[method] for world in worlds]
         graphs[method] = [ensemble(each) for each in votes]
-        links[method] = _judged([np.triu(v.linked) / v.total for v in votes], [t | t.T for t in truths])
-        arrows[method] = _judged([v.arrows / v.total for v in votes], truths)
+        linked[method] = np.array([np.triu(each.linked) / each.total for each in votes])
+        pointed[method] = np.array([each.arrows / each.total for each in votes])
+    links, arrows = judged(linked, np.array([t | t.T for t in truths])), judged(pointed, np.array(truths))
     accuracy = {estimate: _accuracy(truths, found) for estimate, found in graphs.items()}
     return Calibration(len(worlds), rows, worlds[0].votes["bootstrap"].total, links, arrows, accuracy)
 
 
-def _judged(shares: Sequence[Array], truths: Sequence[Array]) -> Reliability:
-    """Only what got a vote is judged: the many pairs that no resample linked would swamp the rest."""
-    said = np.concatenate([each[each > 0] for each in shares])
-    real = np.concatenate([truth[each > 0] for each, truth in zip(shares, truths, strict=True)])
-    return reliability_of(said, real.astype(float))
+def judged(shares: dict[Resampling, Array], truth: Array) -> dict[Resampling, Reliability]:
+    """Both methods are judged on whatever either voted for. All the other pairs would swamp those."""
+    voted = np.any(list(shares.values()), axis=0)
+    return {
+        method: reliability_of(said[voted], truth[voted].astype(float)) for method, said in shares.items()
+    }
 
 
 def _accuracy(truths: Sequence[Array], graphs: Sequence[Array]) -> Accuracy:

@@ -62,7 +62,7 @@ def fit(worlds: Sequence[Result]) -> Result:
     table = np.concatenate(blocks)
     inputs = table[:, :-2]
     centre, scale = inputs.mean(axis=0), np.maximum(inputs.std(axis=0), 0.1)
-    members = [_member((inputs - centre) / scale, *table.T[-2:], rng) for _ in range(MEMBERS)]
+    members = [_member((inputs - centre) / scale, table[:, -2], table[:, -1], rng) for _ in range(MEMBERS)]
     figures = {"lowest": inputs.min(axis=0), "highest": inputs.max(axis=0), "centre": centre, "scale": scale}
     return {"predictors": list(named)} | {
         name: np.round(values, 4).tolist() for name, values in (*figures.items(), ("members", members))

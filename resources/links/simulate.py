@@ -26,8 +26,8 @@ from engine.tasks import Result
 from engine.vocabulary import ALGORITHMS, STRUCTURES, Algorithm, Resampling
 
 # Quantiles of the sizes drawn: most are those of a usual survey, and large ones are dear.
-# In a world of fewer than 8 variables most pairs are linked, which is no fair guess about a user's columns.
-VARIABLES = ((0, 0.3, 0.68, 0.93, 0.995, 1), (8, 14, 26, 46, 75, 120))
+# In smaller worlds half the pairs may be linked, which is no fair guess about a user's columns.
+VARIABLES = ((0, 0.3, 0.68, 0.93, 0.995, 1), (12, 17, 26, 46, 75, 120))
 ROWS = ((0, 0.05, 0.2, 0.55, 0.9, 0.99, 1), (50, 200, 500, 1500, 6000, 25_000, 60_000))
 CONTINUOUS_SHARE = 0.1
 CLUSTERED_SHARE = 0.2

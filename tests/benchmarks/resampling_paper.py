@@ -13,9 +13,8 @@ from engine.graphs.cpdag import cpdag_of
 from engine.learn.entropy import Entropies
 from engine.learn.learners import learn
 from engine.learn.options import LearnOptions
-from engine.links.calibration import METHODS, Rehearsal, calibration_of
+from engine.links.calibration import METHODS, Rehearsal, calibration_of, judged
 from engine.links.resampling import resample
-from engine.links.scoring import reliability_of
 from engine.links.votes import packed, tally
 from engine.simulate.files import read_network
 from engine.simulate.gaussian import gaussian_network
@@ -46,15 +45,15 @@ def rehearsal(study, rows, number):
     return Rehearsal(network.dag, search(dataset), votes)
 
 
-def edges_judged(worlds, method):
+def edges_judged(worlds):
     """As in the paper, each kind of edge is a forecast of its own. It is judged against the true CPDAG."""
-    said, real = [], []
-    for world in worlds:
-        truth, votes = cpdag_of(world.truth), world.votes[method]
-        for counts, right in ((votes.arrows, truth & ~truth.T), (np.triu(votes.lines), truth & truth.T)):
-            said += list(counts[counts > 0] / votes.total)
-            real += list(right[counts > 0])
-    return reliability_of(np.array(said), np.array(real, float))
+    truths = [cpdag_of(world.truth) for world in worlds]
+    shares = {
+        method: np.array([(w.votes[method].arrows, np.triu(w.votes[method].lines)) for w in worlds])
+        / RESAMPLES
+        for method in METHODS
+    }
+    return judged(shares, np.array([(truth & ~truth.T, truth & truth.T) for truth in truths])).values()
 
 
 if __name__ == "__main__":
@@ -63,7 +62,7 @@ if __name__ == "__main__":
     for study in DISCOUNTS:
         for rows in (100, 500, 1000):
             worlds = [rehearsal(study, rows, number) for number in range(datasets)]
-            found, edges = calibration_of(worlds, rows), [edges_judged(worlds, method) for method in METHODS]
+            found, edges = calibration_of(worlds, rows), edges_judged(worlds)
             single = found.accuracy["single"]
             cells = [
                 " / ".join(f"{accuracy.shd:.1f}" for accuracy in found.accuracy.values()),

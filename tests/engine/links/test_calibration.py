@@ -26,7 +26,7 @@ def test_a_world_worked_by_hand():
     assert np.isnan(single.arrowhead_precision)
     assert study.links["bootstrap"].brier == pytest.approx(0.2**2 / 2)
     assert study.arrows["bootstrap"].near_eighty.pairs == 2
-    assert study.arrows["jackknife"].curve == ()
+    assert study.links["jackknife"].brier == 0.5  # it missed the link that only the bootstrap voted for
 
 
 def test_the_study_is_summarised_from_finished_worlds_only():
