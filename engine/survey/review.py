@@ -11,6 +11,7 @@ from engine.dataset import Array
 from engine.survey.choices import ColumnChoice
 from engine.survey.levels import GAP, RARE, codes_of, levels_of
 from engine.survey.missing import missing_codes
+from engine.survey.role_names import words_of
 from engine.survey.roles import Role, roles_of
 from engine.survey.table import BLANK, Column, Progress, Survey
 from engine.survey.tick_boxes import Box, find_tick_boxes
@@ -92,6 +93,8 @@ def _objection(column: Column, choice: ColumnChoice) -> str:
         return "Too many different answers, none of them common: merge them by hand to use it."
     if choice.use == "binned" and len({a.level for a in levels.answers if a.kind != "range"} - {""}) > 4:
         return "Mixes numbers with many kinds of coded answer, so its ranges would mislead."
+    if choice.use == "binned" and "code" in words_of(column.title).split():
+        return "Holds many codes without labels, so its ranges would mean nothing."
     return hardly_varies(counts)
 
 

@@ -110,21 +110,17 @@ class Selection:
     def _share(self, gaps: Array) -> float:
         return np.count_nonzero(gaps & self.rows) / np.count_nonzero(self.rows)
 
+    def _turn(self, candidate: Candidate, gaps: Array) -> tuple[float, bool, int]:
+        """Fewest further rows lost first; then a grouping before its long list; then the earliest."""
+        cost = self._share(gaps & self.kept)
+        long_list = candidate.choice.use == "categorical" and candidate.column.size > 25
+        return cost if cost > 0.02 else 0, long_list, candidate.place
+
     def _consider_all(self, batch: list[Candidate]) -> None:
-        """The column that costs the fewest further rows goes first; among cheap ones, the earliest."""
         gaps = {candidate: candidate.gaps() for candidate in batch}
 
-        def turn(candidate: Candidate) -> tuple[float, bool, int]:
-            cost = self._share(gaps[candidate] & self.kept)
-            long_list = candidate.choice.use == "categorical" and candidate.column.size > 25
-            return (
-                cost if cost > 0.02 else 0,
-                long_list,
-                candidate.place,
-            )  # a long list yields to its grouping
-
         while gaps:
-            candidate = min(gaps, key=turn)
+            candidate = min(gaps, key=lambda each: self._turn(each, gaps[each]))
             if objection := self._consider(candidate, gaps.pop(candidate)):
                 self._set_aside(candidate, objection)
 
@@ -133,9 +129,14 @@ class Selection:
         detail, choice = candidate.detail(), candidate.choice
         continuous = choice.use == "continuous"
         # Measurements analysed as numbers may be very closely correlated and still be different things.
-        for other, its_detail in () if candidate.required or continuous else self.admitted.items():
-            if is_recode(detail, its_detail):
-                return f'Overlaps with "{other.column.name}": one all but fixes the other.'
+        compared = {} if candidate.required or continuous else self.admitted
+        recodes = [other for other, its_detail in compared.items() if is_recode(detail, its_detail)]
+        for other in recodes:
+            if other.required or (0, *self._turn(other, gaps)[1:]) < self._turn(candidate, gaps):
+                return _overlap(other)
+        for other in recodes:  # it came in first only for being a little closer to the outcome
+            del self.admitted[other]
+            self._set_aside(other, _overlap(candidate))
         left, cost = self.kept & ~gaps, self._share(self.kept & gaps)
         affordable = np.count_nonzero(left) >= self.floor
         if candidate.required and (affordable or continuous):
@@ -184,3 +185,7 @@ class Selection:
 
     def _set_aside(self, candidate: Candidate, reason: str) -> None:
         self.choices[candidate.column.name] = candidate.choice.but(use="excluded", reason=reason)
+
+
+def _overlap(other: Candidate) -> str:
+    return f'Overlaps with "{other.column.name}": one all but fixes the other.'

@@ -27,6 +27,7 @@ NOT_QUESTIONS = {
     "strata": (drawn(range(6)), "stratum"),
     "psu": (drawn(range(30)), "cluster"),
     "village": ([f"V{row % 20}" for row in ROWS], "sampled together"),
+    "occupation_code": (drawn(range(10, 60)), "codes without labels"),
     "country": (["Mali"] * 300, "same answer"),
     "unused": ([""] * 300, "Empty"),
     "nearly": (["yes"] * 2 + ["no"] * 298, "Almost constant"),
@@ -100,6 +101,16 @@ def test_the_first_of_two_recodes_stays(proposed):
     columns = proposed({"age": age, "band": age // 10, "months": age * 12 + drawn(range(12), 1000, 1)})
     assert used(columns) == {"age"}
     assert '"age"' in columns["band"]["reason"]
+
+
+def test_a_recode_does_not_displace_its_original_for_being_closer_to_the_outcome(survey_of):
+    years = np.array(drawn(range(12), 1000))
+    passed = years + drawn(range(6), 1000, 1) > 8
+    survey = survey_of({"level": years // 4, "years": years, "passed": passed, **questions(3, 1000)})
+    names = [choice.name for choice in propose(survey, "passed", most=3).used]
+    assert names[:2] == ["level", "passed"] and len(names) == 3
+    survey = survey_of({"level": years // 4, "years": years, "passed": passed, "age": drawn("ab", 1000, 3)})
+    assert not propose(survey, "passed", most=3).choice("years").used
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from engine.survey import example
 from engine.survey.encoding import encode
 from engine.survey.reading import read_survey
 from gui.draft import Draft
+from gui.jobs import abandon_all
 from gui.pages.prepare import PreparePage
 from gui.pages.prepare_answers import ANSWER
 
@@ -29,12 +30,11 @@ def page(qtbot, survey):
     page = PreparePage(Draft(survey=survey, suggested_outcome=example.OUTCOME))
     wizard.addPage(page)
     wizard.addPage(QWizardPage())
-    qtbot.addWidget(wizard)
+    qtbot.addWidget(wizard, before_close_func=abandon_all)
     wizard.resize(1000, 600)
     wizard.show()
     settle(qtbot, page)
-    yield page
-    settle(qtbot, page)
+    yield page  # keeps the wizard, which owns the page, alive
 
 
 def settle(qtbot, page):
