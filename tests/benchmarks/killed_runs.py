@@ -17,12 +17,13 @@ from pathlib import Path
 
 import psutil
 
+from engine.study.first_use import prepare
 from engine.survey.example import EXAMPLE, OUTCOME
 
 PROGRAM = [sys.executable, "-m", "main"]
 STUDIES = {
     # The plan adds trials until it is stable; the assessment has every other kind of stage.
-    "plan": ["plan", "--variables", "6", "--samples", "200", "800", "--algorithms", "pc", "ges"],
+    "plan": ["plan", "--variables", "6", "--samples", "200", "800", "--structures", "random", "waxman"],
     "assess": [
         *("assess", str(EXAMPLE), "--outcome", OUTCOME, "--algorithms", "ges"),
         *("--effort", "quick", "--trials", "1", "--resamples", "40"),
@@ -103,4 +104,5 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         os.environ["CAUSAL_DATASHEET_HOME"] = temporary  # keep these out of the user's recent studies
+        prepare()  # or the first run would time the compiler
         sys.exit(not main(options.runs, options.seed, Path(temporary)))
