@@ -49,7 +49,7 @@ class Wizard(QWizard):
         self.setWindowIcon(QIcon(str(ICON)))
         self.setWizardStyle(QWizard.WizardStyle.ModernStyle)
         self.setAcceptDrops(True)
-        self._steps = Steps(self.windowIcon())
+        self._steps = Steps(self.windowIcon(), self)
         self.setSideWidget(self._steps)
         self._add_buttons()
         self.start_page = StartPage(self.draft)
@@ -145,6 +145,7 @@ class Wizard(QWizard):
         wanted = self._steps if self.width() >= NARROW else None
         if self.sideWidget() is not wanted:
             self.setSideWidget(wanted)  # type: ignore[arg-type]
+            self._steps.setVisible(wanted is not None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()

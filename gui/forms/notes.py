@@ -3,9 +3,9 @@
 import base64
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, Qt, Signal
+from PySide6.QtCore import QBuffer, QSize, Qt, Signal
 from PySide6.QtGui import QImageReader
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from engine.errors import UserError
 from engine.specification import Notes
@@ -42,6 +42,12 @@ def logo_from(path: Path) -> str:
     return base64.b64encode(buffer.data().data()).decode()
 
 
+class _Advice(QPlainTextEdit):
+    def sizeHint(self) -> QSize:
+        """Small, so that it takes the room left over and the page need not scroll."""
+        return self.minimumSizeHint()
+
+
 class NotesForm(QWidget):
     changed = Signal()
 
@@ -57,13 +63,11 @@ class NotesForm(QWidget):
             edit.setAccessibleDescription(meaning)
             edit.textChanged.connect(self.changed)
             form.addRow(name, edit)
-        self.recommendations = QPlainTextEdit(tabChangesFocus=True)
+        self.recommendations = _Advice(tabChangesFocus=True)
         self.recommendations.setPlaceholderText(
             "Recommendations of your own, printed after the computed ones"
         )
         self.recommendations.setAccessibleName("Your own recommendations")
-        self.recommendations.setMinimumHeight(48)
-        self.recommendations.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.recommendations.textChanged.connect(self.changed)
         form.addRow("Your &advice", self.recommendations)
         self.logo = button("", self._toggle_logo)

@@ -52,7 +52,10 @@ class ResultsPage(OutputPage):
             self.tabs.hide()
             self.tabs.deleteLater()
             self.tabs = None
-        self.more.setText("&Add trials or sizes…" if self.session.study.complete else "&Finish the run")
+        complete = self.session.study.complete
+        self.heading.setText("Results" if complete else "Unfinished results")
+        self.more.setText("&Add trials or sizes…" if complete else "&Finish the run")
+        self.window().setProperty("unfinished", not complete)
         self.run_job("Gathering the results…", work, self._open)
         self.busy.stop.hide()
 

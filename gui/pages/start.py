@@ -83,7 +83,8 @@ class StartPage(Page):
         for question, routes in CHOICES.items():
             layout.addWidget(heading(question))
             for route, (name, meaning) in routes.items():
-                self.routes[route] = choice = QRadioButton(name, checked=route == self.draft.route)
+                self.routes[route] = choice = QRadioButton(name)
+                choice.setChecked(route == self.draft.route)
                 choice.setAccessibleDescription(f"{question} {meaning}")
                 choice.toggled.connect(self._route_chosen)
                 group.addButton(choice)
@@ -98,10 +99,9 @@ class StartPage(Page):
     def _saved_studies(self) -> QVBoxLayout:
         self._unfinished: Recent | None = None
         self.notice = label(role="warning")
-        self.resume = button(
-            "&Resume it", lambda: self._unfinished and self.file_chosen.emit(self._unfinished.path)
-        )
-        self.recent = QListWidget(spacing=3)
+        self.resume = button("&Resume it", self._resume)
+        self.recent = QListWidget()
+        self.recent.setSpacing(3)
         self.recent.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.recent.setMinimumHeight(60)
         self.recent.setAccessibleName("Recent studies")
@@ -140,6 +140,10 @@ class StartPage(Page):
         )
         self.notice.setVisible(study is not None)
         self.resume.setVisible(study is not None)
+
+    def _resume(self) -> None:
+        if self._unfinished:
+            self.file_chosen.emit(self._unfinished.path)
 
     def _route_chosen(self) -> None:
         self.draft.route = next(

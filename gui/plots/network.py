@@ -67,7 +67,7 @@ class NetworkCanvas(Canvas):
     def highlight(self, link: RoutedLink | None) -> None:
         if self._halo is not None:
             self._halo.setPath(polyline(link.points) if link else QPainterPath())
-            self._halo.setPen(qt_pen(link and Pen(HIGHLIGHT, link.pen.width + 5), zooms=True))
+            self._halo.setPen(qt_pen(Pen(HIGHLIGHT, link.pen.width + 5) if link else None, zooms=True))
 
     def fade_all_but(self, links: list[RoutedLink]) -> None:
         for link, item in self._links.items():

@@ -38,7 +38,8 @@ class ChartPanel(QWidget):
         self._tools[0].clicked.connect(lambda: canvas.zoom(ZOOM_STEP))
         self._tools[1].clicked.connect(lambda: canvas.zoom(1 / ZOOM_STEP))
         self._tools[2].clicked.connect(canvas.fit)
-        self._sheet = QFrame(objectName="sheet")
+        self._sheet = QFrame()
+        self._sheet.setObjectName("sheet")
         self._sheet.setStyleSheet(f"""
             #sheet {{ background: {WHITE}; border: 1px solid {RULE}; border-radius: 4px; }}
             #sheet > QLabel {{ color: {INK}; }}
@@ -67,13 +68,16 @@ class ChartPanel(QWidget):
         self.legend.show_keys(chart.legend)
 
     def image(self) -> bytes:
-        """A PNG of what is in view, without the buttons."""
+        """A PNG of what is in view, without the buttons. It says so if the window's study is unfinished."""
         image = QImage(self._sheet.size() * IMAGE_SCALE, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(IMAGE_SCALE)
         image.fill(WHITE)
+        title = self.title.text()
+        self.title.setText(f"UNFINISHED: {title}" if self.window().property("unfinished") else title)
         for tool in self._tools:
             tool.hide()
         self._sheet.render(image)
+        self.title.setText(title)
         for tool in self._tools:
             tool.show()
         buffer = QBuffer()

@@ -1,6 +1,7 @@
 """Draws a `Plot`: heat maps, violins, curves, calibration and forest plots alike."""
 
 import html
+import textwrap
 from itertools import groupby
 
 import pyqtgraph as pg
@@ -14,7 +15,7 @@ from gui.plots.canvas import Canvas
 from gui.plots.pens import PIXELS_PER_POINT, SYMBOLS, fill, polygon, polyline, qt_pen
 
 HOVER_PIXELS = 9
-LONGEST_TICK_PIXELS = 330
+TICK_LETTERS = 55
 ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 
 
@@ -61,10 +62,7 @@ class PlotCanvas(Canvas):
 
     def _show_axis(self, side: str, axis: Axis) -> None:
         item, metrics = self.getAxis(side), self.fontMetrics()
-        ticks = [
-            (at, metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, LONGEST_TICK_PIXELS))
-            for at, text in axis.ticks
-        ]
+        ticks = [(at, _wrapped(text)) for at, text in axis.ticks]
         item.setTicks([ticks, []])
         item.setPen(MUTED)
         item.setTextPen(INK)
@@ -74,7 +72,7 @@ class PlotCanvas(Canvas):
         title_room = 1.4 * metrics.height() if axis.title else 0
         if side == "left":
             item.setWidth(
-                max((metrics.horizontalAdvance(text) for _, text in ticks), default=0) + 14 + title_room
+                max((metrics.size(0, text).width() for _, text in ticks), default=0) + 14 + title_room
             )
         else:
             item.setHeight(metrics.height() + 10 + title_room)
@@ -93,6 +91,10 @@ class PlotCanvas(Canvas):
                 elif isinstance(mark, Label):
                     items.append(_label(mark, self.font()))
         return items
+
+
+def _wrapped(tick: str) -> str:
+    return tick if len(tick) <= TICK_LETTERS else textwrap.fill(tick, max(TICK_LETTERS, len(tick) // 2 + 10))
 
 
 def _grid(chart: Plot) -> list[QGraphicsItem]:

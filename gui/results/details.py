@@ -13,7 +13,9 @@ class DetailsTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._sections: tuple[Section, ...] = ()
-        self.contents = QListWidget(spacing=2, wordWrap=True)
+        self.contents = QListWidget()
+        self.contents.setSpacing(2)
+        self.contents.setWordWrap(True)
         self.contents.setAccessibleName("Sections")
         self.contents.setFixedWidth(CONTENTS_WIDTH)
         self.contents.currentRowChanged.connect(self._draw)

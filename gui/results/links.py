@@ -1,11 +1,13 @@
 """The learned network: its picture, a confidence slider, and a table of the same links."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
 from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox, RoutedLink
+from engine.datasheet.model import Paragraph, Subheading
 from engine.datasheet.network_section_picture import FAINTEST, confidence_text, drawings
 from engine.datasheet.network_sections import network_sections
 from engine.links.findings import LIKELY
@@ -29,6 +31,8 @@ class NetworkTab(QWidget):
         self.canvas.picked.connect(self._pick)
         self.chart = ChartPanel(self.canvas)
         self.answer = label()
+        self.warnings = label(role="warning", scale=0.9)
+        self.warnings.setStyleSheet("padding: 3px 6px")
         self.part = Choice({}, "Part of the network")
         self.part.currentIndexChanged.connect(self._show_part)
         self.variable = Choice({}, "Whose links to show")
@@ -67,13 +71,19 @@ class NetworkTab(QWidget):
         columns.addWidget(self._side)
         layout = QVBoxLayout(self)
         layout.addWidget(self.answer, 0, Qt.AlignmentFlag.AlignTop)
+        layout.addWidget(self.warnings)
         layout.addLayout(columns, 1)
 
     def show_report(self, report: Report) -> None:
-        network = report.findings.network
+        network, paper = report.findings.network, report.datasheet.paper
         assert network is not None
-        self._drawings, self._resampled = drawings(network), network.resampled is not None
-        self.answer.setText(network_sections(report.findings)[0].answer)
+        self._drawings, self._resampled = drawings(network, paper), network.resampled is not None
+        section = network_sections(report.findings)[0]
+        opening = takewhile(lambda block: not isinstance(block, Subheading), section.blocks)
+        warnings = [b.text for b in opening if isinstance(b, Paragraph) and b.kind == "warning"]
+        self.answer.setText(section.answer)
+        self.warnings.setText(" ".join(warnings))
+        self.warnings.setVisible(bool(warnings))
         self.part.offer({n: f"Part {n + 1} of {len(self._drawings)}" for n in range(len(self._drawings))})
         self.part.setVisible(len(self._drawings) > 1)
         self.confidence.setVisible(self._resampled)

@@ -26,9 +26,8 @@ def written(number: float) -> str:
     """As the user's own language writes it."""
     locale = QLocale()
     locale.setNumberOptions(QLocale.NumberOption.DefaultNumberOptions)
-    return locale.toString(
-        float(number), "f", QLocale.FloatingPointPrecisionOption.FloatingPointShortest.value
-    )
+    shortest = QLocale.FloatingPointPrecisionOption.FloatingPointShortest.value
+    return locale.toString(float(number), "f", shortest)  # type: ignore[call-overload]
 
 
 def read_number(text: str, key: str) -> float:

@@ -9,8 +9,8 @@ MOST_STEPS = 8
 
 
 class Steps(QWidget):
-    def __init__(self, icon: QIcon) -> None:
-        super().__init__()
+    def __init__(self, icon: QIcon, parent: QWidget) -> None:
+        super().__init__(parent)
         self.setFixedWidth(160)
         badge = QLabel()
         badge.setPixmap(icon.pixmap(44, 44))

@@ -21,7 +21,7 @@ def test_charts_switch_zoom_give_values_and_save(user, saved, tmp_path):
     user.drop(saved("plan"))
     explore = show(user, "explore")
     canvas = explore.chart.canvas
-    explore.metric.choose("skeleton_recall")
+    explore.figure.choose("skeleton_recall")
     assert "Links found" in explore.chart.title.text()
     for cell in [mark for mark in canvas.chart.marks if isinstance(mark, Area) and mark.tip]:
         assert canvas.tip_at(canvas.box.mapViewToScene(middle(cell.points))) == cell.tip
@@ -60,6 +60,7 @@ def test_every_chart_and_section_of_an_assessment_draws(user, saved):
 def test_a_clicked_link_shows_its_votes_and_the_table_matches_the_picture(user, saved):
     user.drop(saved("assess"))
     network = show(user, "network")
+    assert "With only 10 resamples" in user.reads()
     listed = {network.table.item(row, 0).text() for row in range(network.table.rowCount())}
     assert listed == {"age <b>5 & over → visited", "=1+1 → visited", "visited → recovered"}
 

@@ -65,7 +65,7 @@ def test_file(user, survey_file, tmp_path):
     assert user.step == Step.DATA
     user.ask_for_little()
     text = user.save_pdf(tmp_path / "file.pdf")
-    assert "The learned network" in text
+    assert "Which links can we trust?" in text
     assert "age <b>5 & over" in text
     assert (user.specification.size, user.specification.resamples) == ((4, 600), 5)
 
@@ -90,6 +90,7 @@ def test_known_network(user, tmp_path):
     assert "3 variables, 2 links" in user.reads()
     user.type(user.page.samples, "300")
     user.ask_for_little()
+    user.page.advanced.resamples.setText("0")
     user.go_to(Step.RESULTS)
     assert user.page.tabs.report.findings.forecast.actual
     assert "lawn.bif" in user.save_pdf(tmp_path / "network.pdf")

@@ -13,6 +13,7 @@ from engine.study import logs
 from gui.application import report_unexpected
 from gui.help import HelpWindow, topics
 from gui.steps import Step
+from gui.widgets.steps import Steps
 
 
 @pytest.mark.parametrize(
@@ -55,6 +56,13 @@ def test_back_and_escape_lose_nothing(user):
     assert user.page.samples.low.text() == "1234"
     user.next()
     assert user.page.budget.cost.text() == "7"
+
+
+def test_the_list_of_steps_gives_way_in_a_narrow_window_and_returns(user):
+    for width, shown in ((900, False), (1200, True)):
+        user.wizard.resize(width, 500)
+        user.settle()
+        assert user.wizard.findChild(Steps).isVisible() == shown
 
 
 def test_each_effort_has_a_time_before_the_run(user):
