@@ -4,15 +4,16 @@ from typing import Any
 
 import numpy as np
 from llvmlite import binding, ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 from engine.dataset import Array
 from engine.learn.lean import kernel_step
 
-LANES = 8
-WIDTH = 16
+intrinsic: Any = extending.intrinsic  # callers leave out the first argument
+
+LANES = 8  # words in a vector
+WIDTH = 16  # counts in a vector
 SMALL = 8
 BYTE_LIMIT = 255
 _I32, _I64 = ir.IntType(32), ir.IntType(64)

@@ -63,7 +63,7 @@ def count_extensions(answers: Answers, groups: Groups, tallies: Tallies, members
     whole, without_last = tallies.sums[0], tallies.sums[1]
     start, stratum_start, splits, all_splits = 0, 0, 0, 0
     for group in range(count):
-        size = np.int64(groups.sizes[group])
+        size = int(np.int64(groups.sizes[group]))
         start += size
         closes = group == count - 1 or groups.stratum[group + 1] != groups.stratum[group]
         if closes and splits == 0 and size == 1:

@@ -52,7 +52,7 @@ class Entropies:
         gains, variables = np.empty((size, size)), np.arange(size, dtype=np.int64)
         alone = [addition_gains(terms, variables[v : v + 1], gains[v]) for v in range(size)]
         names = np.array(dataset.names) if dataset.names else variables
-        order = np.lexsort((names, gains.sum(axis=1), alone, terms.answers.levels))
+        order = np.lexsort([names, gains.sum(axis=1), np.array(alone), terms.answers.levels])
         pair_gains = gains[np.ix_(order, order)]
         return Canonical(in_order(terms, order), order, np.argsort(order), pair_gains, offsets[order])
 

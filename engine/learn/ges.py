@@ -12,7 +12,7 @@ from engine.dataset import Array
 from engine.graphs.cpdag import barred_arrows
 from engine.graphs.knowledge import Constraints
 from engine.graphs.orientation import direct_all, pattern, propagate
-from engine.learn.lean import kernel, kernel_part, kernel_step
+from engine.learn.lean import Integer, kernel, kernel_part, kernel_step
 from engine.learn.scores import LEAST_GAIN, MAX_PARENTS, PARENT_LIMIT, Score, score_additions, score_removals
 from engine.learn.terms import Terms
 
@@ -34,7 +34,7 @@ class Search(NamedTuple):
 
 
 @kernel_part
-def _mark_reachable(graph: Array, y: int, blocked: Array, reached: Array, stack: Array) -> None:
+def _mark_reachable(graph: Array, y: Integer, blocked: Array, reached: Array, stack: Array) -> None:
     """Mark the ends of the semi-directed paths from y that avoid the `blocked` variables."""
     for v in range(len(graph)):
         reached[v] = False
@@ -61,7 +61,7 @@ def _linked_to(graph: Array, x: int, others: Array) -> int:
 
 @kernel_step
 def _best_at(
-    terms: Terms, score: Score, search: Search, y: int, inserting: bool, to_beat: float
+    terms: Terms, score: Score, search: Search, y: Integer, inserting: bool, to_beat: float
 ) -> tuple[float, int, int]:
     """The gain, x and clique size of y's best valid operator if it is `to_beat`; else x is −1.
 

@@ -4,7 +4,13 @@ The learners pass tuples of many arrays from kernel to kernel. Without reference
 calls cost next to nothing and compile in a fraction of the time. Python owns every array.
 """
 
+import numpy as np
+
 from engine.compiled import Function, _compile
+
+# Kernels pass constants as np.int64(0) or np.bool_(True), or numba would compile a version for each.
+Integer = int | np.int64
+Flag = bool | np.bool_
 
 
 def kernel(function: Function) -> Function:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.dataset import Array
-from engine.learn.lean import kernel, kernel_part, kernel_step
+from engine.learn.lean import Integer, kernel, kernel_part, kernel_step
 from engine.learn.parent_sets import ParentSets, copy_bits, first_allowed, holds, include, list_bits, toggle
 
 NEGLIGIBLE = -16.0  # the log of a relative probability
@@ -63,12 +63,13 @@ def settle(sets: ParentSets, chain: Chain) -> float:
 
 
 @kernel_part
-def _score_places(sets: ParentSets, chain: Chain, v: int, home: int) -> None:
+def _score_places(sets: ParentSets, chain: Chain, v: int, home: Integer) -> None:
     """Set `weights[place]` to the order's score, up to a constant, with v moved from `home` to there."""
     order, allowed, own = chain.order, chain.earlier[-1], sets.members[v]
     for word in range(len(allowed)):
         allowed[word] = ~np.uint64(0)
-    entry, others = np.int64(0), 0.0
+    entry: Integer = np.int64(0)
+    others = 0.0
     for place in range(len(order) - 1, 0, -1):
         chain.weights[place] = sets.scores[v, entry] + others
         u = order[place if place > home else place - 1]
@@ -106,7 +107,7 @@ def _draw_place(weights: Array, temperature: float, random_state: Array) -> int:
 
 
 @kernel_part
-def _place_of(order: Array, v: int) -> int:
+def _place_of(order: Array, v: int) -> Integer:
     place = np.uint64(0)
     while order[place] != v:
         place += np.uint64(1)

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.dataset import Array
 from engine.learn.bits import lowest_bit
-from engine.learn.lean import kernel_part
+from engine.learn.lean import Integer, kernel_part
 
 MAX_SETS = 512
 IMPOSSIBLE = -1e10  # the score of the empty set that ends each list until a real one replaces it
@@ -33,12 +33,12 @@ def no_parent_sets(variables: int) -> ParentSets:
 
 
 @kernel_part
-def holds(bits: Array, v: int) -> bool:
+def holds(bits: Array, v: Integer) -> bool:
     return bits[np.uint64(v) >> np.uint64(6)] >> np.uint64(v & 63) & np.uint64(1) != 0
 
 
 @kernel_part
-def toggle(bits: Array, v: int) -> None:
+def toggle(bits: Array, v: Integer) -> None:
     bits[np.uint64(v) >> np.uint64(6)] ^= np.uint64(1) << np.uint64(v & 63)
 
 
@@ -79,7 +79,7 @@ def within(part: Array, whole: Array) -> bool:
 
 
 @kernel_part
-def first_allowed(members: Array, allowed: Array, start: int) -> int:
+def first_allowed(members: Array, allowed: Array, start: Integer) -> Integer:
     """The first entry of one variable's list, from `start` on, with only `allowed` members."""
     entry = np.uint64(start)
     while not within(members[entry], allowed):

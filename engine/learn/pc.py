@@ -183,10 +183,9 @@ def _colliders(
     starts = np.concatenate([[0], np.cumsum(degrees + 1)])
     votes = np.zeros((starts[-1], size), np.uint16)
     limits = []
-    for x in np.flatnonzero(degrees).tolist():
-        if _vote(
-            terms, test, x, neighbours[x, : degrees[x]], linked, most_given, votes[starts[x] : starts[x + 1]]
-        ):
+    for v in np.flatnonzero(degrees).tolist():
+        around, ballots = neighbours[v, : degrees[v]], votes[starts[v] : starts[v + 1]]
+        if _vote(terms, test, v, around, linked, most_given, ballots):
             limits.append(SETS_LIMIT)
     x, z = np.nonzero(linked)
     triple, y = np.nonzero(linked[z] & ~linked[x] & (x[:, None] < np.arange(size)))

@@ -21,7 +21,7 @@ from engine.learn.counting import (
 )
 from engine.learn.gaussian import gaussian_extensions
 from engine.learn.grouping import Groups, room_for_groups
-from engine.learn.lean import kernel, kernel_part
+from engine.learn.lean import Flag, Integer, kernel, kernel_part
 
 CACHE_BYTES = 64 * 2**20
 _EMPTY_SET = np.uint64(0x9E3779B97F4A7C15)
@@ -99,7 +99,7 @@ def _key(cache: Cache, members: Array) -> np.uint64:
 
 
 @kernel_part
-def _find(cache: Cache, key: np.uint64) -> int:
+def _find(cache: Cache, key: np.uint64) -> Integer:
     place = np.int64(cache.slots[key & np.uint64(len(cache.slots) - 1)])
     return place if cache.keys[place] == key else -1
 
@@ -117,7 +117,7 @@ def _keep(cache: Cache, key: np.uint64, vector: Array) -> int:
 
 
 @kernel_part
-def look_up(terms: Terms, members: Array, freedom: bool) -> int:
+def look_up(terms: Terms, members: Array, freedom: Flag) -> Integer:
     """The place in `terms.cache.vectors` of T(members ∪ {v}), good until the next look-up.
 
     With `freedom`, that of the adjusted degrees of freedom between the last member and each v, given

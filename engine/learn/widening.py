@@ -8,7 +8,7 @@ import numpy as np
 from engine.dataset import Array
 from engine.graphs.knowledge import Constraints
 from engine.learn.grouping import configurations
-from engine.learn.lean import kernel, kernel_part, kernel_step
+from engine.learn.lean import Flag, kernel, kernel_part, kernel_step
 from engine.learn.order_chain import Chain, mixed
 from engine.learn.parent_sets import (
     ParentSets,
@@ -56,7 +56,7 @@ def climber_for(constraints: Constraints) -> Climber:
     padded[:, :, :size] = constraints.forbidden.T, constraints.required.T
     forbidden, required = np.packbits(padded, axis=2, bitorder="little").view(np.uint64)
     return Climber(
-        fixed=padded.any(axis=0),
+        fixed=padded[0] | padded[1],
         forbidden=forbidden,
         required=required,
         bits=np.zeros((3, words), np.uint64),
@@ -68,7 +68,7 @@ def climber_for(constraints: Constraints) -> Climber:
 
 
 @kernel_part
-def _best_addition(changes: Array, fixed: Array, allowed: Array, inside: bool) -> int:
+def _best_addition(changes: Array, fixed: Array, allowed: Array, inside: Flag) -> int:
     """The variable that gains most, of those `inside` the allowed ones or of the rest; −1 if none gains."""
     best, gain = -1, LEAST_GAIN
     for v in range(len(changes)):

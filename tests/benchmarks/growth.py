@@ -1,0 +1,31 @@
+"""How each learner's CPU time grows with rows and with variables: `python -m tests.benchmarks.growth`."""
+
+import numpy as np
+import pandas as pd
+
+from engine.learn.entropy import Entropies
+from engine.learn.learners import learn
+from engine.simulate.published import published_network
+from engine.simulate.sampling import sample
+from engine.vocabulary import ALGORITHMS
+
+SIZES = [(40, 10**power) for power in range(3, 7)] + [
+    (variables, 10_000) for variables in (20, 100, 250, 500)
+]
+STRUCTURES = ("forest-fire", "ic-dag", "small-world")
+
+
+def main():
+    rows = []
+    for variables, samples in SIZES:
+        for structure in STRUCTURES:
+            network = published_network(structure, variables, 3, 20, None, np.random.default_rng(0))
+            dataset = sample(network, samples, 0)
+            times = {name: 1000 * learn(Entropies(dataset), key).seconds for key, name in ALGORITHMS.items()}
+            rows.append({"variables": variables, "rows": samples, **times})
+    print("Mean CPU ms, each learner doing all its own counting")
+    print(pd.DataFrame(rows).groupby(["variables", "rows"], sort=False).mean().round(1).to_string())
+
+
+if __name__ == "__main__":
+    main()
