@@ -5,11 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.graphs.cpdag import cpdag_of
+from engine.graphs.knowledge import Constraints
 from engine.learn.entropy import Entropies
+from engine.learn.ges import ges
 from engine.learn.learners import learn
 from engine.learn.options import LearnOptions
 from engine.learn.scores import family_score, plain_score
-from tests.engine.graphs.brute_force import equivalent_dags, is_dag, random_dag
+from engine.learn.terms import gaussian_terms
+from tests.engine.graphs.brute_force import arrows, equivalent_dags, is_dag, random_dag
 from tests.engine.learn import naive
 
 
@@ -53,6 +56,10 @@ def test_ges_takes_the_steps_of_its_definition():
 def test_ges_finds_the_true_class_in_the_limit_of_large_samples(seed):
     rng = np.random.default_rng(seed)
     dag = random_dag(rng, 8, 0.35)
-    entropies = Entropies(naive.linear(dag, rng, exact=True))
-    learned = learn(entropies, "ges", LearnOptions(penalty_discount=1e-3))
-    assert (learned.graph == cpdag_of(dag)).all()
+    population = naive.linear(dag, rng, exact=True)
+    correlations, score = (
+        np.corrcoef(population.values),
+        plain_score(Entropies(population), "bic", LearnOptions()),
+    )
+    graph, _ = ges(gaussian_terms(correlations, 10**10), score, Constraints(arrows(8), arrows(8)))
+    assert (graph == cpdag_of(dag)).all()
