@@ -151,8 +151,8 @@ class AdvancedForm(Form):
             "odds_ratio": not published and not self._continuous,
             "what_if": self._route not in ("plan", "pilot"),
             "stress": not published,
-            "resamples": self._route in ("file", "network"),
-            "resampling": self._route in ("file", "network"),
+            "resamples": self._route == "file",
+            "resampling": self._route == "file",
         }.get(key, True)
 
     def _show_what_applies(self) -> None:

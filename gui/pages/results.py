@@ -95,8 +95,14 @@ class ResultsPage(OutputPage):
 
     def _set_budget(self) -> None:
         dialog = BudgetDialog(self, self.session.specification)
-        dialog.accepted.connect(lambda: self._set_goals(**dialog.form.fields()))
+        dialog.accepted.connect(lambda: self._show_budget(dialog))
         dialog.open()
+
+    def _show_budget(self, dialog: BudgetDialog) -> None:
+        self._set_goals(**dialog.form.fields())
+        if self.tabs is not None:
+            self.tabs.setCurrentWidget(self.tabs.verdict)
+            self.tabs.verdict.scroll_to_next_steps()
 
     def _run_more(self) -> None:
         if not self.session.study.complete:

@@ -12,7 +12,7 @@ from gui.results.blocks import block_widget, column, scrolling
 from gui.widgets.text import heading, hint, label, set_role
 
 GOALS_WIDTH = 250
-CHART_HEIGHT = 270
+CHART_HEIGHT = 260
 MOST_FIGURES = 4
 
 
@@ -42,7 +42,7 @@ class VerdictTab(QWidget):
         self.status = label(scale=1.25, bold=True)
         self.verdict = label(role="verdict", scale=1.15)
         self.cards = [FigureCard() for _ in range(MOST_FIGURES)]
-        self.basis, self.reading = hint(), hint()
+        self.basis, self.reading = label(role="hint", scale=0.9), hint()
         self.chart = ChartPanel(PlotCanvas(), wheel_zooms=False)
         self.chart.setFixedHeight(CHART_HEIGHT)
         self._steps = QWidget()
@@ -60,12 +60,12 @@ class VerdictTab(QWidget):
             self._page.addWidget(part)
         self._page.addLayout(cards)
         for widget in (
+            self.basis,
             self.chart,
             self.reading,
             heading("What to do next"),
             self._steps,
             self.caveat,
-            self.basis,
         ):
             self._page.addWidget(widget)
         self._page.addStretch(1)
@@ -77,8 +77,12 @@ class VerdictTab(QWidget):
         beside.setFixedWidth(GOALS_WIDTH)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(scrolling(page, "The verdict"), 1)
+        self._scroller = scrolling(page, "The verdict")
+        layout.addWidget(self._scroller, 1)
         layout.addWidget(beside)
+
+    def scroll_to_next_steps(self) -> None:
+        self._scroller.ensureWidgetVisible(self._steps)
 
     def show_report(self, report: Report) -> None:
         summary = report.datasheet.summary

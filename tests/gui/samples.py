@@ -43,6 +43,9 @@ class Photographer:
     def plan(self):
         user = self.user
         user.go_to(Step.PLAN)
+        user.page.samples.high.setText("10000")
+        user.page.variables.low.setText("15")
+        user.page.variables.high.setText("25")
         user.page.answers.strength.choose("moderate")
         self.shoot("plan")
         user.go_to(Step.GOALS)

@@ -90,7 +90,6 @@ def test_known_network(user, tmp_path):
     assert "3 variables, 2 links" in user.reads()
     user.type(user.page.samples, "300")
     user.ask_for_little()
-    user.page.advanced.resamples.setText("0")
     user.go_to(Step.RESULTS)
     assert user.page.tabs.report.findings.forecast.actual
     assert "lawn.bif" in user.save_pdf(tmp_path / "network.pdf")
