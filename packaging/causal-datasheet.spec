@@ -23,7 +23,7 @@ analysis = Analysis(
     hiddenimports=[*contents.own_modules(), "kernel_cache"],
     datas=contents.own_data() + copy_metadata("pgmpy"),  # pgmpy looks up its own version
     excludes=contents.UNUSED_MODULES,
-    module_collection_mode=dict.fromkeys(contents.kernel_modules(), "py"),
+    module_collection_mode=dict.fromkeys(contents.kernel_packages(), "py"),
 )
 files = contents.pruned(analysis.binaries + analysis.datas)
 

@@ -59,9 +59,10 @@ def own_modules() -> list[str]:
     return [_module(source) for source in _sources()]
 
 
-def kernel_modules() -> list[str]:
-    """numba caches a kernel only when it can see the source file."""
-    return [_module(path) for path in _sources() if re.search(rb"(?m)^@(kernel|inlined)", path.read_bytes())]
+def kernel_packages() -> set[str]:
+    """numba caches a function only when it can see its file, which need not be the one that compiles it."""
+    kernels = [path for path in _sources() if re.search(rb"(?m)^@(kernel|inlined)", path.read_bytes())]
+    return {_module(path.with_name("__init__.py")) for path in kernels}
 
 
 def own_data() -> list[tuple[str, str]]:

@@ -66,7 +66,8 @@ def _install_locked(work: Path, *where: str | Path) -> None:
     locked = work / "requirements.txt"
     wanted = ["--frozen", "--no-default-groups", "--group", "packaging", "--no-emit-project"]
     run(_uv(), "export", *wanted, "--output-file", locked, cwd=ROOT)
-    run(_uv(), "pip", "sync", "--require-hashes", "--link-mode", "copy", *where, locked, cwd=ROOT)
+    options = ["--require-hashes", "--no-compile-bytecode", "--link-mode", "copy"]
+    run(_uv(), "pip", "sync", *options, *where, locked, cwd=ROOT)
 
 
 def _uv() -> str:

@@ -164,7 +164,7 @@ class SmokeTest:
                 desktop.press("Escape")
                 desktop.wait_for(HINDI_TITLE)
                 desktop.press_until("ctrl+s", "Save the datasheet")
-                desktop.type(f"saved-{kind}.pdf\n")
+                desktop.enter(f"saved-{kind}.pdf")
                 saved = self.system.documents / f"saved-{kind}.pdf"
                 wait_until(saved.exists, f"the wizard saves {saved}")
                 check_datasheet(saved)

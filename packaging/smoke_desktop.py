@@ -43,8 +43,9 @@ class Desktop:
     def press(self, keys: str) -> None:
         self._xdotool("key", keys)
 
-    def type(self, text: str) -> None:
+    def enter(self, text: str) -> None:
         self._xdotool("type", "--delay", "50", text)
+        self.press("Return")
 
     def wait_for_printed_page(self) -> None:
         def drawn() -> bool:

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import contents
@@ -31,13 +32,15 @@ def test_checksums_read_as_sha256sum_writes_them(tmp_path):
     assert host.checksum_line(tmp_path / "a.deb") == f"{digest}  a.deb\n"
 
 
-def test_every_file_that_names_a_kernel_folder_ships_as_source():
-    hashed = {
-        ".".join(path.relative_to(project.ROOT).with_suffix("").parts)
-        for path in (project.ROOT / "engine").glob("*/*.py")
-        if b"@kernel" in path.read_bytes() or b"@inlined" in path.read_bytes()
-    }
-    assert hashed and hashed <= set(contents.kernel_modules())
+def test_every_compiled_function_ships_as_source():
+    from numba.core.dispatcher import Dispatcher
+
+    packages = contents.kernel_packages()
+    modules = [import_module(name) for name in contents.own_modules() if name.rpartition(".")[0] in packages]
+    kernels = [
+        value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)
+    ]
+    assert kernels and {kernel.py_func.__module__.rpartition(".")[0] for kernel in kernels} <= packages
 
 
 @pytest.mark.parametrize(
