@@ -25,7 +25,6 @@ from gui.widgets.preview import Preview
 from gui.widgets.text import label
 
 REPLACE = "Replace it"
-LAYING_OUT = "Laying out the pages…"
 
 
 def confirm_printer(parent: QWidget, printer: QPrinter, pages: int) -> bool:
@@ -105,7 +104,7 @@ class OutputPage(Page):
             window.open()
             preview.show_pdf(printed.pdf, printed.pages)
 
-        self.run_job(LAYING_OUT, self.session.printing(), show)
+        self._lay_out_then(show)
 
     def save_everything(self) -> None:
         self._with_pdf(lambda printed: self._export(printed, self._choose_folder()))
@@ -128,8 +127,12 @@ class OutputPage(Page):
             if not printed.unprintable or dialogs.ask(self, warning, "Go on"):
                 use(printed)
 
-        self.session.save_edits()
-        self.run_job(LAYING_OUT, self.session.printing(), check)
+        self._lay_out_then(check)
+
+    def _lay_out_then(self, use: Callable[[Printed], None]) -> None:
+        if not self.working:  # a new job would drop the one in hand, which may be gathering or saving
+            self.session.save_edits()
+            self.run_job("Laying out the pages…", self.session.printing(), use)
 
     def _choose_folder(self) -> Path | None:
         return files.choose_folder(self, "Choose or make a folder for the files", files.documents())

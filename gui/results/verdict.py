@@ -96,7 +96,10 @@ class VerdictTab(QWidget):
         ):
             widget.setText(text)
             widget.setVisible(bool(text))
-        set_role(self.verdict, {"good": "good news", "bad": "bad news"}.get(summary.tone, "verdict"))
+        set_role(
+            self.verdict,
+            {"good": "good news", "mixed": "warning", "bad": "bad news"}.get(summary.tone, "verdict"),
+        )
         for place, card in enumerate(self.cards):
             card.setVisible(place < len(summary.figures))
             if place < len(summary.figures):

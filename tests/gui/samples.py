@@ -7,6 +7,9 @@ import argparse
 import shutil
 from pathlib import Path
 
+from PIL import Image
+
+from engine.graphs.knowledge import Knowledge
 from engine.specification import Goals
 from engine.survey.example import EXAMPLE, OUTCOME
 from gui.steps import Step
@@ -21,8 +24,11 @@ class Photographer:
 
     def shoot(self, name):
         self.user.pause(0.4)
-        image = self.user.wizard.grab().toImage()
-        image.save(str(self.folder / "images" / f"{name}.png"))
+        path = self.folder / "images" / f"{name}.png"
+        self.user.wizard.grab().save(str(path))
+        with Image.open(path) as image:
+            small = image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        small.save(path, optimize=True)
 
     def tab(self, name):
         tabs = self.user.page.tabs
@@ -43,7 +49,8 @@ class Photographer:
     def plan(self):
         user = self.user
         user.go_to(Step.PLAN)
-        user.page.samples.high.setText("10000")
+        user.page.samples.low.setText("2000")
+        user.page.samples.high.setText("30000")
         user.page.variables.low.setText("15")
         user.page.variables.high.setText("25")
         user.page.answers.strength.choose("moderate")
@@ -58,7 +65,11 @@ class Photographer:
         self.shoot("verdict")
         self.tab("explore")
         self.shoot("charts")
-        self.save("plan", title="A sample plan for a household survey")
+        self.save(
+            "plan",
+            title="A sample plan for a household survey",
+            purpose="To show what a datasheet looks like",
+        )
 
     def assess(self, example):
         user = self.user
@@ -66,6 +77,8 @@ class Photographer:
         user.drop(example)
         user.go_to(Step.PREPARE)
         self.shoot("columns")
+        user.go_to(Step.KNOWLEDGE)
+        user.page.knowledge = Knowledge(tiers=(("Age", "Residence"),))
         user.go_to(Step.GOALS)
         user.page.budget.show_goals(Goals())
         user.go_to(Step.RESULTS)

@@ -172,6 +172,13 @@ def test_a_dropped_picture_becomes_the_logo(user, saved, tmp_path):
     assert b"/Width 600" in (tmp_path / "out.pdf").read_bytes()
 
 
+def test_an_early_preview_does_not_stop_the_results_from_appearing(user, saved):
+    user.drop(saved("plan"))
+    user.page.enter()
+    user.press("Preview")
+    assert user.page.tabs.isVisible()
+
+
 def test_preview_and_print(user, saved, monkeypatch, tmp_path):
     def print_two_pages_to_a_file(_, printer, __):
         printer.setOutputFileName(str(tmp_path / "printed.pdf"))
