@@ -212,6 +212,8 @@ class Wizard(QWizard):
             self.current.come_back()
         self._show_place()
         self._hold_while_running()
+        if self.focusWidget() and not self.focusWidget().isVisible():  # QWizard can pick a hidden control
+            self.focusNextChild()
 
     def _show_place(self) -> None:
         steps = self._route_steps()

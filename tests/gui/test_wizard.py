@@ -65,6 +65,11 @@ def test_the_list_of_steps_gives_way_in_a_narrow_window_and_returns(user):
         assert user.wizard.findChild(Steps).isVisible() == shown
 
 
+def test_a_page_can_be_typed_into_on_arrival(user):
+    user.next()
+    assert user.wizard.focusWidget() is user.page.samples.low
+
+
 def test_each_effort_has_a_time_before_the_run(user):
     user.go_to(Step.GOALS)
     assert all(time.text().startswith("about") for time in user.page.effort.times.values())
