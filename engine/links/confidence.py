@@ -64,6 +64,8 @@ def predictors(search: Search, votes: Tally) -> Mapping[str, Array]:
     count, share, degrees = votes.linked[a, b], shares[a, b], shares.sum(axis=0)
     log_odds = np.log((count + 0.5) / (votes.total - count + 0.5))
     other_links = np.log1p(np.maximum([degrees[a] - share, degrees[b] - share], 0))
+    single = search.graph | search.graph.T
+    surplus = np.log((degrees + 1) / (single.sum(axis=0) + 1))  # repeated rows make false links
     alone, weaker, stronger, detour = (np.arcsinh(scores / 2) for scores in evidence[:4])
     constant = np.ones(len(a))
     return {
@@ -71,7 +73,10 @@ def predictors(search: Search, votes: Tally) -> Mapping[str, Array]:
         "vote log odds": log_odds,
         "no votes": 1.0 * (count == 0),
         "few resamples": constant / np.sqrt(votes.total),
-        "in the single search": 1.0 * (search.graph | search.graph.T)[a, b],
+        "in the single search": 1.0 * single[a, b],
+        "vote share, if not in it": share * ~single[a, b],
+        "surplus links, the pair's": np.maximum(surplus[a], surplus[b]),
+        "surplus links, overall": constant * surplus.mean(),
         "evidence alone": alone,
         "weaker evidence": weaker,
         "stronger evidence": stronger,

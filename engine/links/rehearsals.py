@@ -4,13 +4,13 @@ import zlib
 
 import numpy as np
 
-from engine.dataset import Dataset
 from engine.forecast.worlds import WorldKey, build_world
 from engine.learn.entropy import Entropies
 from engine.learn.learners import learn
 from engine.links.calibration import METHODS
+from engine.links.relearning import relearn
 from engine.links.resampling import resample
-from engine.links.votes import Packed, packed
+from engine.links.votes import packed
 from engine.specification import Specification
 from engine.tasks import Result
 from engine.vocabulary import Algorithm
@@ -25,21 +25,16 @@ def rehearse(
 
     The team's knowledge is left out, since it is not true of a simulated world.
     """
-
-    def search(sample: Dataset) -> Packed:
-        return packed(learn(Entropies(sample), algorithm, spec.learning).graph)
-
     world = build_world(spec, key)
     dataset = world.sample(rows)
     result: Result = {"first": first, "rows": rows, "resamples": resamples}
     if first == 0:
-        result |= {"variables": dataset.variables, "truth": packed(world.dag), "single": search(dataset)}
+        single = learn(Entropies(dataset), algorithm, spec.learning).graph
+        result |= {"variables": dataset.variables, "truth": packed(world.dag), "single": packed(single)}
     for stream, method in enumerate(METHODS):
         place = [spec.seed, STREAM, zlib.crc32(world_name(key).encode()), stream]
-        result[method] = [
-            search(resample(dataset, method, np.random.default_rng([*place, number])))
-            for number in range(first, stop)
-        ]
+        samples = (resample(dataset, method, np.random.default_rng([*place, n])) for n in range(first, stop))
+        result[method] = [packed(relearn(each, method, algorithm, spec.learning)[0]) for each in samples]
     return result
 
 

@@ -10,6 +10,7 @@ from engine.learn.entropy import Entropies
 from engine.learn.learners import learn
 from engine.links.effects import compared_answers, resample_effects
 from engine.links.evidence import evidence_for_links
+from engine.links.relearning import relearn
 from engine.links.resampling import cluster_count, resample
 from engine.links.tables import saved_tables
 from engine.links.votes import packed
@@ -58,13 +59,13 @@ def resampled_searches(
     for number in range(first, stop):
         rng = np.random.default_rng([spec.seed, RESAMPLE_STREAM, number])
         sample = resample(dataset, spec.resampling, rng)
-        learned = learn(Entropies(sample), algorithm, spec.learning, constraints)
-        graphs.append(packed(learned.graph))
-        limits.update(learned.limits)
+        graph, reached = relearn(sample, spec.resampling, algorithm, spec.learning, constraints)
+        graphs.append(packed(graph))
+        limits.update(reached)
         if outcome is not None:
             if spec.resampling == "jackknife":
                 # Estimates from 90% samples vary a third as much as those from new surveys would.
                 sample = resample(dataset, "bootstrap", rng)
-            dag = extend(learned.graph, rng, constraints)
-            effects.append(resample_effects(learned.graph, dag, sample, outcome, compared, number))
+            dag = extend(graph, rng, constraints)
+            effects.append(resample_effects(graph, dag, sample, outcome, compared, number))
     return {"first": first, "graphs": graphs, "effects": effects, "limits": sorted(limits)}

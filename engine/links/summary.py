@@ -7,12 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from engine.dataset import Array
-from engine.graphs.knowledge import Constraints
+from engine.graphs.dag import ancestors
+from engine.graphs.knowledge import Constraints, Knowledge
 from engine.links.calibration import saved_calibration
 from engine.links.confidence import Search, link_confidence
 from engine.links.effects import effects_across
 from engine.links.evidence import Evidence
-from engine.links.findings import LIKELY, LearnedNetwork, Link, Resampled
+from engine.links.findings import LIKELY, Effects, LearnedNetwork, Link, Resampled
 from engine.links.keys import by_resample, resamples_prefix, single_key, under
 from engine.links.resampling import FEWEST_CLUSTERS
 from engine.links.tables import full_tables
@@ -53,11 +54,7 @@ def learned_network(
         likely = drawn & (resampled.confidence >= LIKELY)
     if outcome is not None and (estimates := by_resample(batches, "effects", spec.resamples)):
         effects = effects_across(estimates, outcome, single["compared"], answers, likely)
-        # Tiers bar arrows only, so a path may still lead back in time through a variable in no tier.
-        later = spec.knowledge.after(names[outcome])
-        effects = replace(
-            effects, effects=tuple(e for e in effects.effects if names[e.variable] not in later)
-        )
+        effects = _plausible(effects, names, likely, spec.knowledge)
     return LearnedNetwork(
         algorithm=algorithm,
         names=names,
@@ -74,6 +71,16 @@ def learned_network(
         calibration=saved_calibration(algorithm, results) if resampled else None,
         tables=single["tables"] and full_tables(single["tables"]),
     )
+
+
+def _plausible(effects: Effects, names: Sequence[str], likely: Array, knowledge: Knowledge) -> Effects:
+    """Only variables from which the picture may lead to the outcome, and that do not come after it.
+
+    Resamples have false links of their own, and a path can go back in time through a variable in no tier.
+    """
+    possible, later = ancestors(likely)[:, effects.outcome], knowledge.after(names[effects.outcome])
+    kept = (e for e in effects.effects if possible[e.variable] and names[e.variable] not in later)
+    return replace(effects, effects=tuple(kept))
 
 
 def _resampled(

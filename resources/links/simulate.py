@@ -13,8 +13,10 @@ from engine.dataset import Dataset
 from engine.graphs.cpdag import extend
 from engine.learn.entropy import Entropies
 from engine.learn.learners import learn
+from engine.learn.options import LearnOptions
 from engine.links.calibration import METHODS
 from engine.links.evidence import evidence_for_links
+from engine.links.relearning import relearn
 from engine.links.resampling import resample
 from engine.links.votes import packed
 from engine.simulate.gaussian import GaussianNetwork
@@ -63,7 +65,7 @@ def resampled(
         "continuous": dataset.continuous,
         "graph": packed(graph),
         "evidence": evidence_for_links(dataset, entropies, extend(graph, rng)).saved(),
-        "graphs": [packed(learn(Entropies(each), algorithm).graph) for each in samples],
+        "graphs": [packed(relearn(each, method, algorithm, LearnOptions())[0]) for each in samples],
     }
 
 

@@ -142,3 +142,11 @@ def test_continuous_data_have_links_but_no_odds_ratios(algorithm):
     network = learned(dataset, algorithm=algorithm, outcome="A")
     assert relations(network) == {"Z>A", "Y>A"}
     assert set(files(network)) == {"graph.csv", "links.csv", "ensemble.csv", "network.graphml"}
+
+
+def test_repeated_rows_do_not_flood_qnml_with_false_links():
+    rng = np.random.default_rng(8)
+    columns = {f"q{n}": rng.integers(3, size=ROWS) for n in range(10)}
+    network = learned(columns, algorithm="order-qnml", resamples=10)
+    assert not network.likely_links
+    assert network.resampled.arrows.sum() + network.resampled.lines.sum() / 2 < 1  # links in a resample

@@ -1,0 +1,39 @@
+"""Learn a graph from one resample."""
+
+import math
+
+import numpy as np
+
+from engine.dataset import Array, Dataset
+from engine.graphs.knowledge import Constraints
+from engine.learn.entropy import Entropies
+from engine.learn.learners import learn
+from engine.learn.options import LearnOptions
+from engine.learn.order_mcmc import order_mcmc
+from engine.learn.scores import search_score
+from engine.vocabulary import Algorithm, Resampling
+
+
+def relearn(
+    sample: Dataset,
+    method: Resampling,
+    algorithm: Algorithm,
+    options: LearnOptions,
+    constraints: Constraints | None = None,
+) -> tuple[Array, tuple[str, ...]]:
+    """The graph and the search limits reached. The learner is unchanged, except for bootstrapped qNML.
+
+    Repeated rows add ½ to the log-likelihood that each needless parameter gains (Steck and Jaakkola).
+    BIC's penalty outweighs that. qNML's does not on large tables, and it would triple the links. So its
+    penalty is taken at e times the rows, which charges that ½.
+    """
+    entropies = Entropies(sample)
+    if (algorithm, method) != ("order-qnml", "bootstrap"):
+        learned = learn(entropies, algorithm, options, constraints)
+        return learned.graph, learned.limits
+    terms, order, place, *_ = entropies.canonical
+    matrices = constraints or np.zeros((2, sample.variables, sample.variables), bool)
+    known = Constraints(*(matrix.take(order, 0).take(order, 1) for matrix in matrices))
+    score = search_score(entropies, "qnml", options)._replace(rows=round(math.e * sample.rows))
+    graph, limits = order_mcmc(terms, score, known)
+    return graph.take(place, 0).take(place, 1), tuple(limits)
