@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.forecast.design import conditioned, sizes, stressed
+from engine.forecast.worlds import clustering
 from engine.specification import Effort, Size, Specification
 from engine.vocabulary import STRESSES, Algorithm
 
@@ -23,35 +24,45 @@ class Allowance(NamedTuple):
 
 
 ALLOWANCES: dict[Effort, Allowance] = {
-    "quick": Allowance(seconds=35, fewest=1, first=8, most=8, known=6),
-    "standard": Allowance(seconds=280, fewest=4, first=12, most=40, known=20),
+    "quick": Allowance(seconds=35, fewest=2, first=10, most=10, known=6),
+    "standard": Allowance(seconds=240, fewest=4, first=12, most=40, known=20),
     "thorough": Allowance(seconds=2400, fewest=10, first=40, most=160, known=60),
 }
 
 # Seconds for 40 variables of three levels: a fixed part, and a part for each 5,000 rows.
 _SEARCH: dict[Algorithm, tuple[float, float]] = {
-    "pc": (0.005, 0.01),
-    "ges": (0.005, 0.01),
-    "order-bic": (0.02, 0.01),
-    "order-qnml": (0.02, 0.03),
+    "pc": (0.006, 0.006),
+    "ges": (0.0015, 0.0007),
+    "order-bic": (0.008, 0.005),
+    "order-qnml": (0.008, 0.005),
 }
-_BUILD = (0.03, 0.005)
-_PUBLISHED_FACTOR = 2.0  # their hubs have far more parents
+_WORLD = (0.02, 0.002)  # building and sampling it
+_CLUSTERING = 0.025
+_SCORING = (0.006, 0.0005)  # one learned graph
+_SIGNALS = (0.03, 0.02)  # beyond the four searches
+_PUBLISHED_FACTOR = 1.5  # their hubs have far more parents
+
+
+def _seconds(parts: tuple[float, float], size: Size) -> float:
+    return parts[0] + parts[1] * size.samples / 5000
 
 
 def search_seconds(spec: Specification, algorithm: Algorithm, size: Size) -> float:
-    fixed, counting = _SEARCH[algorithm]
     width = (size.variables / 40) ** 1.6
     if spec.worlds.continuous:
-        return fixed * width
-    seconds = (fixed + counting * size.samples / 5000) * width * (average_levels(spec) / 3) ** 0.5
+        return _SEARCH[algorithm][0] * width
+    seconds = _seconds(_SEARCH[algorithm], size) * width * (average_levels(spec) / 3) ** 0.5
     return seconds * (_PUBLISHED_FACTOR if spec.worlds.kind == "published" else 1)
 
 
 def trial_seconds(spec: Specification, size: Size, with_signals: bool = False) -> float:
-    algorithms = (*_SEARCH, "ges", "ges", "order-qnml") if with_signals else spec.learners
-    search = sum(search_seconds(spec, algorithm, size) for algorithm in algorithms)
-    return 0.005 + search + (_BUILD[0] + _BUILD[1] * size.samples / 5000) * size.variables / 40
+    width = size.variables / 40
+    searches = sum(search_seconds(spec, a, size) for a in (_SEARCH if with_signals else spec.learners))
+    world = (_seconds(_WORLD, size) + _CLUSTERING * (clustering(spec)[1] > 0)) * width
+    scoring = _seconds(_SCORING, size) * len(spec.learners) * width
+    if spec.worlds.kind == "published":  # dense graphs make interventions dear
+        scoring *= min(2.5 * width**2, 10)
+    return 0.004 + searches + world + scoring + with_signals * _seconds(_SIGNALS, size) * width**1.6
 
 
 def trial_memory(spec: Specification, size: Size) -> int:

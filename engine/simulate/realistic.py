@@ -1,5 +1,6 @@
 """Realistic worlds: links from faint to deterministic, between variables with given margins."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,15 +8,15 @@ import numpy as np
 from engine.dataset import Array
 from engine.graphs.dag import ancestors
 from engine.simulate.gaussian import GaussianNetwork
-from engine.simulate.margins import random_margins, with_margin
-from engine.simulate.mechanisms import DETERMINISTIC_STRENGTH, Family, link_strengths, logits_of
+from engine.simulate.margins import random_margins
+from engine.simulate.mechanisms import link_strengths
 from engine.simulate.network import Network
 from engine.simulate.realistic_structure import outline, wired
+from engine.simulate.realistic_tables import realistic_table
 from engine.simulate.recipe import TRAITS, Recipe
 from engine.vocabulary import STRUCTURES, Structure
 
 PILOT_ROWS = 4000  # simulated while building, to see how often each configuration occurs
-ROUNDING_TOLERANCE = 0.04  # how far a margin may move when its table is made exactly deterministic
 
 
 class Columns(NamedTuple):
@@ -106,18 +107,9 @@ def _tables(dag: Array, margins: list[Array], recipe: Recipe, rng: np.random.Gen
         configurations = np.zeros(PILOT_ROWS, np.intp)
         for parent in parents:
             configurations = configurations * len(margins[parent]) + pilot[parent]
-        table = margin[None]
-        if parents.size and len(margin) > 1:
-            strengths = link_strengths(recipe, len(parents), rng)
-            if deterministic := rng.random() < recipe.deterministic:
-                strengths = DETERMINISTIC_STRENGTH * rng.uniform(0.7, 1, len(parents))
-            logits = logits_of(Family(margin, [margins[p] for p in parents], strengths), recipe, rng)
-            frequencies = np.bincount(configurations, minlength=len(logits)) / PILOT_ROWS
-            table = with_margin(logits, frequencies, margin)
-            if deterministic:
-                table = _rounded(table, frequencies, margin)
-        elif parents.size:
-            table = np.ones((int(np.prod([len(margins[p]) for p in parents])), 1))
+        parent_margins = [margins[parent] for parent in parents]
+        counts = np.bincount(configurations, minlength=math.prod(map(len, parent_margins)))
+        table = realistic_table(margin, parent_margins, counts / PILOT_ROWS, recipe, rng)
         tables.append(table)
         draws = rng.random(PILOT_ROWS)
         answers = np.zeros(PILOT_ROWS, np.intp)
@@ -125,11 +117,3 @@ def _tables(dag: Array, margins: list[Array], recipe: Recipe, rng: np.random.Gen
             answers += draws > bound[configurations]
         pilot.append(answers)
     return tables
-
-
-def _rounded(table: Array, frequencies: Array, margin: Array) -> Array:
-    """The nearest table of noughts and ones, where that keeps the margin."""
-    exact = np.eye(len(margin))[table.argmax(axis=1)]
-    reached = frequencies @ exact
-    close = np.abs(reached - margin).max() < ROUNDING_TOLERANCE and (reached > margin / 2).all()
-    return exact if close else table

@@ -18,10 +18,11 @@ from engine.tasks import Result
 from engine.vocabulary import ALGORITHMS, METRICS
 
 MEMBERS, HIDDEN, EPOCHS, BATCH = 6, (128, 96), 45, 128
-LEARNING_RATE, WEIGHT_DECAY = 0.003, 0.25
+LEARNING_RATE, WEIGHT_DECAY = 0.003, 0.4
 INPUT_NOISE = 0.2  # in standard deviations: real data differ from any simulation, so lean on no one signal
 TRAIT_WEIGHT = 0.3
 HELD_OUT = 0.08
+DROPOUT = 0.15
 
 
 def targets_of(world: Result) -> Array:
@@ -34,11 +35,12 @@ def targets_of(world: Result) -> Array:
     return np.array([*outcomes, *world["traits"]])
 
 
-def gradients(layers: list[Array], inputs: Array, targets: Array) -> list[Array]:
+def gradients(layers: list[Array], inputs: Array, targets: Array, rng: np.random.Generator) -> list[Array]:
     """Of the pinball loss, for [weights, biases] of each layer. Undefined targets teach nothing."""
     activations = [inputs]
     for weights, biases in zip(layers[:-2:2], layers[1:-2:2], strict=True):
-        activations.append(np.maximum(activations[-1] @ weights + biases, 0))
+        kept = (rng.random(biases.size * len(inputs), np.float32) >= DROPOUT).reshape(len(inputs), -1)
+        activations.append(np.maximum(activations[-1] @ weights + biases, 0) * kept / (1 - DROPOUT))
     outputs = (activations[-1] @ layers[-2] + layers[-1]).reshape(*targets.shape, len(QUANTILES))
     truth = targets[..., None]
     slope = (outputs > truth) - np.array(QUANTILES, np.float32)
@@ -49,7 +51,7 @@ def gradients(layers: list[Array], inputs: Array, targets: Array) -> list[Array]
     found: list[Array] = []
     for weights, activation in zip(layers[-2::-2], activations[::-1], strict=True):
         found = [activation.T @ delta, delta.sum(axis=0, keepdims=True), *found]
-        delta = (delta @ weights.T) * (activation > 0)
+        delta = (delta @ weights.T) * (activation > 0) / (1 - DROPOUT)
     return found
 
 
@@ -68,7 +70,7 @@ def train_member(inputs: Array, targets: Array, rng: np.random.Generator) -> lis
         batch = rng.integers(len(inputs), size=BATCH)
         noisy = inputs[batch] + INPUT_NOISE * rng.standard_normal((BATCH, inputs.shape[1]), np.float32)
         rate = float(LEARNING_RATE * min(1, step / 100) * 0.5 * (1 + np.cos(np.pi * step / steps)))
-        slopes = gradients(layers, noisy, targets[batch])
+        slopes = gradients(layers, noisy, targets[batch], rng)
         for layer, mean, square, slope in zip(layers, means, squares, slopes, strict=True):
             mean += 0.1 * (slope - mean)
             square += max(0.01, 1 / step) * (slope * slope - square)

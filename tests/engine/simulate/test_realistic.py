@@ -10,6 +10,7 @@ from engine.simulate.margins import with_margin
 from engine.simulate.mechanisms import Family, _any_cause, _nominal, _ordinal, _skip_pattern
 from engine.simulate.realistic import Columns, any_columns, any_world, realistic_gaussian, realistic_network
 from engine.simulate.realistic_structure import MAX_CONFIGURATIONS
+from engine.simulate.realistic_tables import link_information, realistic_table
 from engine.simulate.recipe import TRAITS, Recipe
 from engine.simulate.sampling import sample
 from engine.vocabulary import STRUCTURES
@@ -84,3 +85,18 @@ def test_linear_worlds_have_unit_variances():
     network = realistic_gaussian("small-world", 20, MIDDLE, np.random.default_rng(0))
     mixing = np.linalg.inv(np.eye(20) - network.weights)
     assert np.diag(mixing.T @ np.diag(network.noise_variances) @ mixing) == pytest.approx(1)
+
+
+def test_link_information_of_an_exclusive_or_and_of_an_ignored_parent():
+    frequencies = np.full(4, 0.25)
+    exclusive_or, copy_of_first = (
+        np.eye(2)[answers].reshape(2, 2, 2) for answers in ([0, 1, 1, 0], [0, 0, 1, 1])
+    )
+    assert link_information(exclusive_or, frequencies) == pytest.approx([np.log(2)] * 2)
+    assert link_information(copy_of_first, frequencies) == pytest.approx([np.log(2), 0])
+
+
+def test_a_deterministic_table_seldom_ignores_a_parent():
+    rng, frequencies, recipe = np.random.default_rng(0), np.full(4, 0.25), replace(MIDDLE, deterministic=1.0)
+    tables = [realistic_table(EVEN, [EVEN] * 2, frequencies, recipe, rng) for _ in range(50)]
+    assert sum(link_information(table.reshape(2, 2, 2), frequencies).min() < 0.01 for table in tables) <= 5
