@@ -20,6 +20,7 @@ LEAST_DRAWS = 4096
 TOLERANCE = 1 / 3  # of the sampling error of a survey of `rows`
 WORK_LIMIT = 2_000_000_000  # answers replayed, shared equally between the causes
 NOISE_LIMIT = 3.5  # standard errors within which a simulated effect is taken for none
+ROUGH_NOISE_LIMIT = 5.0  # the same for a cause cut short, whose noise could pass for a real effect
 
 DENSE, DERIVED, SPARSE = range(3)
 _KINDS = {Table: DENSE, DerivedTable: DERIVED, SparseTable: SPARSE}
@@ -71,7 +72,8 @@ def simulated_interventions(network: Network, seed: int, rows: int) -> list[Arra
         active = active[(unfinished & (draws < most_draws))[active]]
 
     variances = np.maximum(squares - changes**2 / count, 0)
-    clear = (abs(changes) > NOISE_LIMIT * np.sqrt(variances)).any(axis=1)
+    limits = np.where(unfinished, ROUGH_NOISE_LIMIT, NOISE_LIMIT)[owners, None]
+    clear = (abs(changes) > limits * np.sqrt(variances)).any(axis=1)
     changes *= np.logical_or.reduceat(clear, firsts[:-1])[owners, None]
     return np.split(np.maximum(baselines[owners] + changes, 0) / count, firsts[1:-1])
 

@@ -93,8 +93,8 @@ def test_simulation_cut_short_invents_no_effect(monkeypatch):
     monkeypatch.setattr(simulated, "WORK_LIMIT", 1)
     parity = np.eye(2)[np.bitwise_count(np.arange(2**12)) % 2]
     network = Network.from_tables([()] * 12 + [range(12)], [[[0.5, 0.5]]] * 12 + [parity])
-    found = by_simulation(network, 12, rows=1_000_000)
-    assert not any(log_odds_ratios(each, 1_000_000).estimate.any() for each in found)
+    for seed in range(250):  # as many chances to be fooled as one dense world of 500 variables gives
+        assert all(np.array_equal(*each) for each in by_simulation(network, 12, seed, rows=1_000_000))
 
 
 def test_unconnected_parts_are_never_looked_at(monkeypatch):
