@@ -20,6 +20,8 @@ LOW, MEDIAN, HIGH = (QUANTILES.index(share) for share in (0.05, 0.5, 0.95))
 SPREAD_FLOOR = 0.04  # keeps the ratio of two tiny spreads near 1
 EDGE = 0.1  # figures move on a logit scale that ends this far beyond 0 and 1
 MOST_WIDENING = 2.0
+FEWEST_TO_COMPARE = 10  # worlds
+SIGNAL_FLOOR = 0.25  # so that a signal which happens not to vary among the worlds cannot dominate
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,8 @@ def correction(
     )
     expected = prediction.outcomes[chosen]
     data, worlds = expected[0], expected[1:]
-    widening = float(np.clip(prediction.novelty[0], 1, MOST_WIDENING))
+    misfit = _misfit(prediction.signals[0], prediction.signals[1:][outcomes.ran])
+    widening = float(np.clip(max(prediction.novelty[0], misfit), 1, MOST_WIDENING))
 
     seen = _rescaled(to_unit, spec, outcomes.values, spec.size)
     seen = np.where(np.isnan(seen), worlds[..., MEDIAN], seen)
@@ -64,6 +67,19 @@ def correction(
     median = _median(np.where(np.isnan(outcomes.values), np.nan, _logit(corrected)))
     median = np.where(np.isnan(median), _logit(centre[..., 0]), median)
     return Correction(spec, _logit(corrected) - _logit(seen), _logit(ends) - median[..., None], widening)
+
+
+def _misfit(data: Array, worlds: Array) -> float:
+    """Above 1 where the data's signals lie over twice as far from the worlds' as a typical world's do."""
+    count = len(worlds)
+    if count < FEWEST_TO_COMPARE:
+        return 0.0
+    # Each world is compared with the others alone, as the data are.
+    means = np.vstack([worlds.mean(axis=0), (worlds.sum(axis=0) - worlds) / (count - 1)])
+    squares = np.vstack([(worlds**2).mean(axis=0), ((worlds**2).sum(axis=0) - worlds**2) / (count - 1)])
+    spreads = np.sqrt(np.maximum(squares - means**2, 0)) + SIGNAL_FLOOR
+    distances = np.sqrt((((np.vstack([data, worlds]) - means) / spreads) ** 2).mean(axis=1))
+    return float(distances[0] / (2 * np.median(distances[1:]) + 1e-9))
 
 
 def _stretch(data: Array, worlds: Array, end: int) -> Array:

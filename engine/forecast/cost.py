@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.forecast.design import conditioned, sizes, stressed
-from engine.forecast.worlds import clustering
+from engine.forecast.worlds import clustering, design_effect
 from engine.specification import Effort, Size, Specification
 from engine.vocabulary import STRESSES, Algorithm
 
@@ -52,6 +52,7 @@ def search_seconds(spec: Specification, algorithm: Algorithm, size: Size) -> flo
     if spec.worlds.continuous:
         return _SEARCH[algorithm][0] * width
     seconds = _seconds(_SEARCH[algorithm], size) * width * (average_levels(spec) / 3) ** 0.5
+    seconds *= min(2.0, design_effect(*clustering(spec)) ** 0.25)  # false links make searches longer
     return seconds * (_PUBLISHED_FACTOR if spec.worlds.kind == "published" else 1)
 
 

@@ -23,6 +23,7 @@ OUTCOMES = len(ALGORITHMS) * len(METRICS)
 class Prediction(NamedTuple):
     outcomes: Array  # [dataset, algorithm, metric, quantile], on the unit scale
     traits: Array  # [dataset, trait, quantile], as positions in a recipe
+    signals: Array  # [dataset, signal], in standard deviations of the worlds fitted on
     novelty: Array  # [dataset]; 99 in 100 simulated worlds stay under 1
 
 
@@ -49,6 +50,7 @@ def predict(signals: Sequence[Mapping[str, float]], model: Mapping[str, Array] |
     return Prediction(
         outcomes=quantiles[:, :OUTCOMES].reshape(len(inputs), len(ALGORITHMS), len(METRICS), -1),
         traits=quantiles[:, -len(TRAITS) :],
+        signals=(inputs - model["centre"]) / model["scale"],
         novelty=disagreement(members) / model["usual_disagreement"],
     )
 

@@ -79,7 +79,7 @@ def _graphs(
     return graphs
 
 
-def _mean(values: Array) -> float:
+def _mean(values: Array | np.generic) -> float:
     return float(values.mean()) if values.size else 0.0
 
 
@@ -160,7 +160,8 @@ class _Evidence:
         families = [np.flatnonzero(column).tolist() for column in dag.T]
         self.gains = np.column_stack([entropies.parent_gains(c, pa) for c, pa in enumerate(families)])
         self.pair_gains = np.column_stack([entropies.parent_gains(c, []) for c in range(len(dag))])
-        self.freedom = self.pair_freedom = np.ones(dag.shape)
+        self.freedom: Array = np.ones(dag.shape)
+        self.pair_freedom: Array = np.ones(dag.shape)
         alone = np.array([entropies.entropy([v]) for v in range(len(dag))])
         given = np.array(
             [entropies.entropy([*pa, c]) - entropies.entropy(pa) for c, pa in enumerate(families)]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine.forecast import cost, design
+from engine.forecast.conditioning import _misfit
 from engine.forecast.profile import profile_of
 from engine.forecast.summary import forecast, trial_rows
 from engine.forecast.worlds import SIGNALS_KEY, build_world, look_alikes
@@ -86,6 +87,13 @@ def test_data_unlike_any_world_widen_the_range(full):
     rng = np.random.default_rng(0)
     foreign = {name: value + rng.choice([-3, 3]) for name, value in results[SIGNALS_KEY].items()}
     assert forecast(spec, results | {SIGNALS_KEY: foreign}).unfamiliar
+
+
+def test_data_are_unfamiliar_when_twice_as_far_from_their_worlds_as_these_are_from_each_other():
+    rng = np.random.default_rng(0)
+    worlds, another = rng.normal(size=(40, 200)), rng.normal(size=200)
+    assert _misfit(another, worlds) == pytest.approx(0.5, abs=0.06)
+    assert _misfit(3 * another, worlds) == pytest.approx(1.5, abs=0.18)
 
 
 def test_any_part_of_the_results_can_be_summarised(full):
