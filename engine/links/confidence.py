@@ -18,8 +18,10 @@ from engine.tasks import Result
 from engine.vocabulary import Algorithm, Resampling
 
 MODEL_FILE = resources.FOLDER / "links" / "confidence.json"
-# A link is never called likely for its place in the network alone: that takes a fifth of the votes.
-UNVOTED_CEILING, CEILING_SLOPE = 0.1, 2.0
+# No simulated world is empty, but a user's data may be. So a link is never called likely for its place in
+# the network alone: that takes half the votes, or a fifth if the single search or clear evidence backs it.
+UNVOTED_CEILING, CEILING_SLOPE, BACKED_SLOPE = 0.1, 0.8, 2.0
+CLEAR_EVIDENCE = 3.0  # as a standard normal score
 
 
 class Search(NamedTuple):
@@ -41,7 +43,8 @@ def link_confidence(search: Search, votes: Tally, model: Result | None = None) -
     inputs = (np.clip(inputs, model["lowest"], model["highest"]) - model["centre"]) / model["scale"]
     log_odds = np.mean([forward(inputs, np.array(weights))[1] for weights in model["members"]], axis=0)
     confidence = np.zeros(search.graph.shape)
-    ceiling = UNVOTED_CEILING + CEILING_SLOPE * named["vote share"]
+    backed = (named["in the single search"] > 0) | (search.evidence.weaker >= CLEAR_EVIDENCE)
+    ceiling = UNVOTED_CEILING + np.where(backed, BACKED_SLOPE, CEILING_SLOPE) * named["vote share"]
     confidence[np.triu_indices(len(confidence), 1)] = np.minimum(1 / (1 + np.exp(-log_odds)), ceiling)
     return confidence + confidence.T
 

@@ -9,7 +9,7 @@ from engine.learn.entropy import Entropies
 from engine.learn.learners import learn
 from engine.links.calibration import METHODS
 from engine.links.relearning import relearn
-from engine.links.resampling import resample
+from engine.links.resampling import resampled_rows
 from engine.links.votes import packed
 from engine.specification import Specification
 from engine.tasks import Result
@@ -33,8 +33,12 @@ def rehearse(
         result |= {"variables": dataset.variables, "truth": packed(world.dag), "single": packed(single)}
     for stream, method in enumerate(METHODS):
         place = [spec.seed, STREAM, zlib.crc32(world_name(key).encode()), stream]
-        samples = (resample(dataset, method, np.random.default_rng([*place, n])) for n in range(first, stop))
-        result[method] = [packed(relearn(each, method, algorithm, spec.learning)[0]) for each in samples]
+        draws = (
+            resampled_rows(dataset, method, np.random.default_rng([*place, n])) for n in range(first, stop)
+        )
+        result[method] = [
+            packed(relearn(dataset, each, method, algorithm, spec.learning)[0]) for each in draws
+        ]
     return result
 
 

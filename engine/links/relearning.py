@@ -15,18 +15,21 @@ from engine.vocabulary import Algorithm, Resampling
 
 
 def relearn(
-    sample: Dataset,
+    dataset: Dataset,
+    rows: Array,
     method: Resampling,
     algorithm: Algorithm,
     options: LearnOptions,
     constraints: Constraints | None = None,
 ) -> tuple[Array, tuple[str, ...]]:
-    """The graph and the search limits reached. The learner is unchanged, except for bootstrapped qNML.
+    """The graph from `rows` of the dataset, and the search limits reached.
 
-    Repeated rows add ½ to the log-likelihood that each needless parameter gains (Steck and Jaakkola).
-    BIC's penalty outweighs that. qNML's does not on large tables, and it would triple the links. So its
-    penalty is taken at e times the rows, which charges that ½.
+    The bootstrap's repeated rows add ½ to the log-likelihood that each needless parameter gains (Steck
+    and Jaakkola). BIC's penalty outweighs that. qNML's does not on large tables, so it is taken at e
+    times the rows, which charges the ½. PC's tests would find dependence everywhere, so they count
+    each row drawn once.
     """
+    sample = dataset.take_rows(np.unique(rows) if algorithm == "pc" else rows)
     entropies = Entropies(sample)
     if (algorithm, method) != ("order-qnml", "bootstrap"):
         learned = learn(entropies, algorithm, options, constraints)

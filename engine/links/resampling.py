@@ -25,8 +25,3 @@ def resampled_rows(dataset: Dataset, method: Resampling, rng: np.random.Generato
     else:
         drawn = rng.choice(units, round(JACKKNIFE_SHARE * units), replace=False)
     return np.repeat(np.arange(dataset.rows), np.bincount(drawn, minlength=units)[unit_of_row])
-
-
-def resample(dataset: Dataset, method: Resampling, rng: np.random.Generator) -> Dataset:
-    """Every variable keeps its answers and their codes, even those that nobody in the resample gave."""
-    return dataset.take_rows(resampled_rows(dataset, method, rng))

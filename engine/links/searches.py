@@ -11,7 +11,7 @@ from engine.learn.learners import learn
 from engine.links.effects import compared_answers, resample_effects
 from engine.links.evidence import evidence_for_links
 from engine.links.relearning import relearn
-from engine.links.resampling import cluster_count, resample
+from engine.links.resampling import cluster_count, resampled_rows
 from engine.links.tables import saved_tables
 from engine.links.votes import packed
 from engine.specification import Specification
@@ -58,14 +58,14 @@ def resampled_searches(
     graphs, effects, limits = [], [], set[str]()
     for number in range(first, stop):
         rng = np.random.default_rng([spec.seed, RESAMPLE_STREAM, number])
-        sample = resample(dataset, spec.resampling, rng)
-        graph, reached = relearn(sample, spec.resampling, algorithm, spec.learning, constraints)
+        rows = resampled_rows(dataset, spec.resampling, rng)
+        graph, reached = relearn(dataset, rows, spec.resampling, algorithm, spec.learning, constraints)
         graphs.append(packed(graph))
         limits.update(reached)
         if outcome is not None:
             if spec.resampling == "jackknife":
                 # Estimates from 90% samples vary a third as much as those from new surveys would.
-                sample = resample(dataset, "bootstrap", rng)
-            dag = extend(graph, rng, constraints)
+                rows = resampled_rows(dataset, "bootstrap", rng)
+            dag, sample = extend(graph, rng, constraints), dataset.take_rows(rows)
             effects.append(resample_effects(graph, dag, sample, outcome, compared, number))
     return {"first": first, "graphs": graphs, "effects": effects, "limits": sorted(limits)}

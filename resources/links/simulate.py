@@ -17,7 +17,7 @@ from engine.learn.options import LearnOptions
 from engine.links.calibration import METHODS
 from engine.links.evidence import evidence_for_links
 from engine.links.relearning import relearn
-from engine.links.resampling import resample
+from engine.links.resampling import resampled_rows
 from engine.links.votes import packed
 from engine.simulate.gaussian import GaussianNetwork
 from engine.simulate.network import Network
@@ -56,7 +56,7 @@ def resampled(
 ) -> Result:
     entropies = Entropies(dataset)
     graph = learn(entropies, algorithm).graph
-    samples = (resample(dataset, method, rng) for _ in range(resamples))
+    draws = (resampled_rows(dataset, method, rng) for _ in range(resamples))
     return {
         "algorithm": algorithm,
         "method": method,
@@ -65,7 +65,7 @@ def resampled(
         "continuous": dataset.continuous,
         "graph": packed(graph),
         "evidence": evidence_for_links(dataset, entropies, extend(graph, rng)).saved(),
-        "graphs": [packed(relearn(each, method, algorithm, LearnOptions())[0]) for each in samples],
+        "graphs": [packed(relearn(dataset, each, method, algorithm, LearnOptions())[0]) for each in draws],
     }
 
 

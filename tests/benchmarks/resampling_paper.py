@@ -14,7 +14,7 @@ from engine.learn.entropy import Entropies
 from engine.learn.learners import learn
 from engine.learn.options import LearnOptions
 from engine.links.calibration import METHODS, Rehearsal, calibration_of, judged
-from engine.links.resampling import resample
+from engine.links.resampling import resampled_rows
 from engine.links.votes import packed, tally
 from engine.simulate.files import read_network
 from engine.simulate.gaussian import gaussian_network
@@ -38,7 +38,11 @@ def rehearsal(study, rows, number):
 
     votes = {
         method: tally(
-            [packed(search(resample(dataset, method, rng))) for _ in range(RESAMPLES)], network.variables
+            [
+                packed(search(dataset.take_rows(resampled_rows(dataset, method, rng))))
+                for _ in range(RESAMPLES)
+            ],
+            network.variables,
         )
         for method in METHODS
     }

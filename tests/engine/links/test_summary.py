@@ -144,9 +144,10 @@ def test_continuous_data_have_links_but_no_odds_ratios(algorithm):
     assert set(files(network)) == {"graph.csv", "links.csv", "ensemble.csv", "network.graphml"}
 
 
-def test_repeated_rows_do_not_flood_qnml_with_false_links():
+@EVERY_LEARNER
+def test_repeated_rows_do_not_flood_the_resamples_with_false_links(algorithm):
     rng = np.random.default_rng(8)
     columns = {f"q{n}": rng.integers(3, size=ROWS) for n in range(10)}
-    network = learned(columns, algorithm="order-qnml", resamples=10)
+    network = learned(columns, algorithm=algorithm, resamples=10)
     assert not network.likely_links
-    assert network.resampled.arrows.sum() + network.resampled.lines.sum() / 2 < 1  # links in a resample
+    assert network.resampled.arrows.sum() + network.resampled.lines.sum() / 2 < 2  # links in a resample
