@@ -22,6 +22,9 @@ MODEL_FILE = resources.FOLDER / "links" / "confidence.json"
 # the network alone: that takes half the votes, or a fifth if the single search or clear evidence backs it.
 UNVOTED_CEILING, CEILING_SLOPE, BACKED_SLOPE = 0.1, 0.8, 2.0
 CLEAR_EVIDENCE = 3.0  # as a standard normal score
+# Real data differ from simulated worlds. Where raw votes are nearly calibrated themselves (a bootstrapped
+# score, with no clustering), the fit is averaged with them.
+VOTES_WEIGHT = 0.5
 
 
 class Search(NamedTuple):
@@ -45,7 +48,11 @@ def link_confidence(search: Search, votes: Tally, model: Result | None = None) -
     confidence = np.zeros(search.graph.shape)
     backed = (named["in the single search"] > 0) | (search.evidence.weaker >= CLEAR_EVIDENCE)
     ceiling = UNVOTED_CEILING + np.where(backed, BACKED_SLOPE, CEILING_SLOPE) * named["vote share"]
-    confidence[np.triu_indices(len(confidence), 1)] = np.minimum(1 / (1 + np.exp(-log_odds)), ceiling)
+    fitted = np.minimum(1 / (1 + np.exp(-log_odds)), ceiling)
+    trust = (
+        VOTES_WEIGHT / search.evidence.inflation * (search.method == "bootstrap" and search.algorithm != "pc")
+    )
+    confidence[np.triu_indices(len(confidence), 1)] = trust * named["vote share"] + (1 - trust) * fitted
     return confidence + confidence.T
 
 
