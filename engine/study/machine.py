@@ -7,9 +7,11 @@ from functools import cache
 import numpy as np
 import psutil
 
+from engine.dataset import Array
+
 IDLE_WORKER_BYTES = 250_000_000  # Python, NumPy and the loaded kernels
 USABLE_MEMORY = 0.8  # of what is free
-REFERENCE_DRILL_SECONDS = 0.0026  # `_drill` on the machine that the tasks' costs were measured on
+REFERENCE_DRILL_SECONDS = 0.00026  # `_drill` on the machine that the tasks' costs were measured on
 
 
 def cores() -> int:
@@ -29,15 +31,17 @@ def parallel(wanted: int | None) -> int:
 
 @cache
 def slowness() -> float:
-    """This machine's seconds for each second of the reference machine. The best of a few tries."""
-    return min(_drill() for _ in range(12)) / REFERENCE_DRILL_SECONDS
+    """This machine's seconds for each second of the reference machine.
 
-
-def _drill() -> float:
-    """Counting and interpreted steps, as in a trial, but needing no compiled kernel."""
+    The best of many short tries, so that a moment's work by another program does not count.
+    """
     codes = np.arange(100_000) * 7919 % 243
+    return min(_drill(codes) for _ in range(120)) / REFERENCE_DRILL_SECONDS
+
+
+def _drill(codes: Array) -> float:
+    """Counting and interpreted steps, as in a trial, but needing no compiled kernel."""
     start = time.perf_counter()
-    for _ in range(10):
-        np.bincount(codes)
-    sum(step * step % 7 for step in range(40_000))
+    np.bincount(codes)
+    sum(step * step % 7 for step in range(4000))
     return time.perf_counter() - start
