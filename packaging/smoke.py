@@ -20,7 +20,7 @@ from project import BUILD, CHECKSUMS, COMMAND, ROOT, TITLE, VERSION
 from smoke_desktop import Desktop
 from smoke_files import HINDI_TITLE, check_datasheet, fingerprints
 from smoke_systems import OBSOLETE, Command, System, system_for
-from smoke_user import NAME, PATIENCE, User, require, wait_until
+from smoke_user import PATIENCE, User, require, wait_until
 
 FIRST_USE = "Preparing for first use"
 SMALL_RUN = ("--trials", "1", "--structures", "random", "--effort", "quick", "--workers", "2")
@@ -31,7 +31,7 @@ class SmokeTest:
     def __init__(self, system: System, desktop: Desktop | None, scratch: Path, evidence: Path) -> None:
         self.system, self.user, self.desktop = system, system.user, desktop
         self.scratch, self.evidence = scratch, evidence
-        self.work = system.documents / f"{NAME} surveys"
+        self.work = system.documents / "Łódź सर्वेक्षण"  # no Windows code page holds these letters
         self.studies: dict[Path, bytes] = {}
         self.compiled: dict[Path, tuple[int, int]] = {}
 
@@ -158,16 +158,18 @@ class SmokeTest:
             self.user.start(*self.system.double_click(self.work / kind / "study.cdsheet"))
             if desktop := self.desktop:
                 desktop.wait_for(HINDI_TITLE)
+                desktop.wait_for_print("the results are drawn")
                 desktop.press_until("ctrl+shift+p", "Preview")
-                desktop.wait_for_printed_page()
+                desktop.wait_for_print("the preview shows a page")
                 desktop.photograph(f"{kind}-preview")
                 desktop.press("Escape")
                 desktop.wait_for(HINDI_TITLE)
                 desktop.press_until("ctrl+s", "Save the datasheet")
-                desktop.enter(f"saved-{kind}.pdf")
-                saved = self.system.documents / f"saved-{kind}.pdf"
+                desktop.press("Return")
+                saved = self.system.documents / f"{HINDI_TITLE}.pdf"
                 wait_until(saved.exists, f"the wizard saves {saved}")
                 check_datasheet(saved)
+                saved.unlink()
                 desktop.wait_for(HINDI_TITLE)
             self._photograph_and_close(kind)
 

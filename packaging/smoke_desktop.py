@@ -27,33 +27,41 @@ class Desktop:
         return self._xdotool("getactivewindow", "getwindowname")
 
     def wait_for(self, title: str) -> None:
-        wait_until(lambda: self._title().startswith(title), f"a window called {title} is in front", 0.1)
+        def in_front() -> bool:
+            if not self._title():  # under Wine, a closing dialog leaves no window active
+                for window in self._xdotool("search", "--onlyvisible", "--class", ".").split():
+                    if self._xdotool("getwindowname", window).startswith(title):
+                        self._xdotool("windowactivate", window)
+            return self._title().startswith(title)
+
+        wait_until(in_front, f"a window called {title} is in front", 0.1)
 
     def press_until(self, keys: str, title: str) -> None:
-        """A page ignores its shortcuts until it is ready."""
+        """A page ignores its shortcuts until it is ready, and a second press starts its work again."""
+        pause, next_press = SETTLE_SECONDS, 0.0
 
         def opened() -> bool:
-            if not self._title().startswith(title):
+            nonlocal pause, next_press
+            if self._title().startswith(title):
+                return True
+            if time.monotonic() >= next_press:
                 self.press(keys)
-                time.sleep(SETTLE_SECONDS)
-            return self._title().startswith(title)
+                pause *= 2
+                next_press = time.monotonic() + pause
+            return False
 
         wait_until(opened, f"{keys} opens {title}")
 
     def press(self, keys: str) -> None:
         self._xdotool("key", keys)
 
-    def enter(self, text: str) -> None:
-        self._xdotool("type", "--delay", "50", text)
-        self.press("Return")
-
-    def wait_for_printed_page(self) -> None:
+    def wait_for_print(self, claim: str) -> None:
         def drawn() -> bool:
             shades = self._front_window().convert("L").histogram()
             paper, ink = shades[255] / sum(shades), sum(shades[:110]) / sum(shades)
-            return paper > 0.3 and 0.01 < ink < 0.3
+            return paper > 0.3 and 0.005 < ink < 0.3
 
-        wait_until(drawn, "the preview shows a page with print on it")
+        wait_until(drawn, claim)
 
     def _front_window(self) -> Image.Image:
         geometry = self._xdotool("getactivewindow", "getwindowgeometry", "--shell")

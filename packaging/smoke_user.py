@@ -13,7 +13,7 @@ import psutil
 from host import run
 from project import COMMAND
 
-NAME = "Équipe Łódź"  # a space, and letters that no one Windows code page holds
+NAME = "Équipe Santé"  # Wine's shortcuts lose any letter outside its code page
 NOBODY = 65534
 OFFLINE = ("unshare", "--net")
 PATIENCE = 600  # seconds; far more than any step takes on an idle machine
