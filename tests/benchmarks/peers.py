@@ -71,15 +71,15 @@ def bnlearn_arrows(method, table):
 
 
 def pgmpy_arrows(method, table):
-    from pgmpy.estimators import GES, PC, HillClimbSearch
+    from pgmpy.causal_discovery import GES, PC, HillClimbSearch
 
-    searches = {
-        "hill climbing": lambda: HillClimbSearch(table).estimate("bic-d", show_progress=False),
-        "GES": lambda: GES(table).estimate("bic-d"),
-        "stable PC": lambda: PC(table).estimate("stable", "g_sq", "pdag", n_jobs=1, show_progress=False),
-    }
-    found, seconds = timed(searches[method])
-    return list(found.edges()), seconds
+    search = {
+        "hill climbing": HillClimbSearch("bic-d", return_type="dag", show_progress=False),
+        "GES": GES("bic-d"),
+        "stable PC": PC("stable", "g_sq", n_jobs=1, show_progress=False),
+    }[method]
+    _, seconds = timed(lambda: search.fit(table))
+    return list(search.causal_graph_.edges()), seconds
 
 
 def installed_peers(with_pgmpy):

@@ -61,7 +61,7 @@ def edges_judged(worlds):
 
 
 if __name__ == "__main__":
-    datasets = int(sys.argv[1]) if sys.argv[1:] else 10
+    datasets = int(sys.argv[1]) if sys.argv[1:] else 5
     print("| Study | Rows | SHD | Edge Brier | Edge reliability | Link Brier | Link precision, recall |")
     for study in DISCOUNTS:
         for rows in (100, 500, 1000):
