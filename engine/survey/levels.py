@@ -11,6 +11,7 @@ from engine.dataset import Array
 from engine.survey.choices import ColumnChoice
 from engine.survey.ordering import is_other, natural_order
 from engine.survey.ranges import range_names
+from engine.survey.role_names import NOMINAL, words_of
 from engine.survey.table import BLANK, Column
 from engine.survey.vocabulary import NO, NON_ANSWER, plain
 
@@ -44,6 +45,12 @@ def codes_of(column: Column, values: tuple[str, ...]) -> list[int]:
 
 def missing_count(column: Column, choice: ColumnChoice) -> int:
     return int(column.counts()[[BLANK, *codes_of(column, choice.missing_codes)]].sum())
+
+
+def stands_for_names(column: Column) -> bool:
+    """Whether its numbers are, by its name, codes with no order, as those of districts are."""
+    named = any(NOMINAL.fullmatch(words_of(text)) for text in (column.name, column.label))
+    return named and not (column.numbers % 1).any()
 
 
 def amounts(column: Column, choice: ColumnChoice) -> Array:
@@ -141,7 +148,7 @@ def _values(column: Column, choice: ColumnChoice, codes: list[int], counts: Arra
         and not (len(column.words) > 1 and natural_order(list(named))[1])
     ):
         order = numbered + natural_order([name for name in named if named[name] in column.word_codes])[0]
-        steps = unlabelled
+        steps = set() if stands_for_names(column) else unlabelled
     else:
         order, on_scale = natural_order(list(named))
         steps = set(order[:on_scale])

@@ -51,10 +51,15 @@ CLUSTER = _either(
 )
 PLACE = _either(
     rf"{_ANY}(?:village|community|neighbou?rhood|settlement|hamlet|locality|camp|ward)(?: ?{_CODE})?",
-    rf"{_ANY}(?:kebele|barangay|comunidad|quartier)(?: ?{_CODE})?",
+    rf"{_ANY}(?:kebele|barangay|commune|comunidad|quartier)(?: ?{_CODE})?",
     rf"(?:school|clinic|facility|hospital|site|cent(?:re|er)) ?{_CODE}",
 )
 STRATUM = _either(rf"{_ANY}(?:\w*strat(?:a|um)|\w{{3,}}stra|stratification|estrato|strate)(?: .*)?")
+NOMINAL = _either(  # their numbers stand for names
+    r"(?:(?:respondent|husband|partner|mother|father|home|birth|main)s? )?"
+    r"(?:district|county|province|region|state|country|zone|governorate|municipality|parish"
+    r"|occupation|ethnicity|ethnic group|tribe|caste|religion)(?: of (?:residence|birth|origin))?"
+)
 SPECIFY = _either(rf"{_ANY}(?:other|specify|text|comments?|remarks?|notes?|open ended response)")
 
 # These three are searched for anywhere in a name.

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from engine.survey import role_names as names
+from engine.survey.groups import numbers_groups
 from engine.survey.levels import codes_of
 from engine.survey.platforms import platform_columns
 from engine.survey.table import BLANK, Column
@@ -34,8 +35,10 @@ def roles_of(columns: Sequence[Column], missing: Sequence[tuple[str, ...]]) -> l
     platforms = platform_columns([c.name for c in columns], [c.label for c in columns])
     vocabulary = {word for c in columns for word in names.words_of(f"{c.name} {c.label}").split()}
     roles = []
-    for column, codes in zip(columns, missing, strict=True):
+    for place, (column, codes) in enumerate(zip(columns, missing, strict=True)):
         role = _Evidence(column, codes, vocabulary).role()
+        if role is None and numbers_groups(columns, place):
+            role = Role("identifier", "An identifier of groups, such as households, that share some answers.")
         if column.name in platforms:
             personal = column.size > 4 or "name" in column.name.lower() or "_by" in column.name
             reason = f"Metadata that {platforms[column.name]} adds to a form."

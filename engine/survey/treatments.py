@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.dataset import Array
 from engine.survey.choices import ColumnChoice
-from engine.survey.levels import amounts, codes_of, levels_of
+from engine.survey.levels import amounts, codes_of, levels_of, stands_for_names
 from engine.survey.ranges import quantile_cuts
 from engine.survey.table import BLANK, Column
 
@@ -59,6 +59,8 @@ def in_categories(column: Column, choice: ColumnChoice) -> ColumnChoice:
 def _are_codes(column: Column, choice: ColumnChoice) -> bool:
     """Unlabelled codes run from 1, and unlike a count their frequencies jump about."""
     codes = amounts(column, choice)
+    if stands_for_names(column):
+        return True
     if len(codes) > 9 or column.numbers[codes - 1].tolist() != list(range(1, len(codes) + 1)):
         return False
     counts = column.counts()[codes]

@@ -96,6 +96,26 @@ def test_the_cluster_is_remembered_and_numbered_within_strata(survey_of):
     assert len(set(encode(survey, preparation)[0].clusters)) == 20
 
 
+def test_numbered_groups_are_set_aside_whatever_they_are_called(proposed):
+    group = np.array(drawn(range(1, 81), 1000))
+    rural = np.array(drawn([0, 1], 81, 1))[group]
+    columns = proposed({"comm": group, "rural": rural, **questions(2, 1000)})
+    assert used(columns) == {"rural", "q0", "q1"}
+    assert "identifier of groups" in columns["comm"]["reason"]
+
+
+def test_a_quantity_that_fixes_another_column_is_no_group(proposed):
+    months = np.array(drawn(range(1, 60), 1000))
+    assert proposed({"months": months, "years": months // 12})["months"]["use"] == "binned"
+
+
+def test_numbered_regions_are_neither_cut_into_ranges_nor_merged_with_neighbours(proposed):
+    region = [*drawn(range(1, 10), 2994), 10, 10, 10, 11, 11, 11]
+    levels = proposed({"region": region, **questions(2, 3000)})["region"]["levels"]
+    assert set(levels) < {*map(str, range(1, 10)), "Other or rare answers"}
+    assert len(levels) == 9
+
+
 def test_the_first_of_two_recodes_stays(proposed):
     age = np.array(drawn(range(15, 50), 1000))
     columns = proposed({"age": age, "band": age // 10, "months": age * 12 + drawn(range(12), 1000, 1)})
