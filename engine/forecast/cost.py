@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.forecast.design import conditioned, sizes, stressed
-from engine.forecast.worlds import clustering, design_effect
+from engine.forecast.worlds import anchored, clustering, design_effect
 from engine.specification import Effort, Size, Specification
 from engine.vocabulary import STRESSES, Algorithm
 
@@ -41,6 +41,7 @@ _CLUSTERING = 0.025
 _SCORING = (0.006, 0.0005)  # one learned graph
 _SIGNALS = (0.03, 0.02)  # beyond the four searches
 _PUBLISHED_FACTOR = 1.5  # their hubs have far more parents
+_LOOK_ALIKE_FACTOR = 1.6  # worlds that copy real surveys are denser, and their margins harder to fit
 
 
 def _seconds(parts: tuple[float, float], size: Size) -> float:
@@ -53,17 +54,26 @@ def search_seconds(spec: Specification, algorithm: Algorithm, size: Size) -> flo
         return _SEARCH[algorithm][0] * width
     seconds = _seconds(_SEARCH[algorithm], size) * width * (average_levels(spec) / 3) ** 0.5
     seconds *= min(2.0, design_effect(*clustering(spec)) ** 0.25)  # false links make searches longer
-    return seconds * (_PUBLISHED_FACTOR if spec.worlds.kind == "published" else 1)
+    return seconds * (_PUBLISHED_FACTOR if spec.worlds.kind == "published" else _likeness(spec))
+
+
+def world_seconds(spec: Specification, size: Size) -> float:
+    clustered = clustering(spec)[1] > 0
+    return (_seconds(_WORLD, size) + _CLUSTERING * clustered) * size.variables / 40 * _likeness(spec)
+
+
+def _likeness(spec: Specification) -> float:
+    return _LOOK_ALIKE_FACTOR if anchored(spec) else 1.0
 
 
 def trial_seconds(spec: Specification, size: Size, with_signals: bool = False) -> float:
     width = size.variables / 40
     searches = sum(search_seconds(spec, a, size) for a in (_SEARCH if with_signals else spec.learners))
-    world = (_seconds(_WORLD, size) + _CLUSTERING * (clustering(spec)[1] > 0)) * width
-    scoring = _seconds(_SCORING, size) * len(spec.learners) * width
+    scoring = _seconds(_SCORING, size) * len(spec.learners) * width * _likeness(spec)
     if spec.worlds.kind == "published":  # dense graphs make interventions dear
         scoring *= min(2.5 * width**2, 10)
-    return 0.004 + searches + world + scoring + with_signals * _seconds(_SIGNALS, size) * width**1.6
+    signals = with_signals * _seconds(_SIGNALS, size) * width**1.6 * _likeness(spec)
+    return 0.004 + searches + world_seconds(spec, size) + scoring + signals
 
 
 def trial_memory(spec: Specification, size: Size) -> int:

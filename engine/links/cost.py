@@ -2,13 +2,21 @@
 
 from typing import NamedTuple
 
-from engine.forecast.cost import search_seconds
+from engine.forecast.cost import search_seconds, world_seconds
 from engine.specification import Effort, Size, Specification
 from engine.vocabulary import Algorithm
 
 FEWEST_WORLDS = 3
 FEWEST_RESAMPLES = 10
 FEWEST_ROWS = 2000  # to which a larger dataset's worlds may be cut
+LARGEST_BATCH = 10  # resamples in a task
+DRAWING_SECONDS = 0.002  # to draw a resample and set up its search
+REAL_ROWS_FACTOR: dict[Algorithm, float] = {  # real answers are more entangled than any world's
+    "pc": 8,
+    "ges": 2,
+    "order-bic": 1.5,
+    "order-qnml": 1.5,
+}
 EFFECTS_SECONDS = (0.004, 0.004)  # for one resample of 40 variables: fixed, and for each 5,000 rows
 
 
@@ -36,11 +44,14 @@ class CalibrationSize(NamedTuple):
 
 
 def one_search(spec: Specification, algorithm: Algorithm, rows: int) -> float:
-    return search_seconds(spec, algorithm, Size(spec.size.variables, rows))
+    """Of a world's resample, with its share of building the world, which each batch does again."""
+    size = Size(spec.size.variables, rows)
+    building = world_seconds(spec, size) / (2 * LARGEST_BATCH)
+    return DRAWING_SECONDS + building + search_seconds(spec, algorithm, size)
 
 
 def one_resample(spec: Specification, algorithm: Algorithm) -> float:
-    seconds = one_search(spec, algorithm, spec.size.samples)
+    seconds = DRAWING_SECONDS + REAL_ROWS_FACTOR[algorithm] * search_seconds(spec, algorithm, spec.size)
     if spec.profile and spec.profile.outcome is not None and not spec.worlds.continuous:
         fixed, by_rows = EFFECTS_SECONDS
         seconds += (fixed + by_rows * spec.size.samples / 5000) * spec.size.variables / 40

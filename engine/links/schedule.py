@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.forecast.cost import trial_memory
 from engine.forecast.worlds import WorldKey
-from engine.links.cost import calibration_size, one_resample, one_search
+from engine.links.cost import LARGEST_BATCH, calibration_size, one_resample, one_search
 from engine.links.keys import calibration_prefix, resamples_prefix, single_key
 from engine.links.rehearsals import rehearse, world_name
 from engine.links.searches import resampled_searches, single_search
@@ -12,7 +12,6 @@ from engine.specification import Specification
 from engine.tasks import Results, Stage, Task
 from engine.vocabulary import Algorithm
 
-LARGEST_BATCH = 10  # resamples in a task
 BATCH_SECONDS = 2.0  # so that little is lost in a crash, and cancelling is quick
 
 
