@@ -87,7 +87,7 @@ class Goals(Frozen):
     A threshold is a floor, except on `wrong_effects`, where it is a ceiling.
     """
 
-    thresholds: dict[Metric, float] = Field(default_factory=lambda: {"pcor": 0.8})
+    thresholds: dict[Metric, float] = Field(default={"pcor": 0.8})
     share: float = Field(0.8, gt=0, lt=1)
     cost_per_respondent: float | None = Field(None, ge=0)
     currency: str = ""

@@ -4,10 +4,19 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from engine.study.first_use import prepare
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session):
+    """Compile once, before the test processes start, or each would do so itself."""
+    if not hasattr(session.config, "workerinput"):
+        prepare()
 
 
 @pytest.fixture(scope="session")

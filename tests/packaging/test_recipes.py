@@ -9,7 +9,6 @@ from pathlib import Path
 import contents
 import host
 import notices
-import project
 import pytest
 import start
 import windows
