@@ -21,7 +21,7 @@ class Cluster(Executor):
             from distributed import Client
         except ImportError:
             raise UserError(
-                'A cluster needs the Dask extra: install it with pip install "causal-datasheet[cluster]".',
+                "A cluster needs Dask: install it beside this program with pip install distributed.",
                 "cluster",
             ) from None
         self._address = address

@@ -73,5 +73,5 @@ def test_an_address_where_nothing_answers(study, monkeypatch):
 
 def test_without_dask_the_remedy_is_named(study, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(UserError, match=r"causal-datasheet\[cluster\]"):
+    with pytest.raises(UserError, match="pip install distributed"):
         run(study, cluster="tcp://127.0.0.1:0")
