@@ -14,6 +14,7 @@ intrinsic: Any = extending.intrinsic  # callers leave out the first argument
 
 LANES = 8  # words in a vector
 WIDTH = 16  # counts in a vector
+TILE = 256  # words, so 16 kB of a block
 SMALL = 8
 BYTE_LIMIT = 255
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
@@ -88,7 +89,7 @@ def intersect(typing: Any, first: Any, second: Any, out: Any, vectors: Any) -> A
 
 @intrinsic
 def _overlaps(typing: Any, mask: Any, block: Any, words: Any, counts: Any) -> Any:
-    """Set `counts[j]` to the number of bits that `mask[:words]` shares with `block[:words, j]`, j < 8."""
+    """Add to `counts[j]` the number of bits that `mask[:words]` shares with `block[:words, j]`, j < 8."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         mask, block, words, counts = _pointers(context, builder, signature, arguments)
@@ -98,8 +99,9 @@ def _overlaps(typing: Any, mask: Any, block: Any, words: Any, counts: Any) -> An
             both = builder.and_(word, _load(builder, block, builder.mul(index, _I64(LANES))))
             return _call(builder, "llvm.ctpop.v8i64", _WORDS, both)
 
-        total = _sum_over(builder, words, term)
-        _store(builder, builder.trunc(total, ir.VectorType(_I32, LANES)), counts, _I64(0))
+        narrow = ir.VectorType(_I32, LANES)
+        found = builder.trunc(_sum_over(builder, words, term), narrow)
+        _store(builder, builder.add(_load(builder, counts, _I64(0), narrow), found), counts, _I64(0))
 
     return types.void(mask, block, types.int64, counts), emit
 
@@ -195,10 +197,16 @@ def row_bits(answers: Array) -> Array:
 
 
 @kernel_step
-def count_masked(blocks: Array, mask: Array, counts: Array) -> None:
-    """Count each answer of `blocks[answer // 8, word, answer % 8]` among the rows in `mask`."""
-    for block in range(len(blocks)):
-        _overlaps(mask, blocks[block], blocks.shape[1], counts[LANES * block :])
+def count_masked(blocks: Array, masks: Array, groups: int, counts: Array) -> None:
+    """Add to `counts[g]` each answer of `blocks[answer // 8, word, answer % 8]` among the rows in `masks[g]`.
+
+    Every group uses a tile while it is in the processor's cache, so a row costs no more in a long file.
+    """
+    for start in range(0, blocks.shape[1], TILE):
+        words = min(TILE, blocks.shape[1] - start)
+        for block in range(len(blocks)):
+            for group in range(groups):
+                _overlaps(masks[group, start:], blocks[block, start:], words, counts[group, LANES * block :])
 
 
 @kernel_step

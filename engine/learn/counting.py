@@ -19,12 +19,12 @@ WHOLE, WITHOUT_LAST, FREEDOM = range(3)  # the rows of a pass's result
 class Tallies(NamedTuple):
     """Scratch space, with a column for each answer."""
 
-    counts: Array  # in one group; in its stratum; and the splits of the strata that have the answer
+    counts: Array  # the splits of the strata that have the answer; its count in a stratum; then in each group
     sums: Array  # of n ln n over groups, and over strata
 
 
 def room_for_tallies(answers: Answers) -> Tallies:
-    counts = aligned_zeros(3, 32 * answers.by_row.shape[1]).view(np.uint32)
+    counts = aligned_zeros(2 + MOST_MASKS, 32 * answers.by_row.shape[1]).view(np.uint32)
     return Tallies(counts, aligned_zeros(2, -(-len(answers.owner) // WIDTH) * WIDTH).view(np.float64))
 
 
@@ -59,18 +59,20 @@ def count_extensions(answers: Answers, groups: Groups, tallies: Tallies, members
     """
     masked = configurations(answers.levels, members) <= groups.mask_limit
     count = split_by_masks(answers, groups, members) if masked else split_by_sorting(answers, groups, members)
-    in_group, in_stratum, freedom = tallies.counts[0], tallies.counts[1], tallies.counts[2]
+    freedom, in_stratum, in_groups = tallies.counts[0], tallies.counts[1], tallies.counts[2:]
+    if masked:
+        count_masked(answers.blocks, groups.masks[0], count, in_groups)
     whole, without_last = tallies.sums[0], tallies.sums[1]
     start, stratum_start, splits, all_splits = 0, 0, 0, 0
     for group in range(count):
         size = int(np.int64(groups.sizes[group]))
         start += size
         closes = group == count - 1 or groups.stratum[group + 1] != groups.stratum[group]
-        if closes and splits == 0 and size == 1:
+        if closes and splits == 0 and size == 1 and not masked:
             stratum_start = start
             continue
+        in_group = in_groups[group if masked else 0]
         if masked:
-            count_masked(answers.blocks, groups.masks[0, group], in_group)
             _subtract_for_last_answers(answers, size, in_group)
         else:
             count_rows(answers.by_row, groups.rows[0, start - size : start], in_group)

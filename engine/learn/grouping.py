@@ -12,6 +12,7 @@ from engine.learn.lean import kernel_part, kernel_step
 
 MOST_MASKS = 128
 SORT_CYCLES = 4.0  # for each row
+CACHED_ROWS = 300_000  # beyond this, sorted rows lie outside the processor's cache and cost three times more
 
 
 class Groups(NamedTuple):
@@ -35,7 +36,7 @@ _popcount_cycles = cache(popcount_cycles)
 def room_for_groups(answers: Answers) -> Groups:
     rows, words = len(answers.by_row), answers.masks.shape[1]
     by_masks = (len(answers.blocks) + 1) * (words * _popcount_cycles() + 4)
-    by_sorting = rows * (SORT_CYCLES + answers.by_row.shape[1])
+    by_sorting = rows * (SORT_CYCLES + answers.by_row.shape[1]) * (3 if rows > CACHED_ROWS else 1)
     return Groups(
         sizes=np.empty(rows + 2, np.uint32),
         stratum=np.empty(rows + 2, np.uint32),

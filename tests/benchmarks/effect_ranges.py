@@ -14,13 +14,13 @@ from tests.engine.links.running import learned
 WORLDS, VARIABLES, ROWS, RESAMPLES = 60, 20, 3000, 100
 
 
-def judged(number):
+def judged(number, algorithm):
     """For each effect: whether it was called clear, its range held the truth, and its sign was right."""
     world = any_world(VARIABLES, np.random.default_rng([7, number]))
     outcome = most_ancestors(world.dag)
     answers = tuple(tuple(map(str, range(levels))) for levels in world.levels)
     dataset = replace(sample(world, ROWS, number), names=tuple(map(str, range(VARIABLES))), answers=answers)
-    found = learned(dataset, outcome=str(outcome), resamples=RESAMPLES).effects
+    found = learned(dataset, outcome=str(outcome), algorithm=algorithm, resamples=RESAMPLES).effects
     truth = interventions(world, outcome, number, 100_000)
     for e in found.effects:
         cells = np.ix_([int(e.reference), int(e.answer)], [int(found.reference), int(e.outcome_answer)])
@@ -30,10 +30,8 @@ def judged(number):
 
 
 if __name__ == "__main__":
-    effects = np.array([effect for number in range(WORLDS) for effect in judged(number)])
-    for name, chosen in (("All reported", effects), ("Called clear", effects[effects[:, 0]])):
-        held, right = chosen[:, 1:].mean(axis=0)
-        print(
-            f"{name}: {len(chosen)} effects; the range held the truth in {held:.0%}; right sign in "
-            f"{right:.0%}"
-        )
+    for algorithm in ("ges", "order-qnml"):
+        effects = np.array([effect for number in range(WORLDS) for effect in judged(number, algorithm)])
+        for name, chosen in (("all reported", effects), ("called clear", effects[effects[:, 0]])):
+            held, right = chosen[:, 1:].mean(axis=0)
+            print(f"{algorithm}, {name}: {len(chosen)} effects; held {held:.0%}; right sign {right:.0%}")

@@ -21,10 +21,14 @@ def main():
         for structure in STRUCTURES:
             network = published_network(structure, variables, 3, 20, None, np.random.default_rng(0))
             dataset = sample(network, samples, 0)
-            times = {name: 1000 * learn(Entropies(dataset), key).seconds for key, name in ALGORITHMS.items()}
-            rows.append({"variables": variables, "rows": samples, **times})
-    print("Mean CPU ms, each learner doing all its own counting")
-    print(pd.DataFrame(rows).groupby(["variables", "rows"], sort=False).mean().round(1).to_string())
+            for algorithm, name in ALGORITHMS.items():
+                entropies = Entropies(dataset)
+                seconds = learn(entropies, algorithm).seconds
+                counted = entropies.canonical.terms.cache.written[0]
+                rows.append((variables, samples, name, 1000 * seconds, counted))
+    table = pd.DataFrame(rows, columns=["variables", "rows", "learner", "CPU ms", "sets counted"])
+    print("Means, each learner doing all its own counting")
+    print(table.pivot_table(index=["variables", "rows"], columns="learner", sort=False).round().to_string())
 
 
 if __name__ == "__main__":

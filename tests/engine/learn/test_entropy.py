@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
-from engine.learn import grouping, terms
+from engine.learn import bits, grouping, terms
 from engine.learn.entropy import Entropies
 from engine.learn.learners import learn
 from engine.vocabulary import ALGORITHMS
@@ -29,6 +29,15 @@ def test_entropies_and_gains_match_plain_counting(seed, rows, most_levels):
             for v in range(9)
         ]
         assert entropies.parent_gains(child, parents) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("rows", [64 * bits.TILE, 2 * 64 * bits.TILE + 65])
+def test_counts_add_up_across_tiles(rows):
+    values = np.random.default_rng(0).integers(0, 4, (5, rows), np.uint8)
+    values[2, -9000:] = values[0, -9000:]
+    now = naive.likelihood(values, 0, [1])
+    expected = [naive.likelihood(values, 0, [1, v]) - now for v in (2, 3, 4)]
+    assert Entropies(naive.categories(values)).parent_gains(0, [1])[2:] == pytest.approx(expected, abs=1e-4)
 
 
 def test_gaussian_entropies_and_gains_match_the_normal_distribution_and_regression():
