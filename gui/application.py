@@ -6,14 +6,16 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, QTimer, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QFileOpenEvent
+from PySide6.QtGui import QDesktopServices, QFileOpenEvent, QFontDatabase
 from PySide6.QtWidgets import QApplication
 
 from engine.study import logs
 from gui.theme import style_sheet
 from gui.widgets import dialogs
+from resources import FOLDER
 
 SMALLEST_POINTS = 10
+LENT_SCRIPTS = ("Arabic", "Bengali", "Devanagari", "Ethiopic")  # the system may have no font for these
 SWITCH_SECONDS = 0.001  # how long a busy job may keep the window's thread waiting
 COLLECT_MILLISECONDS = 1000
 SURVIVORS_PER_FULL_COLLECTION = 20
@@ -27,6 +29,8 @@ class Application(QApplication):
         self.setApplicationName(dialogs.TITLE)
         self.setDesktopFileName("causal-datasheet")
         self.setStyle("Fusion")
+        for script in LENT_SCRIPTS:
+            QFontDatabase.addApplicationFont(str(FOLDER / "fonts" / f"NotoSans{script}-Regular.ttf"))
         font = self.font()
         font.setPointSizeF(max(font.pointSizeF(), SMALLEST_POINTS))
         self.setFont(font)

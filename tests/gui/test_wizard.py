@@ -160,3 +160,16 @@ def test_the_first_window_needs_no_slow_library():
     loaded = python("import sys, gui.application, gui.wizard; print(*sys.modules)").stdout.split()
     assert "gui.wizard" in loaded
     assert not {"pyqtgraph", "pandas", "numba", "scipy", "reportlab", "pgmpy", "pypdfium2"} & set(loaded)
+
+
+def test_the_window_has_a_glyph_for_each_script_that_the_pdf_prints():
+    script = """
+from PySide6.QtGui import QTextLayout
+from gui.application import Application
+layout = QTextLayout(input(), Application().font())
+layout.beginLayout(), layout.createLine(), layout.endLayout()
+print(min(glyph for run in layout.glyphRuns() for glyph in run.glyphIndexes()))
+"""
+    command = [sys.executable, "-X", "utf8", "-c", script]
+    least = subprocess.check_output(command, input="मातृ বাংলা አማርኛ صحة", encoding="utf-8")
+    assert int(least) > 0  # glyph 0 is the empty box
