@@ -20,6 +20,7 @@ LOW, MEDIAN, HIGH = (QUANTILES.index(share) for share in (0.05, 0.5, 0.95))
 SPREAD_FLOOR = 0.04  # keeps the ratio of two tiny spreads near 1
 EDGE = 0.1  # figures move on a logit scale that ends this far beyond 0 and 1
 MOST_WIDENING = 2.0
+MOST_CLAIMS = 4.0  # colliders claimed for each real one, that a correction may imply
 FEWEST_TO_COMPARE = 10  # worlds
 SIGNAL_FLOOR = 0.25  # so that a signal which happens not to vary among the worlds cannot dominate
 
@@ -38,6 +39,11 @@ class Correction:
         moved = _logit(_rescaled(to_unit, spec, outcomes.values, size)) + self.shifts
         ends = _median(moved)[None] + np.moveaxis(self.reach, -1, 0)
         values, bounds = (_rescaled(from_unit, spec, _expit(each), size) for each in (moved, ends))
+        precision, recall = (spec.metrics.index(metric) for metric in ("v_precision", "v_recall"))
+        claims = outcomes.values[..., recall] / np.maximum(outcomes.values[..., precision], 1e-9)
+        # Both count the same right colliders, but are predicted apart. None right means none found.
+        most = values[..., precision] * np.fmax(claims, MOST_CLAIMS)
+        values[..., recall] = np.where(values[..., recall] > most, most, values[..., recall])
         return replace(outcomes, values=values, bounds=np.moveaxis(bounds, 0, -1))
 
 
