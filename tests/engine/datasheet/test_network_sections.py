@@ -8,6 +8,7 @@ import pytest
 from engine.dataset import Dataset
 from engine.datasheet.compose import compose
 from engine.datasheet.model import Exhibit, Paragraph, Table
+from engine.datasheet.network_section_effects import effects_section
 from engine.datasheet.network_section_picture import PART, parts, whole_percents
 from engine.datasheet.network_sections import network_headline, network_sections
 from engine.datasheet.pdf.document import render_pdf
@@ -91,6 +92,14 @@ def test_a_clear_effect_is_named():
     effects = network_sections(findings_of(collider(), outcome="A", resamples=100, algorithm="pc"))[1]
     assert effects.answer.startswith("The data point most clearly to")
     assert {row[0] for row in blocks(effects, Table)[0].rows} == {"Z", "Y"}
+
+
+def test_a_poor_forecast_casts_doubt_only_on_effects_that_are_claimed():
+    network = findings_of(collider(), outcome="A", resamples=100, algorithm="pc").network
+    assert "many such effects were wrong" in effects_section(network, unsound=True).answer
+    vague = replace(network.effects, effects=tuple(replace(e, low=0.5) for e in network.effects.effects))
+    answer = effects_section(replace(network, effects=vague), unsound=True).answer
+    assert answer.startswith("No effect is clear") and "such effects" not in answer
 
 
 def test_what_is_left_out_comes_with_its_reason():
