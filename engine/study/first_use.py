@@ -75,6 +75,7 @@ def compile_in(
         cache_root().mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise cannot_write(cache_root(), error) from None
+    tick()
     jobs = {pool.submit(kernels.warm_up): _receipt(kernels) for kernels in missing}
     while wait(jobs, timeout=0.1).not_done:
         if cancel.is_set():
