@@ -158,7 +158,7 @@ class SmokeTest:
             self.user.start(*self.system.double_click(self.work / kind / "study.cdsheet"))
             if desktop := self.desktop:
                 desktop.wait_for(HINDI_TITLE)
-                desktop.wait_for_print("the results are drawn")
+                desktop.wait_for_print("the results are drawn", least_ink=0.005)
                 desktop.press_until("ctrl+shift+p", "Preview")
                 desktop.wait_for_print("the preview shows a page")
                 desktop.photograph(f"{kind}-preview")

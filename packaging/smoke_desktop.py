@@ -55,11 +55,11 @@ class Desktop:
     def press(self, keys: str) -> None:
         self._xdotool("key", keys)
 
-    def wait_for_print(self, claim: str) -> None:
+    def wait_for_print(self, claim: str, least_ink: float = 0.01) -> None:
         def drawn() -> bool:
             shades = self._front_window().convert("L").histogram()
             paper, ink = shades[255] / sum(shades), sum(shades[:110]) / sum(shades)
-            return paper > 0.3 and 0.005 < ink < 0.3
+            return paper > 0.3 and least_ink < ink < 0.3
 
         wait_until(drawn, claim)
 
