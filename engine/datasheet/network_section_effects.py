@@ -39,7 +39,7 @@ def effects_section(network: LearnedNetwork, unsound: bool) -> Section | None:
     )
     blocks = (*_exhibits(network, network.effects, shown), *_neighbours(network, shown), caution)
     answer = _answer(network, shown)
-    if unsound and _clear(shown):
+    if unsound and any(effect.clear for effect in shown):
         answer += " But in simulations of data like these, many such effects were wrong or ran the other way."
     return Section(TITLE, question, answer, blocks)
 
@@ -56,17 +56,13 @@ def _chosen(effects: Sequence[Effect]) -> list[Effect]:
     return sorted(chosen, key=lambda effect: list(taken).index(effect.variable))
 
 
-def _clear(shown: Sequence[Effect]) -> list[int]:
-    return [e.variable for e in shown if e.direction_known and not e.low <= 1 <= e.high]
-
-
 def _answer(network: LearnedNetwork, shown: Sequence[Effect]) -> str:
     if not shown:
         return (
             "No variable was found to have a noticeable effect on the outcome. Effects may exist that "
             "these data cannot show."
         )
-    if clear := _clear(shown):
+    if clear := [effect.variable for effect in shown if effect.clear]:
         many = len(set(clear)) > 1
         return (
             f"The data point most clearly to {_named(network, clear)}: {'their' if many else 'its'} effect "

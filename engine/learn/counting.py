@@ -68,7 +68,7 @@ def count_extensions(answers: Answers, groups: Groups, tallies: Tallies, members
         size = int(np.int64(groups.sizes[group]))
         start += size
         closes = group == count - 1 or groups.stratum[group + 1] != groups.stratum[group]
-        if closes and splits == 0 and size == 1 and not masked:
+        if closes and splits == 0 and size == 1 and not masked:  # masked counts are made, and must drain
             stratum_start = start
             continue
         in_group = in_groups[group if masked else 0]

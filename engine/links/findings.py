@@ -80,6 +80,10 @@ class Effect:
     cause_share: float  # of resamples whose network makes the variable a cause of the outcome
     direction_known: bool  # False: networks that fit equally well disagree on whether it is a cause
 
+    @property
+    def clear(self) -> bool:
+        return self.direction_known and not self.low <= 1 <= self.high
+
 
 @dataclass(frozen=True)
 class Effects:

@@ -25,8 +25,7 @@ def judged(number, algorithm):
     for e in found.effects:
         cells = np.ix_([int(e.reference), int(e.answer)], [int(found.reference), int(e.outcome_answer)])
         true = np.exp(log_odds_ratios(truth[e.variable][cells], MAX_ROWS).estimate.item())
-        clear = e.direction_known and not e.low <= 1 <= e.high
-        yield clear, e.low <= true <= e.high, (true - 1) * (e.odds_ratio - 1) > 0
+        yield e.clear, e.low <= true <= e.high, (true - 1) * (e.odds_ratio - 1) > 0
 
 
 if __name__ == "__main__":

@@ -18,6 +18,9 @@ class Usage(NamedTuple):
     main_megabytes: float
     worker_megabytes: float
 
+    def __str__(self):
+        return ", ".join(f"{name} {value:.0f}" for name, value in self._asdict().items())
+
 
 def metered(*arguments) -> Usage:
     """CPU time is summed over the processes; memory is the peak resident size, read 20 times a second."""

@@ -21,4 +21,4 @@ if __name__ == "__main__":
             outcome = f"q{most_ancestors(world.dag)}"
             usage = metered("assess", survey, "--as-is", "--outcome", outcome, "--quiet", "--out", out)
             learner = json.loads((out / "run.json").read_bytes())["algorithm"]
-        print(learner, *(f"{name} {value:.0f}" for name, value in usage._asdict().items()), sep=", ")
+        print(learner, usage, sep=", ")

@@ -47,7 +47,7 @@ def main():
             *("--worlds", "published", "--alpha", 20, "--trials", chosen.trials, "--seed", 0),
             *("--workers", chosen.workers, "--out", chosen.folder),
         )
-        print(*(f"{name} {value:.0f}" for name, value in usage._asdict().items()), sep=", ")
+        print(usage)
     print_tables(chosen.folder)
 
 

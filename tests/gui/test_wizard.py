@@ -163,13 +163,13 @@ def test_the_first_window_needs_no_slow_library():
 
 
 def test_the_window_has_a_glyph_for_each_script_that_the_pdf_prints():
-    script = """
+    text = "मातृ বাংলা አማርኛ صحة"
+    script = f"""
 from PySide6.QtGui import QTextLayout
 from gui.application import Application
-layout = QTextLayout(input(), Application().font())
+layout = QTextLayout({text!a}, Application().font())
 layout.beginLayout(), layout.createLine(), layout.endLayout()
 print(min(glyph for run in layout.glyphRuns() for glyph in run.glyphIndexes()))
 """
-    command = [sys.executable, "-X", "utf8", "-c", script]
-    least = subprocess.check_output(command, input="मातृ বাংলা አማርኛ صحة", encoding="utf-8")
+    least = python(script, QT_QPA_PLATFORM="offscreen").stdout
     assert int(least) > 0  # glyph 0 is the empty box
