@@ -1,7 +1,6 @@
 """Compile hot loops once, into a per-user folder."""
 
 import hashlib
-import inspect
 import os
 from collections.abc import Callable
 from functools import cache
@@ -10,7 +9,11 @@ from typing import Any, TypeVar, cast
 
 from platformdirs import user_cache_path
 
+from engine import __version__
+
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+KERNEL_PACKAGES = ("evaluate", "graphs", "learn", "simulate")
 
 
 def cache_root() -> Path:
@@ -19,24 +22,30 @@ def cache_root() -> Path:
 
 
 @cache
-def cache_folder(package: Path) -> Path:
-    """A folder named after the package's kernel sources.
+def sources_digest() -> str:
+    """Of every file that holds a kernel.
 
     numba notices a change only in the file of the function that it loads, not in those of the
-    kernels compiled into it. So a kernel may call kernels of its own package, and no others.
+    kernels compiled into it.
     """
-    digest = hashlib.sha256()
-    for source in sorted(package.glob("*.py")):
-        text = source.read_bytes()
-        if b"@kernel" in text or b"@inlined" in text:
-            digest.update(text)
-    return cache_root() / f"{package.name}-{digest.hexdigest()[:12]}"
+    digest = hashlib.sha256(__version__.encode())
+    for package in KERNEL_PACKAGES:
+        for source in sorted(Path(__file__).with_name(package).rglob("*.py")):
+            text = source.read_bytes()
+            if b"import numba" in text or b"from numba" in text or b"@kernel" in text or b"@inlined" in text:
+                digest.update(text)
+    return digest.hexdigest()[:12]
+
+
+def cache_folder() -> Path:
+    return cache_root() / sources_digest()
 
 
 def _compile(function: Function, **options: Any) -> Function:
     import numba
 
-    numba.config.CACHE_DIR = str(cache_folder(Path(inspect.getfile(function)).parent))  # type: ignore[attr-defined]
+    numba.config.CACHE_DIR = str(cache_root())  # type: ignore[attr-defined]
+    numba.config.CACHE_LOCATOR_CLASSES = "engine.kernel_cache.SourcesLocator"  # type: ignore[attr-defined]
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
 
 

@@ -1,6 +1,6 @@
 """Rows ready for learning, real or simulated. They stay in memory and are never saved."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,19 +10,72 @@ Array = NDArray[Any]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class Design:
+    """How the rows were sampled, and which cells hold no answer. None is the simplest case of each.
+
+    `weights` are positive, on any scale. `strata` and `clusters` number each row's from 0, and no
+    cluster spans two strata. The sampling units are the clusters, or else the rows. `units[stratum]`
+    counts those of the whole survey, of which a subpopulation may touch only some.
+
+    `blank[variable, row]` marks an answer that exists but was not recorded, and `unasked` one that
+    does not exist, since the question did not apply. The value in either kind of cell means nothing.
+    """
+
+    weights: Array | None = None
+    strata: Array | None = None
+    clusters: Array | None = None
+    units: Array | None = None
+    blank: Array | None = None
+    unasked: Array | None = None
+
+    @property
+    def cluster_size(self) -> float:
+        """The size of the average respondent's cluster, which is what a design effect depends on."""
+        if self.clusters is None:
+            return 1.0
+        return float((np.bincount(self.clusters) ** 2).sum() / len(self.clusters))
+
+    @property
+    def gaps(self) -> Array | None:
+        """The cells that are blank or unasked."""
+        if self.blank is None or self.unasked is None:
+            return self.unasked if self.blank is None else self.blank
+        return self.blank | self.unasked
+
+    def take_rows(self, rows: Array) -> Self:
+        clusters = _taken(self.clusters, rows, 0)
+        return replace(
+            self,
+            weights=_taken(self.weights, rows, 0),
+            strata=_taken(self.strata, rows, 0),
+            clusters=None if clusters is None else np.unique(clusters, return_inverse=True)[1],
+            blank=_taken(self.blank, rows, 1),
+            unasked=_taken(self.unasked, rows, 1),
+        )
+
+    def take_variables(self, kept: Array) -> Self:
+        return replace(self, blank=_taken(self.blank, kept, 0), unasked=_taken(self.unasked, kept, 0))
+
+
+def _taken(array: Array | None, places: Array, axis: int) -> Array | None:
+    return None if array is None else array.take(places, axis=axis)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """`values[variable, row]`, C-ordered: uint8 answer codes, or float64 for continuous data.
 
     `levels` holds each variable's number of answers (int64; zeros for continuous data), and
-    `answers` their wording. `clusters` numbers each row's cluster from 0. Simulated data have
-    no names or answers.
+    `answers` their wording. Simulated data have no names or answers. A variable that was cut into
+    ranges keeps its numbers in `measurements`, as float64 with NaN in its gaps.
     """
 
     values: Array
     levels: Array
     names: tuple[str, ...] = ()
     answers: tuple[tuple[str, ...], ...] = ()
-    clusters: Array | None = None
+    design: Design = field(default_factory=Design)
+    measurements: dict[int, Array] = field(default_factory=dict)
 
     @property
     def variables(self) -> int:
@@ -37,10 +90,12 @@ class Dataset:
         return self.values.dtype != np.uint8
 
     def take_rows(self, rows: Array) -> Self:
-        clusters = self.clusters
-        if clusters is not None:
-            clusters = np.unique(clusters[rows], return_inverse=True)[1]
-        return replace(self, values=self.values.take(rows, axis=1), clusters=clusters)
+        return replace(
+            self,
+            values=self.values.take(rows, axis=1),
+            design=self.design.take_rows(rows),
+            measurements={variable: numbers[rows] for variable, numbers in self.measurements.items()},
+        )
 
     def take_variables(self, kept: Array) -> Self:
         return replace(
@@ -49,4 +104,6 @@ class Dataset:
             levels=self.levels[kept],
             names=tuple(self.names[v] for v in kept) if self.names else (),
             answers=tuple(self.answers[v] for v in kept) if self.answers else (),
+            design=self.design.take_variables(kept),
+            measurements={new: self.measurements[v] for new, v in enumerate(kept) if v in self.measurements},
         )

@@ -8,7 +8,7 @@ from engine.graphs.knowledge import Knowledge
 from engine.survey.choices import Preparation
 
 if TYPE_CHECKING:
-    from engine.survey.reading import Survey
+    from engine.survey.reading.files import Survey
 
 Route = Literal["plan", "pilot", "file", "typed", "network"]
 

@@ -19,9 +19,9 @@ for size in (48, 256):
 
 analysis = Analysis(
     [str(PACKAGING / "frozen" / "start.py")],
-    pathex=[str(ROOT), str(PACKAGING / "frozen")],
-    hiddenimports=[*contents.own_modules(), "kernel_cache"],
-    datas=contents.own_data() + copy_metadata("pgmpy"),  # pgmpy looks up its own version
+    pathex=[str(ROOT)],
+    hiddenimports=contents.own_modules(),
+    datas=contents.own_data() + copy_metadata("pgmpy") + copy_metadata("numba"),  # versions are looked up
     excludes=contents.UNUSED_MODULES,
     module_collection_mode=dict.fromkeys(contents.kernel_packages(), "py"),
 )
@@ -33,9 +33,8 @@ sources = [
     if kind != "SYMLINK" and source not in ("-", None) and place != "base_library.zip"
 ]
 sources.append(Path(PyInstaller.__file__))  # for the launchers
-for name, text in [("LICENCES.txt", notices.licences(sources)), ("engine.sha256", contents.engine_digest())]:
-    (generated / name).write_text(text, encoding="utf-8")
-    files.append((name, str(generated / name), "DATA"))
+(generated / "LICENCES.txt").write_text(notices.licences(sources), encoding="utf-8")
+files.append(("LICENCES.txt", str(generated / "LICENCES.txt"), "DATA"))
 
 modules = PYZ(analysis.pure)
 

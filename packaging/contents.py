@@ -1,6 +1,5 @@
 """What goes into the frozen program, and what is left out. Runs inside PyInstaller."""
 
-import hashlib
 import re
 import sys
 from pathlib import Path, PurePath
@@ -17,6 +16,7 @@ UNUSED_MODULES = [
     # The installers leave out clusters, and pgmpy's model hub and learners.
     *("dask", "distributed", "fsspec", "formulaic", "hf_xet", "huggingface_hub", "patsy", "statsmodels"),
     *("_distutils_hack", "pkg_resources", "setuptools", "PyInstaller", "yaml"),
+    *("matplotlib", "pyagrum", "pydot"),  # for the tests alone
     *("curses", "lib2to3", "readline", "tkinter", "pydoc_data", "xmlrpc"),
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool", "numba.pycc", "numba.tests"),
     *("PIL._avif", "PIL.AvifImagePlugin", "PIL.ImageTk", "PIL._imagingtk"),
@@ -47,7 +47,8 @@ _UNUSED_FILES = re.compile(
 
 
 def _sources() -> list[Path]:
-    return sorted(path for package in PACKAGES for path in (ROOT / package).rglob("*.py"))
+    every = (path for package in PACKAGES for path in (ROOT / package).rglob("*.py"))
+    return sorted(path for path in every if path.parent != ROOT / "engine" / "training")
 
 
 def _module(source: Path) -> str:
@@ -72,12 +73,6 @@ def own_data() -> list[tuple[str, str]]:
         for path in sorted((ROOT / package).rglob("*"))
         if path.is_file() and path.suffix != ".py" and "__pycache__" not in path.parts
     ]
-
-
-def engine_digest() -> str:
-    """Changes with anything that can be compiled into a kernel."""
-    inputs = [ROOT / "uv.lock", *sorted((ROOT / "engine").rglob("*.py"))]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
 
 
 def pruned(entries: list[Entry]) -> list[Entry]:

@@ -30,7 +30,7 @@ def start(options: Options) -> None:
 
 
 def inspect(options: Options) -> None:
-    from engine.survey.inspection import describe
+    from engine.survey.preparing.inspection import describe
 
     print(json.dumps(describe(*settings.prepared(options)), indent=2))
 

@@ -73,8 +73,8 @@ def new_study(options: Options) -> tuple[Specification, Dataset | None]:
 
 
 def prepared(options: Options) -> tuple["Survey", Preparation]:
-    from engine.survey.proposals import propose
-    from engine.survey.reading import read_survey
+    from engine.survey.preparing.proposals import propose
+    from engine.survey.reading.files import read_survey
 
     survey = read_survey(options["file"], ReadOptions.checked(**given(options, ReadOptions.model_fields)))
     choices = given(options, ("outcome", "as_is", "continuous", "columns"))
@@ -142,7 +142,7 @@ def _logo(path: Path) -> str:
 
 
 def _clustered_by(survey: "Survey", preparation: Preparation, wanted: str) -> Preparation:
-    from engine.survey.proposals import find_column
+    from engine.survey.preparing.proposals import find_column
 
     name = find_column(survey, wanted, "cluster").name if wanted else None
     if name == preparation.cluster:

@@ -3,14 +3,14 @@
 import math
 from typing import Literal
 
+from engine.analyses.forecast.findings import Recommendation
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import PHRASES
 from engine.datasheet.verdict import chance
 from engine.datasheet.wording import count, listed, money, of_ten, percent, percent_beside, setting, tenths
-from engine.forecast.findings import Recommendation
-from engine.forecast.worlds import clustering
 from engine.specification import SurveySource
 from engine.vocabulary import ALGORITHMS, METRICS, Metric
+from engine.worlds.choice import clustering
 
 Reliance = Literal["sound", "lead", "unsound", "unknown"]
 SOUND, LEAD = 0.8, 0.6

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from engine import __version__
+from engine.analyses.links import exports as network_files
 from engine.datasheet import tables
 from engine.errors import UserError
-from engine.links import exports as network_files
 from engine.output import csv_bytes, write_together
 from engine.specification import Specification
 from engine.study.database import journal
@@ -101,9 +101,9 @@ def _contents(study: Study, findings: Findings) -> dict[str, bytes]:
         raise UserError(f"{cause}, so there is nothing to export: run the study again.")
     contents = {}
     if forecast:
+        from engine.analyses.forecast.summary import trial_rows
         from engine.datasheet.compose import compose
         from engine.datasheet.pdf.document import render_pdf
-        from engine.forecast.summary import trial_rows
 
         contents = {
             "datasheet.pdf": render_pdf(compose(findings)),

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from engine.analyses.links.findings import Effect, Effects, LearnedNetwork
 from engine.datasheet.charts import links as charts
 from engine.datasheet.model import Block, Exhibit, Paragraph, Section, Table
 from engine.datasheet.wording import count, listed, percent, shortened
-from engine.links.findings import Effect, Effects, LearnedNetwork
 
 TITLE = "Effects on the Outcome"
 MOST_EFFECTS = 14

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from engine.analyses.links.findings import LIKELY, LearnedNetwork, Link, Votes
 from engine.datasheet.charts.links import link_pen, routed_link
 from engine.datasheet.charts.shapes import Key, Line, NetworkDrawing, NodeBox
 from engine.datasheet.wording import percent
-from engine.graphs.layout import layered_layout
-from engine.graphs.layout_layers import Edge
-from engine.links.findings import LIKELY, LearnedNetwork, Link, Votes
+from engine.graphs.layout.layers import Edge
+from engine.graphs.layout.picture import layered_layout
 
 PAGES = {"A4": (490.0, 570.0), "Letter": (490.0, 520.0)}  # points, leaving room for the heading
 ONE_PICTURE = 48  # variables

@@ -3,12 +3,12 @@
 import math
 from dataclasses import astuple
 
+from engine.analyses.links.findings import Calibration, Estimate, LearnedNetwork, Reliability
+from engine.analyses.links.scoring import NEAR_EIGHTY
 from engine.datasheet.charts.links import CalibrationPoint, calibration_plot
 from engine.datasheet.charts.shapes import Plot
 from engine.datasheet.model import Exhibit, Paragraph, Section, Table
 from engine.datasheet.wording import UNDEFINED, count, percent
-from engine.links.findings import Calibration, Estimate, LearnedNetwork, Reliability
-from engine.links.scoring import NEAR_EIGHTY
 from engine.specification import Specification
 from engine.vocabulary import Resampling
 

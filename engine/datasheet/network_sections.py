@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from engine.analyses.links.findings import LearnedNetwork, Link, Resampled
+from engine.analyses.links.resampling import FEWEST_CLUSTERS
 from engine.datasheet.advice import reliance
 from engine.datasheet.model import Block, Bullets, Exhibit, Facts, Paragraph, Section, Subheading, Table
 from engine.datasheet.network_section_effects import effects_section
@@ -9,8 +11,6 @@ from engine.datasheet.network_section_picture import confidence_text, drawings, 
 from engine.datasheet.network_section_votes import votes_section
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.wording import count, listed, shortened
-from engine.links.findings import LearnedNetwork, Link, Resampled
-from engine.links.resampling import FEWEST_CLUSTERS
 from engine.specification import Specification
 from engine.study.findings import Findings
 from engine.vocabulary import ALGORITHMS, Metric

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.analyses.forecast.findings import Figure, Forecast
 from engine.datasheet.phrases import value
-from engine.forecast.findings import Figure, Forecast
 from engine.specification import Size, Specification
 from engine.vocabulary import ALGORITHMS, METRICS, Algorithm, Metric
 

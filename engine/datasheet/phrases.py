@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
+from engine.analyses.forecast.findings import Figure
 from engine.datasheet.wording import UNDEFINED, listed, of_ten, percent_beside, setting
-from engine.forecast.findings import Figure
 from engine.vocabulary import METRICS, Metric
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from engine.forecast.findings import Figures, Forecast, Recommendation
+from engine.analyses.forecast.findings import Figures, Forecast, Recommendation
 from engine.specification import Size
 from engine.vocabulary import Algorithm
 

@@ -12,9 +12,9 @@ def measured_icc(dataset: Dataset) -> float:
     are left out. The result is from 0 to 1, and is 0 where it cannot be estimated: with no
     clusters, one cluster, or one respondent in each.
     """
-    if dataset.clusters is None:
+    if dataset.design.clusters is None:
         return 0.0
-    _, clusters, sizes = np.unique(dataset.clusters, return_inverse=True, return_counts=True)
+    _, clusters, sizes = np.unique(dataset.design.clusters, return_inverse=True, return_counts=True)
     rows, groups = dataset.rows, len(sizes)
     if not 1 < groups < rows:
         return 0.0

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.dataset import Array, Dataset
+from engine.dataset import Array, Dataset, Design
 from engine.graphs.dag import topological_order
 from engine.simulate.clusters import measured_icc
 from engine.simulate.gaussian import GaussianNetwork
@@ -59,7 +59,7 @@ def _categorical(
         draws, numbers = uniforms(variable), network.row_numbers(variable, values)
         for points in thresholds(network.tables[variable].rows).T:
             values[variable] += points.take(numbers) <= draws
-    return Dataset(values, network.levels, network.names, network.answers, clusters)
+    return Dataset(values, network.levels, network.names, network.answers, Design(clusters=clusters))
 
 
 def _continuous(
@@ -70,7 +70,7 @@ def _continuous(
         values[variable] = normals(variable) * math.sqrt(network.noise_variances[variable])
         for parent in np.flatnonzero(network.dag[:, variable]):
             values[variable] += network.weights[parent, variable] * values[parent]
-    return Dataset(values, np.zeros(network.variables, np.int64), clusters=clusters)
+    return Dataset(values, np.zeros(network.variables, np.int64), design=Design(clusters=clusters))
 
 
 def _normals(seed: int, variable: int, rows: int, clusters: Array | None, shared: float) -> Array:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
-from engine.forecast.findings import Forecast
-from engine.links.findings import LearnedNetwork
+from engine.analyses.forecast.findings import Forecast
+from engine.analyses.links.findings import LearnedNetwork
 from engine.specification import Specification
 
 

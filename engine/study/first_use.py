@@ -6,10 +6,10 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-import engine
 from engine.compiled import cache_folder, cache_root
 from engine.errors import Cancelled
 from engine.output import cannot_write
@@ -21,13 +21,13 @@ TITLE = "Preparing for first use (about a minute, once only)"
 
 
 class Kernels(NamedTuple):
-    packages: tuple[str, ...]
+    name: str
     warm_up: Callable[[], None]
     seconds: float  # to compile on the reference machine
 
 
 def _warm_learners() -> None:
-    from engine.learn.learners import warm_up
+    from engine.learn.learning import warm_up
 
     warm_up()
 
@@ -42,8 +42,8 @@ def _warm_worlds() -> None:
     any_world(8, np.random.default_rng(0))
 
 
-LEARNERS = Kernels(("learn", "graphs"), _warm_learners, 28)
-WORLDS = Kernels(("simulate", "evaluate"), _warm_worlds, 10)
+LEARNERS = Kernels("learners", _warm_learners, 28)
+WORLDS = Kernels("worlds", _warm_worlds, 10)
 EVERY = (LEARNERS, WORLDS)
 
 
@@ -92,13 +92,5 @@ def compile_in(
 
 def _receipt(kernels: Kernels) -> Path:
     """An empty file beside the compiled code, named after all that makes numba compile again."""
-    packages = [Path(engine.__file__).parent / name for name in kernels.packages]
-    stamps: list[object] = [sys.version, engine.__version__, *(cache_folder(p).name for p in packages)]
-    if not getattr(sys, "frozen", False):  # an installed build keeps its kernels wherever it is moved
-        sources = [path for package in packages for path in sorted(package.glob("*.py"))]
-        stamps += [
-            sys.prefix,
-            *((p, p.stat().st_mtime) for p in sources if b"engine.compiled" in p.read_bytes()),
-        ]
-    digest = hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]
-    return cache_folder(packages[0]) / f"compiled-{digest}"
+    stamps = (kernels.name, sys.version, version("numba"))
+    return cache_folder() / f"compiled-{hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]}"

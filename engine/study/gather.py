@@ -1,7 +1,7 @@
 """Turn a study's saved results into its findings. No data file is needed."""
 
-from engine.forecast.summary import forecast
-from engine.links.summary import learned_network
+from engine.analyses.forecast.summary import forecast
+from engine.analyses.links.summary import learned_network
 from engine.specification import Specification
 from engine.study.findings import Findings
 from engine.study.revision import check_revision, same_work

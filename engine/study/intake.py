@@ -31,7 +31,7 @@ def specify(
     For `plan` the survey is a pilot, and `variables` and `samples` are the grid. Otherwise the
     data give the size, and any `variables` and `samples` are what-if sizes.
     """
-    from engine.survey.encoding import encode
+    from engine.survey.preparing.encoding import encode
 
     dataset, record = encode(survey, preparation)
     path = Path(survey.path).resolve()
@@ -61,7 +61,7 @@ def specify_network(
 
 def reload(spec: Specification, path: Path | None = None) -> Dataset:
     """The study's dataset, from where it was or from `path`. Raises `DataNeeded` unless it is the same."""
-    from engine.forecast.profile import profile_of
+    from engine.worlds.profile import profile_of
 
     source, profile = spec.source, spec.profile
     if source is None or profile is None:
@@ -78,8 +78,8 @@ def reload(spec: Specification, path: Path | None = None) -> Dataset:
     if isinstance(source, NetworkSource):
         dataset = _sample_network(path, profile.rows, spec.seed)
     else:
-        from engine.survey.encoding import encode
-        from engine.survey.reading import read_survey
+        from engine.survey.preparing.encoding import encode
+        from engine.survey.reading.files import read_survey
 
         dataset = encode(read_survey(path, source.reading), source.preparation)[0]
     now = profile_of(dataset, None)  # catches a file that was edited between reading and its checksum
@@ -124,7 +124,7 @@ def _specify(
     outcome: str | None,
     settings: dict[str, Any],
 ) -> Specification:
-    from engine.forecast.profile import profile_of
+    from engine.worlds.profile import profile_of
 
     fields = {**settings, "worlds": settings.get("worlds", Worlds()).changed(continuous=dataset.continuous)}
     if settings.get("effort") == "quick":

@@ -49,7 +49,7 @@ def with_sizes(
     spec: Specification, variables: Iterable[int] = (), samples: Iterable[int] = ()
 ) -> Specification:
     """The specification with these sizes as well as those it has, automatic what-if sizes included."""
-    from engine.forecast.design import sizes
+    from engine.analyses.forecast.design import sizes
 
     if not (variables := set(variables)) | (samples := set(samples)):
         return spec

@@ -9,8 +9,8 @@ from engine.errors import UserError
 from engine.limits import MIN_ROWS
 from engine.survey import example
 from engine.survey.choices import ENCODINGS, ReadOptions
-from engine.survey.headers import LOWEST_HEADER
-from engine.survey.reading import read_survey
+from engine.survey.reading.files import read_survey
+from engine.survey.reading.headers import LOWEST_HEADER
 from engine.survey.table import Survey
 from gui.draft import Draft
 from gui.page import Page

@@ -7,14 +7,14 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QSplitter, QVBoxLayout, QWidget
 
 from engine.errors import UserError
-from engine.survey import editing
 from engine.survey.choices import ColumnChoice, Preparation, Use
-from engine.survey.encoding import check
-from engine.survey.proposals import propose, with_edits
-from engine.survey.record import warnings_for
-from engine.survey.review import Review, reviews_of
+from engine.survey.preparing import editing
+from engine.survey.preparing.encoding import check
+from engine.survey.preparing.proposals import propose, with_edits
+from engine.survey.preparing.record import warnings_for
+from engine.survey.preparing.review import Review, reviews_of
+from engine.survey.preparing.tally import Tally, tally
 from engine.survey.table import Survey
-from engine.survey.tally import Tally, tally
 from gui.draft import Draft
 from gui.jobs import Control, Latest
 from gui.page import Page

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
 )
 
 from engine.survey.choices import ColumnChoice
-from engine.survey.editing import can_be_missing
-from engine.survey.levels import Answer
+from engine.survey.preparing.editing import can_be_missing
+from engine.survey.preparing.levels import Answer
 from gui.theme import colours
 from gui.widgets.text import tooltip
 

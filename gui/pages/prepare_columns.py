@@ -14,10 +14,10 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
 from engine.survey.choices import ColumnChoice, Preparation
-from engine.survey.levels import missing_count
-from engine.survey.record import treatment_of
+from engine.survey.preparing.levels import missing_count
+from engine.survey.preparing.record import treatment_of
+from engine.survey.preparing.tally import Tally
 from engine.survey.table import Survey
-from engine.survey.tally import Tally
 from gui.theme import colours
 from gui.widgets.text import tooltip
 

@@ -8,12 +8,12 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
 
 from engine.errors import UserError
-from engine.survey import editing
 from engine.survey.choices import NO_ANSWER, NOT_ASKED, USES, ColumnChoice
-from engine.survey.levels import levels_of
-from engine.survey.record import treatment_of
-from engine.survey.review import Review
-from engine.survey.treatments import in_ranges
+from engine.survey.preparing import editing
+from engine.survey.preparing.levels import levels_of
+from engine.survey.preparing.record import treatment_of
+from engine.survey.preparing.review import Review
+from engine.survey.preparing.treatments import in_ranges
 from gui.pages.prepare_answers import AnswersTable
 from gui.widgets.buttons import button, row
 from gui.widgets.inputs import Choice

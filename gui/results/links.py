@@ -6,11 +6,11 @@ from itertools import takewhile
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
+from engine.analyses.links.findings import LIKELY
 from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox, RoutedLink
 from engine.datasheet.model import Paragraph, Subheading
 from engine.datasheet.network_section_picture import FAINTEST, confidence_text, drawings
 from engine.datasheet.network_sections import network_sections
-from engine.links.findings import LIKELY
 from gui.plots.network import NetworkCanvas, touches
 from gui.plots.panel import ChartPanel
 from gui.report import Report

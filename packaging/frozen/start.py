@@ -39,5 +39,4 @@ if __name__ == "__main__":
     if sys.platform == "linux":
         keep_libraries_private()
     allow_for_wine()
-    os.environ["NUMBA_CACHE_LOCATOR_CLASSES"] = "kernel_cache.BuildLocator"
     sys.exit(main())

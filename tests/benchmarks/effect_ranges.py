@@ -9,7 +9,7 @@ from engine.evaluate.interventions import interventions
 from engine.limits import MAX_ROWS
 from engine.simulate.realistic import any_world
 from engine.simulate.sampling import sample
-from tests.engine.links.running import learned
+from tests.engine.analyses.links.running import learned
 
 WORLDS, VARIABLES, ROWS, RESAMPLES = 60, 20, 3000, 100
 

@@ -15,8 +15,8 @@ from engine.study.intake import specify
 from engine.study.runner import run
 from engine.study.store import Study
 from engine.survey.example import EXAMPLE, OUTCOME
-from engine.survey.proposals import propose
-from engine.survey.reading import read_survey
+from engine.survey.preparing.proposals import propose
+from engine.survey.reading.files import read_survey
 
 
 def plan(variables, samples, **settings):

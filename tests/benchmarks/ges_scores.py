@@ -8,8 +8,8 @@ import pandas as pd
 
 from engine.dataset import Dataset
 from engine.evaluate.structure import recovery
-from engine.learn.entropy import Entropies
-from engine.learn.learners import learn
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.learning import learn
 from engine.simulate.published import published_network
 from engine.simulate.sampling import sample
 from engine.vocabulary import PUBLISHED_STRUCTURES

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from engine.learn.entropy import Entropies
-from engine.learn.learners import learn
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.learning import learn
 from engine.simulate.published import published_network
 from engine.simulate.sampling import sample
 from engine.vocabulary import ALGORITHMS

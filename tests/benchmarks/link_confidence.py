@@ -11,12 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.analyses.links.votes import packed
 from engine.dataset import Dataset
-from engine.links.votes import packed
 from engine.simulate.files import read_network
 from engine.simulate.sampling import sample
-from resources.links.fit import report
-from resources.links.simulate import resampled
+from engine.training.confidence_fit import report
+from engine.training.confidence_worlds import resampled
 
 
 def published(algorithm, method, resamples):

@@ -19,8 +19,8 @@ import pandas as pd
 
 from engine.evaluate.structure import recovery
 from engine.graphs.cpdag import cpdag_of
-from engine.learn.entropy import Entropies
-from engine.learn.learners import learn
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.learning import learn
 from engine.simulate.files import read_network
 from engine.simulate.sampling import sample
 from engine.vocabulary import ALGORITHMS

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.analyses.links.calibration import METHODS, Rehearsal, calibration_of, judged
+from engine.analyses.links.resampling import resampled_rows
+from engine.analyses.links.votes import packed, tally
 from engine.graphs.cpdag import cpdag_of
-from engine.learn.entropy import Entropies
-from engine.learn.learners import learn
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.learning import learn
 from engine.learn.options import LearnOptions
-from engine.links.calibration import METHODS, Rehearsal, calibration_of, judged
-from engine.links.resampling import resampled_rows
-from engine.links.votes import packed, tally
 from engine.simulate.files import read_network
 from engine.simulate.gaussian import gaussian_network
 from engine.simulate.sampling import sample

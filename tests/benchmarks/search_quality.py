@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from engine.graphs.cpdag import extend
-from engine.learn.entropy import Entropies
-from engine.learn.learners import learn
-from engine.learn.scores import LEAST_GAIN, MAX_PARENTS, graph_score
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.kernel.scores import LEAST_GAIN, MAX_PARENTS, graph_score
+from engine.learn.learning import learn
 from engine.simulate.published import published_network
 from engine.simulate.sampling import sample
 from engine.vocabulary import PUBLISHED_STRUCTURES

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from engine.analyses.forecast.findings import Similarity
 from engine.dataset import Array
 from engine.datasheet.charts.axes import share_axis
 from engine.datasheet.charts.shapes import Axis, Key, Line, Mark, Pen, Plot
@@ -11,7 +12,6 @@ from engine.datasheet.charts.styles import LEARNER_SERIES, MUTED, SERIES
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import span
 from engine.datasheet.wording import percent
-from engine.forecast.findings import Similarity
 from engine.vocabulary import ALGORITHMS, METRICS
 
 

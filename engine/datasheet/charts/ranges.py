@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from engine.analyses.forecast.findings import Figure, StressTests
 from engine.datasheet.charts.axes import count_axis, rectangle, share_axis
 from engine.datasheet.charts.shapes import Area, Axis, Dot, Key, Label, Line, Mark, Pen, Plot
 from engine.datasheet.charts.styles import ACCENT, ACCENT_LIGHT, GOAL, INK, MUTED, WHITE
 from engine.datasheet.outlook import NO_FIGURE, Outlook
 from engine.datasheet.phrases import described, full_name, value
 from engine.datasheet.wording import percent
-from engine.forecast.findings import Figure, StressTests
 from engine.vocabulary import METRICS, STRESSES, Algorithm, Metric
 
 TYPICAL = Dot((0, 0), ACCENT, WHITE, size=8)

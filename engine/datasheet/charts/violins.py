@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.analyses.forecast.findings import Figure
 from engine.dataset import Array
 from engine.datasheet.charts.axes import category_axis, count_axis, goal_line, share_axis
 from engine.datasheet.charts.shapes import Area, Dot, Key, Label, Line, Mark, Pen, Plot, Point
 from engine.datasheet.charts.styles import ACCENT, ACCENT_LIGHT, INK, MUTED, WHITE
 from engine.datasheet.outlook import NO_FIGURE, Outlook
 from engine.datasheet.phrases import described, full_name
-from engine.forecast.findings import Figure
 from engine.vocabulary import ALGORITHMS, STRUCTURES, Algorithm, Metric, Structure
 
 FEWEST_FOR_A_SHAPE = 5  # fewer worlds are drawn as dots

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from engine.analyses.forecast.findings import Figure
 from engine.datasheet.charts import heat_map, readings, violins
 from engine.datasheet.model import Block, Exhibit, Paragraph, Section, Table
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import PHRASES, everyday, full_name
 from engine.datasheet.wording import UNDEFINED, capitalised, count
-from engine.forecast.findings import Figure
 from engine.specification import Size, Specification
 from engine.vocabulary import ALGORITHMS, METRICS, Metric
 

@@ -3,12 +3,12 @@
 import math
 from statistics import fmean
 
+from engine.analyses.forecast.findings import Figures
 from engine.datasheet.charts import checks, readings
 from engine.datasheet.model import Exhibit, Paragraph, Section, Table
 from engine.datasheet.outlook import NO_FIGURE, Outlook
 from engine.datasheet.phrases import span
 from engine.datasheet.wording import UNDEFINED, count, percent, points
-from engine.forecast.findings import Figures
 from engine.vocabulary import ALGORITHMS, METRICS, STRESSES, Metric
 
 NOTABLE = 0.05  # the smallest loss that is marked

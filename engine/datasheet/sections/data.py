@@ -9,9 +9,9 @@ from engine.datasheet.charts import checks, readings
 from engine.datasheet.model import Block, Bullets, Exhibit, Facts, Paragraph, Section, Table
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.wording import count, percent, shortened
-from engine.forecast.worlds import clustering
 from engine.specification import BALANCES, STRENGTHS, NetworkSource, Specification, SurveySource
 from engine.survey.choices import ColumnRecord
+from engine.worlds.choice import clustering
 
 MOST_ANSWERS = 12  # listed for one column
 

@@ -1,9 +1,9 @@
 """The settings, seed and version that reproduce a datasheet."""
 
+from engine.analyses.forecast.findings import Forecast
 from engine.datasheet.model import Facts, Section
 from engine.datasheet.sections.data import file_name
 from engine.datasheet.wording import count, duration, long_date, setting
-from engine.forecast.findings import Forecast
 from engine.specification import Specification
 from engine.study.findings import Findings
 from engine.vocabulary import ALGORITHMS, METRICS, STRUCTURES

@@ -2,6 +2,7 @@
 
 import math
 
+from engine.analyses.forecast.findings import Recommendation
 from engine.datasheet import advice
 from engine.datasheet.charts import heat_map, readings
 from engine.datasheet.model import Block, Exhibit, Paragraph, Section, Subheading, Table
@@ -9,7 +10,6 @@ from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import everyday, full_name, goal_phrase, simulation_error, span, value
 from engine.datasheet.verdict import chance, verdict
 from engine.datasheet.wording import UNDEFINED, capitalised, duration, money, percent_beside, setting
-from engine.forecast.findings import Recommendation
 from engine.vocabulary import ALGORITHMS, METRICS, Metric
 
 QUESTIONS: dict[Metric, str] = {

@@ -6,7 +6,7 @@ from datetime import date
 
 import numpy as np
 
-from engine.forecast.findings import Figure, Forecast, Recommendation, Similarity, StressTests
+from engine.analyses.forecast.findings import Figure, Forecast, Recommendation, Similarity, StressTests
 from engine.specification import Profile, Size, Specification, SurveySource
 from engine.study.findings import Findings
 from engine.survey.choices import ColumnRecord, Preparation, PreparationRecord, ReadOptions

@@ -5,6 +5,8 @@ import numpy as np
 import pypdfium2
 import pytest
 
+from engine.analyses.links.findings import Link, Votes
+from engine.analyses.links.summary import learned_network
 from engine.dataset import Dataset
 from engine.datasheet.compose import compose
 from engine.datasheet.model import Exhibit, Paragraph, Table
@@ -12,12 +14,10 @@ from engine.datasheet.network_section_effects import effects_section
 from engine.datasheet.network_section_picture import PART, parts, whole_percents
 from engine.datasheet.network_sections import network_headline, network_sections
 from engine.datasheet.pdf.document import render_pdf
-from engine.forecast.worlds import look_alikes
-from engine.links.findings import Link, Votes
-from engine.links.summary import learned_network
 from engine.study.findings import Findings
+from engine.worlds.choice import look_alikes
+from tests.engine.analyses.links.running import ROWS, chain, collider, independent, run, specification, survey
 from tests.engine.datasheet.made_up import assess_findings
-from tests.engine.links.running import ROWS, chain, collider, independent, run, specification, survey
 
 
 def findings_of(columns, **settings):

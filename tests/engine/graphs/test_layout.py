@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.graphs.layout import layered_layout
-from engine.graphs.layout_labels import measure, wrapped
-from engine.graphs.layout_layers import Edge, assign_layers
-from engine.graphs.layout_rows import Rows
+from engine.graphs.layout.labels import measure, wrapped
+from engine.graphs.layout.layers import Edge, assign_layers
+from engine.graphs.layout.picture import layered_layout
+from engine.graphs.layout.rows import Rows
 from engine.simulate.structures import random_dag
 
 PAGE = (490, 570)

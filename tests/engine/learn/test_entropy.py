@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
-from engine.learn import bits, grouping, terms
-from engine.learn.entropy import Entropies
-from engine.learn.learners import learn
+from engine.learn.kernel import bits, grouping, terms
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.learning import learn
 from engine.vocabulary import ALGORITHMS
 from tests.engine.graphs.brute_force import random_dag
 from tests.engine.learn import naive

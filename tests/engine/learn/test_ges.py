@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 
 from engine.graphs.cpdag import cpdag_of
 from engine.graphs.knowledge import Constraints
-from engine.learn.entropy import Entropies
-from engine.learn.ges import ges
-from engine.learn.learners import learn
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.kernel.scores import family_score, plain_score
+from engine.learn.kernel.terms import gaussian_terms
+from engine.learn.learning import learn
 from engine.learn.options import LearnOptions
-from engine.learn.scores import family_score, plain_score
-from engine.learn.terms import gaussian_terms
+from engine.learn.searches.ges import ges
 from tests.engine.graphs.brute_force import arrows, equivalent_dags, is_dag, random_dag
 from tests.engine.learn import naive
 

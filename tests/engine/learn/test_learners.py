@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from engine.graphs.cpdag import cpdag_of, extend
 from engine.graphs.knowledge import Constraints
-from engine.learn import order_mcmc
-from engine.learn.entropy import Entropies
-from engine.learn.learners import learn, warm_up
-from engine.learn.pc import GIVEN_LIMIT, SETS_LIMIT
-from engine.learn.scores import MAX_PARENTS, PARENT_LIMIT
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.kernel.scores import MAX_PARENTS, PARENT_LIMIT
+from engine.learn.learning import learn, warm_up
+from engine.learn.searches import order_mcmc
+from engine.learn.searches.pc import GIVEN_LIMIT, SETS_LIMIT
 from engine.vocabulary import ALGORITHMS
 from tests.engine.graphs.brute_force import arrows, is_dag, obeys, random_dag
 from tests.engine.learn import naive

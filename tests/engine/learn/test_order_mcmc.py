@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from engine.graphs.cpdag import cpdag_of, extend
-from engine.learn.entropy import Entropies
-from engine.learn.learners import learn
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.kernel.scores import family_score, graph_score, search_score
+from engine.learn.learning import learn
 from engine.learn.options import LearnOptions
-from engine.learn.scores import family_score, graph_score, search_score
 from tests.engine.graphs.brute_force import arrows, random_dag
 from tests.engine.learn import naive
 

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from scipy.stats import chi2
 
 from engine.graphs.cpdag import cpdag_of
-from engine.learn import pc
-from engine.learn.entropy import Entropies
-from engine.learn.learners import learn
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.learning import learn
 from engine.learn.options import LearnOptions
+from engine.learn.searches import pc
 from tests.engine.graphs.brute_force import is_dag, random_dag
 from tests.engine.learn import naive
 from tests.engine.learn.test_scores import oracle_cases

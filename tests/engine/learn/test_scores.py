@@ -4,9 +4,9 @@ import math
 import numpy as np
 import pytest
 
-from engine.learn.entropy import Entropies
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.kernel.scores import family_score, graph_score, plain_score, regret
 from engine.learn.options import LearnOptions
-from engine.learn.scores import family_score, graph_score, plain_score, regret
 from tests.engine.graphs.brute_force import arrows, equivalent_dags, random_dag
 from tests.engine.learn import naive
 

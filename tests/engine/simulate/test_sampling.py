@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.dataset import Dataset
+from engine.dataset import Dataset, Design
 from engine.simulate.clusters import measured_icc
 from engine.simulate.gaussian import gaussian_network
 from engine.simulate.published import published_network
@@ -51,7 +51,7 @@ def test_clustering_leaves_each_rows_distribution_alone():
 def test_the_measured_icc_is_the_one_asked_for(size, icc):
     for network in published_network("small-world", 20, 3, 20, None, np.random.default_rng(0)), gaussian(20):
         dataset = sample(network, 12_000, 0, size, icc)
-        assert dataset.clusters.max() + 1 == 12_000 / size
+        assert dataset.design.clusters.max() + 1 == 12_000 / size
         assert measured_icc(dataset) == pytest.approx(icc, rel=0.05, abs=0.003)
 
 
@@ -62,12 +62,19 @@ def test_icc_by_hand_with_unequal_clusters():
     between, within = (2.4 - 0.5) / 2, 0.5 / 7
     expected = (between - within) / (between + 2.1 * within)
     for each in values, values.astype(float):
-        assert measured_icc(Dataset(each, np.array([2, 1]), clusters=clusters)) == pytest.approx(expected)
+        assert measured_icc(
+            Dataset(each, np.array([2, 1]), design=Design(clusters=clusters))
+        ) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("clusters", [None, np.zeros(4, int), np.arange(4), np.array([0, 0, 1, 1])])
 def test_icc_is_zero_when_unknowable_or_negative(clusters):
-    assert measured_icc(Dataset(np.array([[0, 1, 0, 1]], np.uint8), np.array([2]), clusters=clusters)) == 0
+    assert (
+        measured_icc(
+            Dataset(np.array([[0, 1, 0, 1]], np.uint8), np.array([2]), design=Design(clusters=clusters))
+        )
+        == 0
+    )
 
 
 def test_gaussian_samples_have_the_implied_covariance():

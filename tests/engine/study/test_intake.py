@@ -8,8 +8,8 @@ from engine.graphs.knowledge import Knowledge
 from engine.specification import Specification
 from engine.study.intake import DataNeeded, reload, specify
 from engine.survey.example import EXAMPLE, OUTCOME
-from engine.survey.proposals import propose
-from engine.survey.reading import read_survey
+from engine.survey.preparing.proposals import propose
+from engine.survey.reading.files import read_survey
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def test_the_saved_choices_rebuild_the_same_dataset(prepared):
     assert (spec.size, spec.variables[0], spec.resamples) == ((dataset.variables, dataset.rows), 3, 100)
     again = reload(Specification.model_validate_json(spec.model_dump_json()))
     assert np.array_equal(again.values, dataset.values) and again.answers == dataset.answers
-    assert np.array_equal(again.clusters, dataset.clusters)
+    assert np.array_equal(again.design.clusters, dataset.design.clusters)
 
 
 def test_a_file_edited_while_the_wizard_was_open_does_not_pass_for_the_original(prepared):

@@ -2,9 +2,9 @@ import csv
 
 import pytest
 
-from engine.survey.inspection import describe
-from engine.survey.proposals import propose
-from engine.survey.reading import read_survey
+from engine.survey.preparing.inspection import describe
+from engine.survey.preparing.proposals import propose
+from engine.survey.reading.files import read_survey
 
 
 @pytest.fixture

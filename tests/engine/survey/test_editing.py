@@ -1,10 +1,10 @@
 import pytest
 
 from engine.errors import UserError
-from engine.survey import editing
-from engine.survey.levels import levels_of
-from engine.survey.proposals import propose, with_edits
-from engine.survey.review import reviews_of
+from engine.survey.preparing import editing
+from engine.survey.preparing.levels import levels_of
+from engine.survey.preparing.proposals import propose, with_edits
+from engine.survey.preparing.review import reviews_of
 from tests.engine.survey.made_up import drawn
 
 

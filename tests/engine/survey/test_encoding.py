@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from engine.errors import UserError
 from engine.survey import example
 from engine.survey.choices import Preparation
-from engine.survey.encoding import encode
-from engine.survey.inspection import describe
-from engine.survey.proposals import propose
-from engine.survey.reading import read_survey
-from engine.survey.tally import tally
+from engine.survey.preparing.encoding import encode
+from engine.survey.preparing.inspection import describe
+from engine.survey.preparing.proposals import propose
+from engine.survey.preparing.tally import tally
+from engine.survey.reading.files import read_survey
 from resources import example_survey
 from tests.engine.survey.made_up import drawn, questions
 
@@ -43,7 +43,7 @@ def test_each_row_keeps_its_own_answers(survey_of):
     expected = [(job.lower(), "under 30" if age < 30 else "30 or more", ill) for job, age, ill in rows]
     assert [(job.lower(), age, ill) for job, age, ill in decoded(dataset)] == expected
     assert (dataset.values.dtype, dataset.levels.tolist()) == (np.uint8, [2, 2, 2])
-    assert (record.rows, record.rows_used, len(set(dataset.clusters))) == (200, 198, 20)
+    assert (record.rows, record.rows_used, len(set(dataset.design.clusters))) == (200, 198, 20)
     assert record.columns[3].treatment == (
         "Cut into ranges at 30; -99 read as missing; 2 rows without a usable answer left out."
     )

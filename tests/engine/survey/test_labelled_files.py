@@ -4,11 +4,11 @@ import pyreadstat
 import pytest
 
 from engine.errors import UserError
-from engine.survey import labelled_files
-from engine.survey.encoding import encode
-from engine.survey.inspection import describe
-from engine.survey.proposals import propose
-from engine.survey.reading import read_survey
+from engine.survey.preparing.encoding import encode
+from engine.survey.preparing.inspection import describe
+from engine.survey.preparing.proposals import propose
+from engine.survey.reading import labelled_files
+from engine.survey.reading.files import read_survey
 from tests.engine.survey.made_up import cells, drawn
 
 ANSWERS = pd.DataFrame(

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.survey.ordering import natural_order
-from engine.survey.ranges import quantile_cuts, range_names
+from engine.survey.preparing.ordering import natural_order
+from engine.survey.preparing.ranges import quantile_cuts, range_names
 from tests.engine.survey.made_up import drawn
 
 

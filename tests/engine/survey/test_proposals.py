@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from engine.errors import UserError
-from engine.survey.encoding import encode
-from engine.survey.inspection import describe
-from engine.survey.proposals import propose
-from engine.survey.reading import read_survey
+from engine.survey.preparing.encoding import encode
+from engine.survey.preparing.inspection import describe
+from engine.survey.preparing.proposals import propose
+from engine.survey.reading.files import read_survey
 from tests.engine.survey.made_up import drawn, questions
 
 ROWS = range(300)
@@ -93,7 +93,7 @@ def test_the_cluster_is_remembered_and_numbered_within_strata(survey_of):
     survey = survey_of({"stratum": [row % 10 for row in ROWS], "psu": drawn([1, 2]), **questions()})
     preparation = propose(survey)
     assert (preparation.cluster, preparation.stratum) == ("psu", "stratum")
-    assert len(set(encode(survey, preparation)[0].clusters)) == 20
+    assert len(set(encode(survey, preparation)[0].design.clusters)) == 20
 
 
 def test_numbered_groups_are_set_aside_whatever_they_are_called(proposed):

@@ -1,9 +1,9 @@
 import pytest
 
 from engine.errors import Cancelled, UserError
-from engine.survey import capacity, grids, text_files
 from engine.survey.choices import ReadOptions
-from engine.survey.reading import read_survey
+from engine.survey.reading import capacity, grids, text_files
+from engine.survey.reading.files import read_survey
 from tests.engine.survey.made_up import cells
 
 CLEAN = "place,age,score\nCafé,30,1.5\nHome,41,0.25\nCafé,30,1250.5\nHome,,2\n"

@@ -6,7 +6,7 @@ import pytest
 
 from engine.errors import UserError
 from engine.survey.choices import ReadOptions
-from engine.survey.reading import read_survey
+from engine.survey.reading.files import read_survey
 from tests.engine.survey.made_up import cells
 
 HOUSEHOLDS = pd.DataFrame(

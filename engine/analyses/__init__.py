@@ -1,0 +1,1 @@
+"""What a study can find out, one folder each."""

@@ -1,0 +1,90 @@
+"""Learn from a world's rows, and score each result against that world's truth."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from engine.dataset import Array, Dataset
+from engine.evaluate.effects import effect_recovery
+from engine.evaluate.interventions import interventions
+from engine.evaluate.parameters import fit
+from engine.evaluate.structure import recovery
+from engine.graphs.cpdag import extend
+from engine.graphs.dag import topological_order
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.learning import learn, warm_up
+from engine.learn.options import LearnOptions
+from engine.simulate.network import Network
+from engine.simulate.structures import shuffled
+from engine.tasks import Result
+from engine.vocabulary import Algorithm
+from engine.worlds.choice import World
+
+
+class Examination:
+    """One dataset from a world, of which only the variables `kept` may have been observed.
+
+    `odds_ratio` is the smallest true effect that counts, or None for the paper's rule.
+    """
+
+    def __init__(
+        self, world: World, dataset: Dataset, odds_ratio: float | None, kept: Array | None = None
+    ) -> None:
+        self.world, self.odds_ratio = world, odds_ratio
+        self.kept = np.arange(dataset.variables) if kept is None else kept
+        self.dataset = dataset if kept is None else dataset.take_variables(kept)
+        self.truth = world.dag if kept is None else among(world.dag, kept)
+        self.target = self.kept.tolist().index(world.target)
+        self.graphs: dict[Algorithm, Array] = {}
+
+    @cached_property
+    def entropies(self) -> Entropies:
+        return Entropies(self.dataset)
+
+    def learners(self, algorithms: Sequence[Algorithm], options: LearnOptions) -> dict[Algorithm, Result]:
+        """The learners share one cache of counts, and the first to need a count pays for it."""
+        warm_up()
+        figures: dict[Algorithm, Result] = {}
+        scored: dict[bytes, Result] = {}
+        for algorithm in algorithms:
+            found = learn(self.entropies, algorithm, options)
+            self.graphs[algorithm] = found.graph
+            if (same := found.graph.tobytes()) not in scored:
+                scored[same] = self.score(found.graph)
+            figures[algorithm] = scored[same] | {"seconds": found.seconds, "limits": list(found.limits)}
+        return figures
+
+    def guess(self) -> Result:
+        """The score of a graph with the right shape, whose variables are placed at random."""
+        return self.score(shuffled(self.truth, np.random.default_rng([self.world.seed, 3])))
+
+    def score(self, graph: Array) -> Result:
+        figures = recovery(self.truth, graph)
+        if self._true_effects is not None:
+            network = fit(extend(graph, np.random.default_rng(self.world.seed)), self.dataset)
+            learned = interventions(network, self.target, self.world.seed, self.dataset.rows)
+            figures |= effect_recovery(self._true_effects, learned, self.dataset.rows, self.odds_ratio)
+        return {metric: None if math.isnan(value) else float(value) for metric, value in figures.items()}
+
+    @cached_property
+    def _true_effects(self) -> list[Array] | None:
+        if not isinstance(self.world.network, Network):
+            return None
+        effects = interventions(self.world.network, self.world.target, self.world.seed, self.dataset.rows)
+        return [effects[variable] for variable in self.kept]
+
+
+def among(dag: Array, kept: Array) -> Array:
+    """The truth about some variables: a causes b directly, or only through variables left out.
+
+    Two variables that merely share a cause that was left out are not linked.
+    """
+    reach = dag.copy()
+    left_out = np.ones(len(dag), bool)
+    left_out[kept] = False
+    for variable in topological_order(dag):
+        if left_out[variable]:
+            reach |= np.outer(reach[:, variable], reach[variable])
+    return reach[np.ix_(kept, kept)]

@@ -1,0 +1,103 @@
+"""The tasks of a forecast. Each is a pure function of the specification and its arguments."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from engine.analyses.forecast.design import conditioned
+from engine.analyses.forecast.scoring import Examination
+from engine.analyses.forecast.stress import complete_interviews, without_common_causes
+from engine.dataset import Dataset
+from engine.evaluate.effects import most_ancestors
+from engine.evaluate.similarity import meta_features
+from engine.learn.kernel.entropy import Entropies
+from engine.simulate.files import read_network
+from engine.simulate.network import Network
+from engine.specification import Size, Specification
+from engine.tasks import Result
+from engine.vocabulary import Stress
+from engine.worlds.choice import World, WorldKey, build_world, clustering, design_effect
+from engine.worlds.signals import signals
+
+GUESSED_WORLDS = 3  # of each structure type, in which random guessing is scored too
+
+
+def measure_signals(spec: Specification, dataset: Dataset) -> Result:
+    assert spec.profile
+    effect = design_effect(spec.profile.cluster_size, spec.profile.icc)
+    return signals(dataset, Entropies(dataset), {}, spec.learning, _outcome(spec), effect)
+
+
+def measure_features(spec: Specification, dataset: Dataset) -> Result:
+    entropies, concentrations = meta_features(dataset)
+    return {"entropies": entropies.round(5).tolist(), "concentrations": concentrations.round(5).tolist()}
+
+
+def run_trial(spec: Specification, key: WorldKey, size: Size) -> Result:
+    """Where `size` has fewer variables than the world, a random few are dropped, never the target."""
+    world = build_world(spec, key)
+    kept = None
+    if size.variables < key.variables:
+        others = np.delete(np.arange(key.variables), world.target)
+        drawn = np.random.default_rng([world.seed, 1]).permutation(others)
+        kept = np.sort(np.append(drawn[: size.variables - 1], world.target))
+    examination = Examination(world, world.sample(size.samples), _odds_ratio(spec), kept)
+    result: Result = {
+        "true_links": int(examination.truth.sum()),
+        "max_parents": int(examination.truth.sum(axis=0).max()),
+        "learners": examination.learners(spec.learners, spec.learning),
+    }
+    if key.number < GUESSED_WORLDS:
+        result["guess"] = examination.guess()
+    if spec.kind == "assess" and spec.profile and size == spec.size:
+        dataset = examination.dataset
+        if not dataset.continuous:
+            result["features"] = measure_features(spec, dataset)
+        if conditioned(spec):
+            found = signals(
+                dataset,
+                examination.entropies,
+                examination.graphs,
+                spec.learning,
+                None if _outcome(spec) is None else world.target,
+                design_effect(*clustering(spec)),
+            )
+            result["signals"] = {name: round(value, 4) for name, value in found.items()}
+    return result
+
+
+def run_stressed(spec: Specification, key: WorldKey, samples: int, stress: Stress) -> Result:
+    world = build_world(spec, key)
+    dataset, kept = world.sample(samples), None
+    rng = np.random.default_rng([world.seed, 2])
+    if stress == "hidden-causes":
+        kept = without_common_causes(world.dag, world.target, rng)
+    else:
+        dataset = dataset.take_rows(complete_interviews(dataset, stress, world.target, rng))
+    examination = Examination(world, dataset, _odds_ratio(spec), kept)
+    return {"learners": examination.learners(spec.learners, spec.learning)}
+
+
+def run_known(spec: Specification, dataset: Dataset, number: int) -> Result:
+    """What is really recovered from a known network, on a fresh sample of the dataset's size."""
+    assert spec.source
+    network = _known_network(spec.source.path, spec.source.checksum)
+    outcome = _outcome(spec)
+    seed = int(np.random.SeedSequence(spec.seed, spawn_key=(2, number)).generate_state(1)[0])
+    world = World(network, most_ancestors(network.dag) if outcome is None else outcome, seed)
+    examination = Examination(world, world.sample(dataset.rows), _odds_ratio(spec))
+    return {"learners": examination.learners(spec.learners, spec.learning)}
+
+
+@lru_cache(maxsize=1)
+def _known_network(path: str, checksum: str) -> Network:
+    return read_network(Path(path))
+
+
+def _outcome(spec: Specification) -> int | None:
+    return spec.profile.outcome if spec.profile and not spec.worlds.continuous else None
+
+
+def _odds_ratio(spec: Specification) -> float | None:
+    return spec.worlds.odds_ratio if spec.worlds.kind == "realistic" else None

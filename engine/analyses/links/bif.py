@@ -1,0 +1,69 @@
+"""Write the learned network in the Bayesian Interchange Format, whose names are plain words only."""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from engine.analyses.links.findings import Tables
+
+SIGNS = {
+    "<=": "le",
+    "≤": "le",
+    ">=": "ge",
+    "≥": "ge",
+    "<": "lt",
+    ">": "gt",
+    "+": "plus",
+    "%": "percent",
+    "&": "and",
+    "–": "to",
+}
+KEYWORDS = frozenset(
+    {"network", "variable", "probability", "property", "type", "discrete", "default", "table"}
+)
+
+
+def bif_text(names: Sequence[str], answers: Sequence[Sequence[str]], model: Tables) -> str:
+    variables = distinct_words(names)
+    states = [distinct_words(each) for each in answers]
+    lines = ["network learned {", "}"]
+    for variable, own in zip(variables, states, strict=True):
+        lines += [f"variable {variable} {{", f"  type discrete [ {len(own)} ] {{ {', '.join(own)} }};", "}"]
+    for variable, parents, table in zip(variables, model.parents, model.tables, strict=True):
+        given = " | " + ", ".join(variables[parent] for parent in parents) if parents else ""
+        lines.append(f"probability ( {variable}{given} ) {{")
+        configurations = itertools.product(*(states[parent] for parent in parents))
+        for configuration, row in zip(configurations, table.tolist(), strict=True):
+            start = f"({', '.join(configuration)})" if parents else "table"
+            lines.append(f"  {start} {', '.join(f'{share:.9g}' for share in row)};")
+        lines.append("}")
+    return "\n".join(lines) + "\n"
+
+
+def distinct_words(texts: Iterable[str]) -> list[str]:
+    """One word for each text. They differ in more than case, which some readers ignore."""
+    plain = [_word(text) for text in texts]
+    reserved, taken, words = {word.casefold() for word in plain}, set[str](), []
+    for word in plain:
+        if word.casefold() in taken:
+            numbered = (f"{word}_{number}" for number in itertools.count(2))
+            word = next(each for each in numbered if each.casefold() not in reserved)
+        reserved.add(word.casefold())
+        taken.add(word.casefold())
+        words.append(word)
+    return words
+
+
+def _word(text: str) -> str:
+    for sign, spoken in SIGNS.items():
+        text = text.replace(sign, f" {spoken} ")
+    text = re.sub(r"(?<!\w)[-−](?=\d)", " minus ", text)
+    text = re.sub(r"(?<!\d)\.|\.(?!\d)", " ", text)
+    spaced = "".join(c if c in "._" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
+    word = "_".join(spaced.split()) or "blank"
+    # pgmpy takes the "table1" in "vegetable1" for the start of a table.
+    word = re.sub(r"(table|default)(?=[\deE])", r"\1_", word)
+    if word[0].isdigit() and not word.isdigit():
+        return f"_{word}"  # strict readers would see a number, then a word
+    return f"{word}_" if word.casefold() in KEYWORDS else word

@@ -1,0 +1,113 @@
+"""From votes to the chance that a link is real.
+
+It is a committee of small neural networks, fitted on simulated worlds alone by
+`engine.training.confidence_fit`.
+"""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+import resources
+from engine.analyses.links.evidence import Evidence
+from engine.analyses.links.votes import Tally
+from engine.dataset import Array
+from engine.tasks import Result
+from engine.vocabulary import Algorithm, Resampling
+
+MODEL_FILE = resources.FOLDER / "links" / "confidence.json"
+# No simulated world is empty, but a user's data may be. So a link is never called likely for its place in
+# the network alone: that takes half the votes, or a fifth if the single search or clear evidence backs it.
+UNVOTED_CEILING, CEILING_SLOPE, BACKED_SLOPE = 0.1, 0.8, 2.0
+CLEAR_EVIDENCE = 3.0  # as a standard normal score
+# Real data differ from simulated worlds. Where raw votes are nearly calibrated themselves (a bootstrapped
+# score, with no clustering), the fit is averaged with them.
+VOTES_WEIGHT = 0.5
+
+
+class Search(NamedTuple):
+    """The single search of all the rows, and the method by which it was repeated."""
+
+    algorithm: Algorithm
+    method: Resampling
+    continuous: bool
+    rows: int
+    graph: Array
+    evidence: Evidence
+
+
+def link_confidence(search: Search, votes: Tally, model: Result | None = None) -> Array:
+    """A symmetric matrix. Predictors beyond those seen in fitting count as the extreme seen."""
+    model = model or _model()
+    named = predictors(search, votes)
+    inputs = np.column_stack([named[name] for name in model["predictors"]])
+    inputs = (np.clip(inputs, model["lowest"], model["highest"]) - model["centre"]) / model["scale"]
+    log_odds = np.mean([forward(inputs, np.array(weights))[1] for weights in model["members"]], axis=0)
+    confidence = np.zeros(search.graph.shape)
+    backed = (named["in the single search"] > 0) | (search.evidence.weaker >= CLEAR_EVIDENCE)
+    ceiling = UNVOTED_CEILING + np.where(backed, BACKED_SLOPE, CEILING_SLOPE) * named["vote share"]
+    fitted = np.minimum(1 / (1 + np.exp(-log_odds)), ceiling)
+    trust = (
+        VOTES_WEIGHT / search.evidence.inflation * (search.method == "bootstrap" and search.algorithm != "pc")
+    )
+    confidence[np.triu_indices(len(confidence), 1)] = trust * named["vote share"] + (1 - trust) * fitted
+    return confidence + confidence.T
+
+
+def forward(inputs: Array, weights: Array) -> tuple[Array, Array]:
+    """One member's hidden layer, and its log odds.
+
+    `weights` has a row for each input, then the biases, then the hidden units' own weights. Its first
+    column goes straight to the output.
+    """
+    sums = inputs @ weights[:-2] + weights[-2]
+    hidden = np.tanh(sums[:, 1:])
+    return hidden, sums[:, 0] + hidden @ weights[-1, 1:]
+
+
+def predictors(search: Search, votes: Tally) -> Mapping[str, Array]:
+    """For the pairs in `np.triu_indices` order."""
+    a, b = np.triu_indices(len(search.graph), 1)
+    shares, evidence = votes.linked / votes.total, search.evidence
+    count, share, degrees = votes.linked[a, b], shares[a, b], shares.sum(axis=0)
+    log_odds = np.log((count + 0.5) / (votes.total - count + 0.5))
+    other_links = np.log1p(np.maximum([degrees[a] - share, degrees[b] - share], 0))
+    single = search.graph | search.graph.T
+    surplus = np.log((degrees + 1) / (single.sum(axis=0) + 1))  # repeated rows make false links
+    alone, weaker, stronger, detour = (np.arcsinh(scores / 2) for scores in evidence[:4])
+    constant = np.ones(len(a))
+    return {
+        "vote share": share,
+        "vote log odds": log_odds,
+        "no votes": 1.0 * (count == 0),
+        "few resamples": constant / np.sqrt(votes.total),
+        "in the single search": 1.0 * single[a, b],
+        "vote share, if not in it": share * ~single[a, b],
+        "surplus links, the pair's": np.maximum(surplus[a], surplus[b]),
+        "surplus links, overall": constant * surplus.mean(),
+        "evidence alone": alone,
+        "weaker evidence": weaker,
+        "stronger evidence": stronger,
+        "evidence for a detour": detour,
+        "cluster inflation": np.log(evidence.inflation),
+        "degrees of freedom": np.log(evidence.freedom),
+        "shared neighbours": np.log1p((shares @ shares)[a, b]),
+        "other links, fewer": other_links.min(axis=0),
+        "other links, more": other_links.max(axis=0),
+        "links per variable": constant * np.log1p(degrees.mean()),
+        "variables": constant * np.log(len(degrees)),
+        "rows": constant * np.log(search.rows),
+        "continuous": constant * search.continuous,
+        "jackknife": constant * (search.method == "jackknife"),
+        "PC": constant * (search.algorithm == "pc"),
+        "order search": constant * search.algorithm.startswith("order"),
+        "qNML": constant * (search.algorithm == "order-qnml"),
+    }
+
+
+@cache
+def _model() -> Result:
+    return json.loads(MODEL_FILE.read_text(encoding="utf-8"))

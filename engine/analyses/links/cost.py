@@ -1,0 +1,81 @@
+"""How large a calibration study each effort affords. Formulae decide, never a clock."""
+
+from typing import NamedTuple
+
+from engine.analyses.forecast.cost import search_seconds, world_seconds
+from engine.specification import Effort, Size, Specification
+from engine.vocabulary import Algorithm
+
+FEWEST_WORLDS = 3
+FEWEST_RESAMPLES = 10
+FEWEST_ROWS = 2000  # to which a larger dataset's worlds may be cut
+LARGEST_BATCH = 10  # resamples in a task
+DRAWING_SECONDS = 0.002  # to draw a resample and set up its search
+REAL_ROWS_FACTOR: dict[Algorithm, float] = {  # real answers are more entangled than any world's
+    "pc": 8,
+    "ges": 2,
+    "order-bic": 1.5,
+    "order-qnml": 1.5,
+}
+EFFECTS_SECONDS = (0.004, 0.004)  # for one resample of 40 variables: fixed, and for each 5,000 rows
+
+
+class Allowance(NamedTuple):
+    seconds: float
+    worlds: int
+    resamples: int  # for each world and method
+
+
+ALLOWANCES: dict[Effort, Allowance] = {
+    "quick": Allowance(seconds=6, worlds=12, resamples=20),
+    "standard": Allowance(seconds=55, worlds=30, resamples=50),
+    "thorough": Allowance(seconds=1500, worlds=60, resamples=200),
+}
+
+
+class CalibrationSize(NamedTuple):
+    worlds: int
+    resamples: int
+    rows: int
+
+    @property
+    def searches(self) -> int:
+        return self.worlds * (2 * self.resamples + 1)
+
+
+def one_search(spec: Specification, algorithm: Algorithm, rows: int) -> float:
+    """Of a world's resample, with its share of building the world, which each batch does again."""
+    size = Size(spec.size.variables, rows)
+    building = world_seconds(spec, size) / (2 * LARGEST_BATCH)
+    return DRAWING_SECONDS + building + search_seconds(spec, algorithm, size)
+
+
+def one_resample(spec: Specification, algorithm: Algorithm) -> float:
+    seconds = DRAWING_SECONDS + REAL_ROWS_FACTOR[algorithm] * search_seconds(spec, algorithm, spec.size)
+    if spec.profile and spec.profile.outcome is not None and not spec.worlds.continuous:
+        fixed, by_rows = EFFECTS_SECONDS
+        seconds += (fixed + by_rows * spec.size.samples / 5000) * spec.size.variables / 40
+    return seconds
+
+
+def calibration_size(spec: Specification, algorithm: Algorithm) -> CalibrationSize | None:
+    """The largest study within the allowance, or None if there is to be none.
+
+    Resamples and worlds shrink in turn, then the rows are halved. A study never has more resamples
+    than the user's own data get, nor more worlds than a fixed number of trials gives the forecast.
+    """
+    if spec.kind != "assess" or not spec.resamples:
+        return None
+    allowance = ALLOWANCES[spec.effort]
+    worlds = min(allowance.worlds, (spec.trials or allowance.worlds) * len(spec.worlds.structure_types))
+    size = CalibrationSize(worlds, min(allowance.resamples, spec.resamples), spec.size.samples)
+    while size.searches * one_search(spec, algorithm, size.rows) > allowance.seconds:
+        if size.resamples > max(FEWEST_RESAMPLES, 3 * size.worlds):
+            size = size._replace(resamples=max(FEWEST_RESAMPLES, size.resamples * 4 // 5))
+        elif size.worlds > FEWEST_WORLDS:
+            size = size._replace(worlds=size.worlds - 1)
+        elif size.rows > FEWEST_ROWS:
+            size = size._replace(rows=max(FEWEST_ROWS, size.rows // 2))
+        else:
+            return None
+    return size

@@ -1,0 +1,129 @@
+"""The learned network as files for other programs."""
+
+import io
+import json
+import re
+from dataclasses import asdict
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from engine.analyses.links.bif import bif_text, distinct_words
+from engine.analyses.links.findings import LearnedNetwork, Link
+from engine.dataset import Array
+from engine.output import csv_bytes
+
+Row = dict[str, Any]
+
+GRAPH_COLUMNS = ("from", "to", "kind")
+LINK_COLUMNS = ("from", "to", "forward", "backward", "undirected", "absent", "confidence", "shown_as")
+EFFECT_COLUMNS = (
+    *("variable", "answer", "reference", "outcome", "outcome_answer", "outcome_reference"),
+    *("odds_ratio", "low", "high", "cause_share", "direction_known"),
+)
+FILE_NAMES = ("graph.csv", "links.csv", "ensemble.csv", "effects.csv", "network.bif", "network.graphml")
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def files(network: LearnedNetwork) -> dict[str, bytes]:
+    """Those of `FILE_NAMES` that this network has."""
+    written = {
+        "graph.csv": csv_bytes(graph_rows(network), GRAPH_COLUMNS),
+        "network.graphml": graphml_bytes(network),
+    }
+    if network.resampled:
+        written["links.csv"] = csv_bytes(link_rows(network), LINK_COLUMNS)
+        written["ensemble.csv"] = csv_bytes(ensemble_rows(network), GRAPH_COLUMNS)
+    if network.effects:
+        written["effects.csv"] = csv_bytes(effect_rows(network), EFFECT_COLUMNS)
+    if bif := bif_bytes(network):
+        written["network.bif"] = bif
+    return written
+
+
+def graph_rows(network: LearnedNetwork) -> list[Row]:
+    return _edge_rows(network.graph, network.names)
+
+
+def ensemble_rows(network: LearnedNetwork) -> list[Row]:
+    return _edge_rows(network.resampled.ensemble, network.names) if network.resampled else []
+
+
+def link_rows(network: LearnedNetwork) -> list[Row]:
+    """One row for each pair, the most confident first. An arrow runs from "from" to "to"."""
+    resampled = network.resampled
+    if resampled is None:
+        return []
+    shown = {(link.source, link.target): _kind(link) if link.likely else "" for link in network.links}
+    for a, b in combinations(range(len(network.names)), 2):
+        if (b, a) not in shown:
+            shown.setdefault((a, b), "")
+    return [
+        {
+            "from": network.names[a],
+            "to": network.names[b],
+            **vars(resampled.votes(a, b)),
+            "confidence": round(float(resampled.confidence[a, b]), 4),
+            "shown_as": shown[a, b],
+        }
+        for a, b in sorted(shown, key=lambda pair: -resampled.confidence[pair])
+    ]
+
+
+def effect_rows(network: LearnedNetwork) -> list[Row]:
+    found = network.effects
+    if found is None:
+        return []
+    return [
+        asdict(effect)
+        | {figure: float(f"{getattr(effect, figure):.3g}") for figure in ("odds_ratio", "low", "high")}
+        | {
+            "variable": network.names[effect.variable],
+            "outcome": network.names[found.outcome],
+            "outcome_reference": found.reference,
+        }
+        for effect in found.effects
+    ]
+
+
+def bif_bytes(network: LearnedNetwork) -> bytes | None:
+    if network.tables is None:
+        return None
+    return bif_text(network.names, network.answers, network.tables).encode()
+
+
+def graphml_bytes(network: LearnedNetwork) -> bytes:
+    """The network as drawn. An undirected link is two arrows, as networkx cannot read mixed graphs."""
+    import networkx as nx
+
+    graph = nx.DiGraph(learner=network.algorithm)
+    words = distinct_words(network.names)
+    ids = [word if _NOT_XML.search(name) else name for name, word in zip(network.names, words, strict=True)]
+    for v, node in enumerate(ids):
+        graph.add_node(node, label=_NOT_XML.sub(" ", network.labels[v]), outcome=v == network.outcome)
+        if network.answers:
+            answers = json.dumps(network.answers[v], ensure_ascii=False)
+            graph.nodes[node].update(answers=_NOT_XML.sub(" ", answers), bif_name=words[v])
+    for link in network.likely_links:
+        ends = link.source, link.target
+        for a, b in [ends] if link.directed else [ends, ends[::-1]]:
+            graph.add_edge(ids[a], ids[b], kind=_kind(link), in_single_search=link.in_single_search)
+            if network.resampled:
+                votes = vars(network.resampled.votes(a, b))
+                graph.edges[ids[a], ids[b]].update(votes, confidence=link.confidence)
+    file = io.BytesIO()
+    nx.write_graphml_xml(graph, file, named_key_ids=True)
+    return file.getvalue()
+
+
+def _kind(link: Link) -> str:
+    return "directed" if link.directed else "undirected"
+
+
+def _edge_rows(graph: Array, names: tuple[str, ...]) -> list[Row]:
+    return [
+        {"from": names[a], "to": names[b], "kind": "undirected" if graph[b, a] else "directed"}
+        for a, b in np.argwhere(graph & ~np.tril(graph.T)).tolist()
+    ]

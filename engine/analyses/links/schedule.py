@@ -1,0 +1,69 @@
+"""The tasks that learn the user's network and test its links."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.analyses.forecast.cost import trial_memory
+from engine.analyses.links.cost import LARGEST_BATCH, calibration_size, one_resample, one_search
+from engine.analyses.links.keys import calibration_prefix, resamples_prefix, single_key
+from engine.analyses.links.rehearsals import rehearse, world_name
+from engine.analyses.links.searches import resampled_searches, single_search
+from engine.specification import Specification
+from engine.tasks import Results, Stage, Task
+from engine.vocabulary import Algorithm
+from engine.worlds.choice import WorldKey
+
+BATCH_SECONDS = 2.0  # so that little is lost in a crash, and cancelling is quick
+
+
+def stages(
+    spec: Specification, algorithm: Algorithm, look_alikes: Sequence[WorldKey], results: Results
+) -> Iterator[Stage]:
+    memory = trial_memory(spec, spec.size)
+    seconds = one_resample(spec, algorithm)
+    single = Task(single_key(algorithm), single_search, (algorithm,), True, seconds, memory)
+    yield Stage("Learning the network", [single])
+    if not spec.resamples or single.key not in results:
+        return
+    prefix = resamples_prefix(algorithm, spec.resampling)
+    tasks = [
+        Task(f"{prefix}{a}-{b}", resampled_searches, (algorithm, a, b), True, (b - a) * seconds, memory)
+        for a, b in _batches(spec.resamples, seconds)
+    ]
+    yield Stage("Learning it again from resamples", tasks)
+    if tasks := _rehearsals(spec, algorithm, look_alikes, memory):
+        yield Stage("Checking the votes on simulated worlds", tasks)
+
+
+def expected_seconds(spec: Specification) -> float:
+    """CPU seconds, as the mean over the learners that might be recommended."""
+    total = 0.0
+    for algorithm in spec.learners:
+        total += (1 + spec.resamples) * one_resample(spec, algorithm)
+        if size := calibration_size(spec, algorithm):
+            total += size.searches * one_search(spec, algorithm, size.rows)
+    return total / len(spec.learners)
+
+
+def _rehearsals(
+    spec: Specification, algorithm: Algorithm, look_alikes: Sequence[WorldKey], memory: int
+) -> list[Task]:
+    size = calibration_size(spec, algorithm)
+    if size is None:
+        return []
+    seconds = 2 * one_search(spec, algorithm, size.rows)
+    return [
+        Task(
+            f"{calibration_prefix(algorithm)}{size.rows}/{size.resamples}/{world_name(key)}/{a}-{b}",
+            rehearse,
+            (algorithm, key, size.rows, size.resamples, a, b),
+            seconds=(b - a) * seconds,
+            memory=memory,
+        )
+        for key in look_alikes[: size.worlds]
+        for a, b in _batches(size.resamples, seconds)
+    ]
+
+
+def _batches(count: int, seconds_each: float) -> list[tuple[int, int]]:
+    size = max(1, min(LARGEST_BATCH, int(BATCH_SECONDS / seconds_each)))
+    return [(first, min(first + size, count)) for first in range(0, count, size)]

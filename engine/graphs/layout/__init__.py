@@ -1,0 +1,1 @@
+"""Where to draw the variables and links of a network."""

@@ -1,0 +1,171 @@
+"""BIC and qNML: a family's log-likelihood less a penalty."""
+
+import math
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from engine.dataset import Array
+from engine.learn.kernel.answers import QUANTUM
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.kernel.grouping import configurations
+from engine.learn.kernel.lean import kernel, kernel_part, kernel_step
+from engine.learn.kernel.terms import Terms, addition_gains, term
+from engine.learn.options import LearnOptions
+
+ScoreName = Literal["bic", "qnml"]
+
+MAX_PARENTS = 15  # the most that a search gives one variable, unless more are required
+PARENT_LIMIT = f"The search reached its limit of {MAX_PARENTS} direct causes for one variable."
+REMEMBERED = 2039
+SPARSE_ROWS_PER_CELL = 10
+LEAST_GAIN = 1e-3  # a smaller change in score is a tie
+
+
+class Score(NamedTuple):
+    rows: int
+    continuous: bool
+    qnml: bool
+    parameter_cost: float  # BIC's
+    link_cost: float
+    log_choices: float  # of variables to pick a parent from; 0 turns off the guard on sparse tables
+    penalties: Array  # a hash table of those worked out so far
+
+
+def _exact(cost: float) -> float:
+    return round(cost / QUANTUM) * QUANTUM
+
+
+def plain_score(entropies: Entropies, name: ScoreName, options: LearnOptions) -> Score:
+    dataset = entropies.dataset
+    if name == "qnml" and dataset.continuous:
+        raise ValueError("qNML scores categories only.")
+    cost = _exact(options.penalty_discount * math.log(dataset.rows) / 2)
+    return Score(dataset.rows, dataset.continuous, name == "qnml", cost, 0.0, 0.0, np.zeros((REMEMBERED, 2)))
+
+
+def search_score(entropies: Entropies, name: ScoreName, options: LearnOptions) -> Score:
+    """What searches maximise: plain BIC, or qNML with two safeguards against false links.
+
+    Each link costs the log of the number of variables it was picked from, and a sparse table costs
+    at least what chance would gain (see `penalty`).
+    """
+    score = plain_score(entropies, name, options)
+    if name == "bic":
+        return score
+    log_choices = math.log(entropies.dataset.variables)
+    return score._replace(link_cost=_exact(log_choices), log_choices=log_choices)
+
+
+@kernel
+def regret(rows: int, cells: float) -> float:
+    """The multinomial's minimax regret, by Szpankowski and Weinberger's approximation."""
+    if cells <= 1:
+        return 0.0
+    a = cells / rows
+    excess = 2 / (a + math.sqrt(a) * math.sqrt(a + 4))  # C - 1, for C = ½ + ½√(1 + 4/a)
+    c = 1 + excess
+    value = rows * (math.log(a) + (a + 2) * math.log1p(excess) - 1 / c) - 0.5 * math.log(c + 2 / a)
+    return np.rint(value / QUANTUM) * QUANTUM
+
+
+@kernel_part
+def _chance_term(rows: int, cells: float) -> float:
+    """The mean of Σ n ln(n / m) when the rows fall at random into equal cells, m to a cell on average."""
+    mean = rows / cells
+    if mean > 8:
+        return cells * (0.5 + 1 / (12 * mean))
+    total, probability, n = 0.0, mean * math.exp(-mean), 1
+    while probability > 1e-7 * mean:
+        total += probability * n * math.log(n)
+        n += 1
+        probability *= mean / n
+    return cells * total - rows * math.log(mean)
+
+
+@kernel
+def penalty(score: Score, parents: int, q: float, r: float) -> float:
+    """For a child with r answers, whose `parents` have q configurations."""
+    if score.continuous:
+        return score.parameter_cost * (parents + 2)
+    if not score.qnml:
+        return score.parameter_cost * q * (r - 1)
+    rows, q = score.rows, min(q, 1e100)
+    cost = regret(rows, q * r) - regret(rows, q)
+    if score.log_choices > 0 and parents > 0 and r > 1 and SPARSE_ROWS_PER_CELL * q * r > rows:
+        # In so sparse a table, qNML charges less than unrelated, balanced parents gain by chance.
+        # Charge that gain, and as many of its standard deviations as the luckiest parent set adds.
+        chance = _chance_term(rows, q * r) - _chance_term(rows, q)
+        variance = 1.4 * chance * max(0.0, 1 - chance / (rows * math.log(r)))
+        log_sets = max(0.0, parents * score.log_choices - math.lgamma(parents + 1.0))
+        luck = math.sqrt(2 * log_sets * variance)
+        cost = max(cost, np.rint((regret(rows, r) + chance + luck) / QUANTUM) * QUANTUM)
+    return cost + parents * score.link_cost
+
+
+@kernel_part
+def _remembered_penalty(score: Score, parents: int, q: float, r: float) -> float:
+    if not score.qnml or q > 2**30:
+        return penalty(score, parents, q, r)
+    key = (int(q) * 256 + int(r)) * 1024 + parents
+    entry = score.penalties[np.uint64(key) % np.uint64(REMEMBERED)]
+    if entry[0] != key:
+        entry[0], entry[1] = key, penalty(score, parents, q, r)
+    return entry[1]
+
+
+@kernel_step
+def score_additions(terms: Terms, score: Score, family: Array, changes: Array) -> float:
+    """The score of the family's last member given the others, its parents.
+
+    `changes[v]` becomes the change from adding v as a parent: −∞ for the family itself.
+    """
+    levels, parents = terms.answers.levels, len(family) - 1
+    q, r = configurations(levels, family[:-1]), float(levels[family[-1]])
+    cost = _remembered_penalty(score, parents, q, r)
+    value = addition_gains(terms, family, changes) - cost
+    v = np.uint64(0)
+    while v < len(changes):
+        alike = levels[v]
+        extra = _remembered_penalty(score, parents + 1, q * alike, r) - cost
+        while v < len(changes) and levels[v] == alike:
+            changes[v] -= extra
+            v += np.uint64(1)
+    for member in family:
+        changes[member] = -np.inf
+    return value
+
+
+@kernel_step
+def score_removals(terms: Terms, score: Score, family: Array, value: float, changes: Array) -> None:
+    """Set `changes[v]`, for each parent v, to the change in the family's score `value` without it."""
+    levels, parents = terms.answers.levels, len(family) - 1
+    q, r = configurations(levels, family[:-1]), float(levels[family[-1]])
+    for place in range(parents):
+        v = family[place]
+        family[0], family[place] = v, family[0]
+        likelihood = term(terms, family[1:]) - term(terms, family[1:-1])
+        family[0], family[place] = family[place], v
+        changes[v] = likelihood - _remembered_penalty(score, parents - 1, q / levels[v], r) - value
+
+
+def family_score(entropies: Entropies, score: Score, child: int, parents: list[int]) -> float:
+    """Variables are numbered as in the dataset."""
+    canonical = entropies.canonical
+    levels = canonical.terms.answers.levels[canonical.place].astype(float)
+    likelihood = score.rows * (entropies.entropy(parents) - entropies.entropy([*parents, child]))
+    return likelihood - penalty(
+        score, len(parents), math.prod(levels[parents].tolist(), start=1.0), levels[child]
+    )
+
+
+def graph_score(
+    entropies: Entropies,
+    dag: Array,
+    name: ScoreName,
+    options: LearnOptions = LearnOptions(),  # noqa: B008 (frozen)
+    as_searched: bool = False,
+) -> float:
+    """The textbook score of a DAG, or with `as_searched` the one that searches maximise."""
+    score = (search_score if as_searched else plain_score)(entropies, name, options)
+    return sum(family_score(entropies, score, v, np.flatnonzero(dag[:, v]).tolist()) for v in range(len(dag)))

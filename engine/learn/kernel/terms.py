@@ -1,0 +1,184 @@
+"""The bounded cache of set terms T(S) that every score and test is a sum of.
+
+The log-likelihood of a child y given parents P is T(P, y) − T(P). Sets are known by a Zobrist hash.
+A term's value never depends on how or when it was computed, so neither does a learned graph.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.dataset import Array
+from engine.learn.kernel.answers import QUANTUM, Answers, lay_out, reordered
+from engine.learn.kernel.counting import (
+    FREEDOM,
+    WHOLE,
+    WITHOUT_LAST,
+    Tallies,
+    count_extensions,
+    count_term,
+    room_for_tallies,
+)
+from engine.learn.kernel.gaussian import gaussian_extensions
+from engine.learn.kernel.grouping import Groups, room_for_groups
+from engine.learn.kernel.lean import Flag, Integer, kernel, kernel_part
+
+CACHE_BYTES = 64 * 2**20
+_EMPTY_SET = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Cache(NamedTuple):
+    """A ring of vectors, each holding T(S ∪ {v}) for every v, and a table of lone terms."""
+
+    hashes: Array  # each variable's
+    slots: Array  # by the low bits of a key: its place in the ring
+    keys: Array
+    vectors: Array
+    written: Array  # one number: how many vectors so far
+    lone_keys: Array
+    lone_terms: Array
+
+
+class Terms(NamedTuple):
+    rows: int
+    continuous: bool
+    answers: Answers
+    groups: Groups
+    tallies: Tallies
+    correlations: Array
+    work: Array  # rows of scratch space, a column for each variable
+    cache: Cache
+
+
+def _empty_cache(variables: int) -> Cache:
+    capacity = min(CACHE_BYTES // (8 * variables), 16 * variables**2 + 64)
+    slots = 1 << capacity.bit_length()
+    return Cache(
+        hashes=np.random.PCG64(0).random_raw(variables),
+        slots=np.zeros(slots, np.uint32),
+        keys=np.zeros(capacity, np.uint64),
+        vectors=np.empty((capacity, variables)),
+        written=np.zeros(1, np.int64),
+        lone_keys=np.zeros(slots // 4, np.uint64),
+        lone_terms=np.empty(slots // 4),
+    )
+
+
+def categorical_terms(values: Array) -> Terms:
+    variables, rows = values.shape
+    answers = lay_out(values)
+    groups, tallies = room_for_groups(answers), room_for_tallies(answers)
+    work = np.empty((3, variables))
+    return Terms(rows, False, answers, groups, tallies, np.empty((0, 0)), work, _empty_cache(variables))
+
+
+def gaussian_terms(correlations: Array, rows: int) -> Terms:
+    variables = len(correlations)
+    terms = categorical_terms(np.zeros((variables, 1), np.uint8))
+    work = np.empty((variables + 3, variables))
+    return terms._replace(rows=rows, continuous=True, correlations=correlations, work=work)
+
+
+def in_order(terms: Terms, order: Array) -> Terms:
+    """Renumber the variables, so that i stands for what was `order[i]`. The old `terms` are spent."""
+    if terms.continuous:
+        return gaussian_terms(terms.correlations[np.ix_(order, order)], terms.rows)
+    cache = terms.cache
+    kept = cache.vectors[: cache.written[0]]
+    kept[:] = kept[:, order]
+    cache.hashes[:] = cache.hashes[order]
+    return terms._replace(answers=reordered(terms.answers, order))
+
+
+@kernel_part
+def _key(cache: Cache, members: Array) -> np.uint64:
+    key = _EMPTY_SET
+    for v in members:
+        key ^= cache.hashes[v]
+    return key
+
+
+@kernel_part
+def _find(cache: Cache, key: np.uint64) -> Integer:
+    place = np.int64(cache.slots[key & np.uint64(len(cache.slots) - 1)])
+    return place if cache.keys[place] == key else -1
+
+
+@kernel_part
+def _keep(cache: Cache, key: np.uint64, vector: Array) -> int:
+    place = cache.written[0] % len(cache.keys)
+    cache.written[0] += 1
+    cache.slots[key & np.uint64(len(cache.slots) - 1)] = place
+    cache.keys[place] = key
+    kept = cache.vectors[place]
+    for v in range(len(vector)):
+        kept[v] = vector[v]
+    return place
+
+
+@kernel_part
+def look_up(terms: Terms, members: Array, freedom: Flag) -> Integer:
+    """The place in `terms.cache.vectors` of T(members ∪ {v}), good until the next look-up.
+
+    With `freedom`, that of the adjusted degrees of freedom between the last member and each v, given
+    the other members (categories only).
+    """
+    cache, work = terms.cache, terms.work
+    key = _key(cache, members)
+    last = cache.hashes[members[-1]] if len(members) else np.uint64(0)
+    wanted = key ^ (last * _EMPTY_SET) if freedom else key
+    place = _find(cache, wanted)
+    if place >= 0:
+        return place
+    if terms.continuous:
+        gaussian_extensions(terms.correlations, terms.rows, work[1:], members, work[WHOLE])
+        return _keep(cache, key, work[WHOLE])
+    count_extensions(terms.answers, terms.groups, terms.tallies, members, work)
+    if len(members) and _find(cache, key ^ last) < 0:
+        _keep(cache, key ^ last, work[WITHOUT_LAST])
+    if freedom and _find(cache, key) < 0:
+        _keep(cache, key, work[WHOLE])
+    return _keep(cache, wanted, work[FREEDOM if freedom else WHOLE])
+
+
+@kernel
+def term(terms: Terms, members: Array) -> float:
+    """T(members), which must be distinct."""
+    cache = terms.cache
+    key = _key(cache, members)
+    slot = key & np.uint64(len(cache.lone_keys) - 1)
+    if cache.lone_keys[slot] == key:
+        return cache.lone_terms[slot]
+    if terms.continuous:
+        gaussian_extensions(terms.correlations, terms.rows, terms.work[1:], members, terms.work[WHOLE])
+        value = terms.work[WHOLE, members[0]] if len(members) else 0.0
+    else:
+        for v in members:
+            place = _find(cache, key ^ cache.hashes[v])
+            if place >= 0:
+                return cache.vectors[place, v]
+        value = count_term(terms.answers, terms.groups, members)
+    cache.lone_keys[slot], cache.lone_terms[slot] = key, value
+    return value
+
+
+@kernel
+def addition_gains(terms: Terms, family: Array, gains: Array) -> float:
+    """The log-likelihood of the family's last member given the others, its parents.
+
+    `gains[v]` becomes what it would gain with v as one more parent: 0 for the family itself.
+    """
+    child = family[-1]
+    joint = terms.cache.vectors[look_up(terms, family, np.bool_(False))]
+    for v in range(len(gains)):
+        gains[v] = joint[v]
+    given = terms.cache.vectors[look_up(terms, family[:-1], np.bool_(False))]
+    if len(family) > 1:
+        likelihood = gains[child] - given[family[0]]
+    else:
+        likelihood = gains[child] - (0.0 if terms.continuous else terms.answers.n_log_n[terms.rows] * QUANTUM)
+    for v in range(len(gains)):
+        gains[v] -= given[v] + likelihood
+    for v in family:
+        gains[v] = 0.0
+    return likelihood

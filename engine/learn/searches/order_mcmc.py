@@ -1,0 +1,72 @@
+"""OrderMCMC (after Kuipers, Suter and Moffa): anneal over orders, widen the parent sets, and repeat."""
+
+from itertools import cycle, islice
+
+import numpy as np
+
+from engine.dataset import Array
+from engine.graphs.cpdag import cpdag_of
+from engine.graphs.dag import topological_order
+from engine.graphs.knowledge import Constraints
+from engine.learn.kernel.scores import LEAST_GAIN, MAX_PARENTS, PARENT_LIMIT, Score
+from engine.learn.kernel.terms import Terms
+from engine.learn.searches.order_chain import Chain, anneal, chain_from, settle
+from engine.learn.searches.parent_sets import MAX_SETS, ParentSets, no_parent_sets
+from engine.learn.searches.widening import AFRESH, AHEAD, CHOSEN, NEARBY, TURNED, Climber, climber_for, widen
+
+HEAT_PER_ROW = (0.01, 0.002, 0.03)  # successive rounds start this hot, since scores grow with the rows
+LEAST_HEAT, COLD, FROZEN = 2.0, 0.5, 0.01
+STAGES, SWEEPS = 5, 5  # of cooling in a round, and in each stage
+PATIENCE = 3  # rounds without a better graph that end the search
+MAX_ROUNDS = 30
+MAX_POLISHES = 100
+ROUND_LIMIT = f"OrderMCMC was still improving when it reached its limit of {MAX_ROUNDS} rounds."
+SET_LIMIT = f"OrderMCMC reached its limit of {MAX_SETS} candidate sets of causes for one variable."
+
+
+def _round(
+    terms: Terms, score: Score, sets: ParentSets, climber: Climber, chain: Chain, heat: float
+) -> float:
+    """Cool from `heat`, then widen and polish until nothing gains. Returns the order's score."""
+    cooling = (COLD / heat) ** (1 / STAGES)
+    for stage in range(STAGES):
+        anneal(sets, chain, heat * cooling**stage, heat * cooling ** (stage + 1), SWEEPS)
+        widen(terms, score, sets, climber, chain, CHOSEN)
+    widen(terms, score, sets, climber, chain, AHEAD)
+    widen(terms, score, sets, climber, chain, AFRESH)
+    value = settle(sets, chain)
+    for _ in range(MAX_POLISHES):
+        widen(terms, score, sets, climber, chain, TURNED)
+        widen(terms, score, sets, climber, chain, NEARBY)
+        before, value = value, anneal(sets, chain, FROZEN, FROZEN, 3)
+        if value < before + LEAST_GAIN:
+            break
+    return value
+
+
+def _chosen_dag(sets: ParentSets, chain: Chain) -> Array:
+    size = len(chain.order)
+    chosen = sets.members[np.arange(size), chain.chosen]
+    return np.unpackbits(chosen.view(np.uint8), axis=1, count=size, bitorder="little").T.astype(bool)
+
+
+def order_mcmc(terms: Terms, score: Score, constraints: Constraints) -> tuple[Array, list[str]]:
+    """The CPDAG of the best DAG found, and the limits that were reached."""
+    sets, climber = no_parent_sets(len(constraints.required)), climber_for(constraints)
+    chain = chain_from(topological_order(constraints.required))
+    settle(sets, chain)
+    widen(terms, score, sets, climber, chain, AFRESH)
+    best, dag, idle = -np.inf, constraints.required, 0
+    for heat in islice(cycle(HEAT_PER_ROW), MAX_ROUNDS):
+        value = _round(terms, score, sets, climber, chain, max(heat * terms.rows, LEAST_HEAT))
+        idle += 1
+        if value > best + LEAST_GAIN:
+            best, dag, idle = value, _chosen_dag(sets, chain), 0
+        if idle == PATIENCE:
+            break
+    reached = {
+        PARENT_LIMIT: dag.sum(axis=0).max() >= MAX_PARENTS,
+        SET_LIMIT: sets.overflowed[0],
+        ROUND_LIMIT: idle < PATIENCE,
+    }
+    return cpdag_of(dag, constraints), [limit for limit, hit in reached.items() if hit]

@@ -1,0 +1,121 @@
+"""What the program says, kept as data until it is shown.
+
+A message is one whole sentence or label, so that a translator can reorder it. Its placeholders are
+named, and their values are worded for the language too:
+
+    Message("{rows} were read from {file}.", ...)     a whole number gets its separators, a date its month
+    Message("{ratio:.2f} and {share:.0%}", ...)       any of Python's number formats, with local signs
+    Message("Leave out {names:or}.", ...)             a sequence, joined with "and" (the default) or "or"
+    Plural("{count} row", "{count} rows", count=n)    the form that the language has for that number
+
+A value may be another message. Any other text is the user's own, and is never translated or parsed.
+"""
+
+import string
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from copy import copy
+from datetime import date
+from numbers import Integral, Real
+from typing import Any, Self
+
+from engine.catalogues import ENGLISH, catalogue, locale_of
+
+_usual_language = ENGLISH
+_passing_language: ContextVar[str | None] = ContextVar("language", default=None)
+
+
+def language() -> str:
+    return _passing_language.get() or _usual_language
+
+
+def set_language(code: str) -> None:
+    """For every thread, from now on."""
+    global _usual_language
+    _usual_language = code
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """For this thread alone, as when a datasheet is printed in another language than the window's."""
+    token = _passing_language.set(code)
+    try:
+        yield
+    finally:
+        _passing_language.reset(token)
+
+
+class Message:
+    """`id` is the English wording, by which a gettext catalogue knows it. `str` words it."""
+
+    def __init__(self, id: str, /, **arguments: Any) -> None:
+        self.id, self.arguments = id, arguments
+
+    def given(self, **arguments: Any) -> Self:
+        """A copy with these values for its placeholders."""
+        filled = copy(self)
+        filled.arguments = self.arguments | arguments
+        return filled
+
+    def _template(self) -> str:
+        return catalogue(language()).gettext(self.id)
+
+    def __str__(self) -> str:
+        return _Wording().vformat(self._template(), (), self.arguments)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.id!r})"  # without the values, which could quote data
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+
+class Plural(Message):
+    """A message whose form depends on its `count`."""
+
+    def __init__(self, one: str, many: str, /, **arguments: Any) -> None:
+        super().__init__(one, **arguments)
+        self.many = many
+
+    def _template(self) -> str:
+        return catalogue(language()).ngettext(self.id, self.many, int(self.arguments["count"]))
+
+
+Text = Message | str  # a plain string is the user's own words, or a message already worded
+
+
+def worded(value: Any, style: str = "") -> str:
+    """A value as it would stand in a message, for a table's cell or an axis."""
+    if isinstance(value, Real):
+        return _number(value, style)
+    if isinstance(value, date):
+        from babel.dates import format_date
+
+        return format_date(value, "long", locale_of(language()))
+    if isinstance(value, list | tuple):
+        from babel.lists import format_list
+
+        items = [worded(item) for item in value]
+        return format_list(items, "or" if style == "or" else "standard", locale_of(language()))
+    return str(value)
+
+
+def _number(value: Real, style: str) -> str:
+    text = format(value, style or ("," if isinstance(value, Integral) else ",.6g"))
+    if language() == ENGLISH:
+        return text
+    from babel.numbers import get_decimal_symbol, get_group_symbol
+
+    locale = locale_of(language())
+    percent = locale.percent_formats[None].suffix[0] or "%"
+    signs = {",": get_group_symbol(locale), ".": get_decimal_symbol(locale), "%": percent}
+    return "".join(signs.get(character, character) for character in text)
+
+
+class _Wording(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return worded(value, format_spec)

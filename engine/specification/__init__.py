@@ -1,0 +1,23 @@
+"""The one frozen description of a study, built by the wizard or the command line."""
+
+from engine.specification.goals import Goals
+from engine.specification.notes import Notes
+from engine.specification.sources import NetworkSource, Profile, SurveySource
+from engine.specification.study import Effort, Size, Specification
+from engine.specification.worlds import BALANCES, STRENGTHS, Balance, Strength, Worlds
+
+__all__ = [
+    "BALANCES",
+    "STRENGTHS",
+    "Balance",
+    "Effort",
+    "Goals",
+    "NetworkSource",
+    "Notes",
+    "Profile",
+    "Size",
+    "Specification",
+    "Strength",
+    "SurveySource",
+    "Worlds",
+]

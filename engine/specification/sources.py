@@ -1,0 +1,34 @@
+"""Where a study's data came from, and the totals that are kept of them."""
+
+from typing import Literal
+
+from engine.frozen import Frozen
+from engine.survey.choices import Preparation, PreparationRecord, ReadOptions
+
+
+class SurveySource(Frozen):
+    kind: Literal["survey"] = "survey"
+    path: str
+    checksum: str
+    reading: ReadOptions
+    preparation: Preparation
+    record: PreparationRecord
+
+
+class NetworkSource(Frozen):
+    """A known network. The dataset is sampled from it, so the forecast can be checked."""
+
+    kind: Literal["network"] = "network"
+    path: str
+    checksum: str
+
+
+class Profile(Frozen):
+    """Totals of a real dataset, for worlds to copy. Continuous data have empty margins."""
+
+    rows: int
+    names: tuple[str, ...]
+    margins: tuple[tuple[float, ...], ...]
+    outcome: int | None = None
+    cluster_size: float = 1.0
+    icc: float = 0.0

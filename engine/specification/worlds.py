@@ -1,0 +1,66 @@
+"""How the worlds of a study are simulated."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from engine import limits
+from engine.errors import UserError
+from engine.frozen import Frozen
+from engine.vocabulary import (
+    PUBLISHED_STRUCTURES,
+    STRUCTURES,
+    Structure,
+)
+
+Strength = Literal["unknown", "weak", "moderate", "strong"]
+Balance = Literal["unknown", "even", "uneven", "lopsided"]
+
+STRENGTHS: dict[Strength, str] = {
+    "unknown": "Not sure: try everything from faint to near-certain links",
+    "weak": "Mostly weak: a cause moves an answer from 50% to about 60%, as with attitudes",
+    "moderate": "Moderate: from 50% to about 75%, as schooling does for a clinic birth",
+    "strong": "Mostly strong: from 50% to 90% or more, as electricity does for owning a fridge",
+}
+BALANCES: dict[Balance, str] = {
+    "unknown": "Not sure: try a broad mix",
+    "even": "Mostly even: answers split about equally, like sex or wealth thirds",
+    "uneven": "Uneven: one answer often gets about 70%, like rural residence",
+    "lopsided": "Lopsided: one answer often gets 90% or more, like a rare illness",
+}
+
+
+class Worlds(Frozen):
+    """How worlds are simulated. A profile overrides levels, strength, balance and clustering."""
+
+    kind: Literal["realistic", "published"] = "realistic"
+    structures: tuple[Structure, ...] = ()  # empty: all that the kind has
+    levels: float = 3.0
+    alpha: float = Field(20.0, gt=0)
+    max_parents: int | None = Field(None, ge=1)
+    strength: Strength = "unknown"
+    balance: Balance = "unknown"
+    cluster_size: float = Field(1.0, ge=1)
+    icc: float = Field(0.0, ge=0, le=0.9)
+    continuous: bool = False
+    odds_ratio: float = Field(1.5, gt=1)  # realistic worlds: the smallest effect that counts
+
+    @property
+    def structure_types(self) -> tuple[Structure, ...]:
+        every = PUBLISHED_STRUCTURES if self.kind == "published" else tuple(STRUCTURES)
+        return tuple(s for s in STRUCTURES if s in (self.structures or every))
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if not 2 <= self.levels <= limits.MAX_AVERAGE_LEVELS:
+            raise UserError(
+                f"An average of {self.levels:g} answers per question is outside the limit: "
+                f"enter from 2 to {limits.MAX_AVERAGE_LEVELS}.",
+                "levels",
+            )
+        if self.icc > 0 and self.cluster_size < 2:
+            raise UserError(
+                "An intra-cluster correlation needs clusters: enter 2 or more respondents per cluster.",
+                "cluster_size",
+            )
+        return self

@@ -1,0 +1,1 @@
+"""From columns to the dataset that is analysed."""

@@ -1,0 +1,118 @@
+"""The changes that a user can make to a column's choice. Impossible ones raise `UserError`."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from engine import limits
+from engine.errors import UserError
+from engine.survey.choices import ColumnChoice, Use
+from engine.survey.numerals import number_text, parse_number
+from engine.survey.preparing.levels import Answer, amounts, levels_of
+from engine.survey.preparing.review import Review
+from engine.survey.preparing.treatments import in_categories, in_ranges, is_numeric, treated
+from engine.survey.spelling import folded, tidy
+from engine.survey.table import BLANK, Column
+
+BY_HAND = "Set aside by choice."
+
+
+def has_numbers(column: Column, choice: ColumnChoice) -> bool:
+    return is_numeric(column, choice) or len(amounts(column, choice)) == 2
+
+
+def set_aside(choice: ColumnChoice) -> ColumnChoice:
+    return choice.but(use="excluded", reason=BY_HAND) if choice.used else choice
+
+
+def used_as(review: Review, choice: ColumnChoice, use: Use | None, field: str = "use") -> ColumnChoice:
+    """Use a column whatever speaks against it. With no `use`, it is treated as suits its answers."""
+    column, kind = review.column, review.role.kind if review.role else None
+    if use == "excluded":
+        return set_aside(choice)
+    if kind == "text":
+        raise UserError(f'"{column.name}" holds free text or identifiers, so it cannot be analysed.', field)
+    if choice.private and not choice.used:
+        choice = treated(column, choice.but(private=kind not in ("place", "date")))
+    if use in ("binned", "continuous") and not has_numbers(column, choice):
+        raise UserError(f'"{column.name}" holds categories, not numbers: use it as categories.', field)
+    if use == "continuous":
+        return choice.but(use=use, gap_level="")
+    if use == "binned" and not choice.cuts:
+        choice = in_ranges(column, choice)
+    elif use == "categorical" and choice.cuts:
+        if column.size > limits.MAX_LEVELS:
+            raise UserError(f'"{column.name}" has too many different values: cut it into ranges.', field)
+        choice = in_categories(column, choice)
+    choice = choice.but(use="binned" if choice.cuts else "categorical")
+    if np.count_nonzero(column.counts()) < 2:
+        raise UserError(
+            f'"{column.name}" has fewer than two different answers, so it cannot be analysed.', field
+        )
+    return choice
+
+
+def with_cuts(column: Column, choice: ColumnChoice, typed: str) -> ColumnChoice:
+    cuts = {parse_number(part) for part in _listed(typed)}
+    if not cuts or np.isnan(list(cuts)).any() or len(cuts) >= limits.MAX_LEVELS:
+        raise UserError("Type the numbers at which new ranges start, such as 18.5; 25; 30.", "cuts")
+    choice = choice.but(cuts=tuple(sorted(cuts)))
+    if sum(answer.kind == "range" for answer in levels_of(column, choice).answers) < 2:
+        raise UserError("All the numbers fall in one range: type a cut point that lies among them.", "cuts")
+    return choice
+
+
+def cuts_text(choice: ColumnChoice) -> str:
+    return "; ".join(map(number_text, choice.cuts))
+
+
+def with_missing_codes(column: Column, choice: ColumnChoice, typed: str) -> ColumnChoice:
+    """The values typed replace the column's missing codes."""
+    words = {folded(column.value(code)): code for code in column.word_codes[:1000]}
+
+    def code_of(value: str) -> int | None:
+        number = parse_number(value)
+        return words.get(folded(value)) if np.isnan(number) else column.code_of(number_text(number))
+
+    codes = set()
+    for part in filter(None, map(tidy, typed.split(";"))):
+        for value in [part] if code_of(part) else _listed(part):
+            if not (code := code_of(value)):
+                raise UserError(
+                    f'No row holds "{value}": type values of this column, such as 98; 99.', "missing"
+                )
+            codes.add(code)
+    return choice.but(missing_codes=tuple(column.value(code) for code in sorted(codes)))
+
+
+def can_be_missing(choice: ColumnChoice, answer: Answer) -> bool:
+    return answer.kind != "range" and answer.codes[0] != BLANK and not choice.private
+
+
+def counted_as_answer(column: Column, choice: ColumnChoice, answer: Answer, counted: bool) -> ColumnChoice:
+    """Read one value as missing, or undo that."""
+    value = column.value(answer.codes[0])
+    missing = tuple(code for code in choice.missing_codes if code != value)
+    left_out = tuple(code for code in choice.left_out if code != value)
+    return choice.but(missing_codes=missing if counted else (*missing, value), left_out=left_out)
+
+
+def renamed(choice: ColumnChoice, answers: Iterable[Answer], name: str) -> ColumnChoice:
+    """Give answers one name, which merges them. An empty name gives them back their own."""
+    own = {answer.name for answer in answers if answer.kind != "gap"}
+    kept = {old: new for old, new in choice.renamed.items() if old not in own}
+    return choice.but(renamed=kept | dict.fromkeys(sorted(own), tidy(name)) if tidy(name) else kept)
+
+
+def merged(choice: ColumnChoice, answers: list[Answer]) -> ColumnChoice:
+    real = [answer for answer in answers if answer.kind != "gap"]
+    if len(real) < 2:
+        raise UserError("Select two or more answers to merge, with Ctrl or Shift.", "answers")
+    return renamed(choice, real, " or ".join(a.name for a in real[:3]) + (" etc." if len(real) > 3 else ""))
+
+
+def _listed(typed: str) -> list[str]:
+    """With semicolons or spaces between the items, a comma inside one is a decimal mark."""
+    parts = [part for part in re.split(r"\s*;\s*|,?\s+", typed.strip(" ,;")) if part]
+    return parts[0].split(",") if len(parts) == 1 and ";" not in typed else parts

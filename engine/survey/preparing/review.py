@@ -1,0 +1,125 @@
+"""Look at each column by itself: how it would be used, and whether anything speaks against it."""
+
+import hashlib
+from collections import defaultdict
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from engine.dataset import Array
+from engine.survey.choices import ColumnChoice
+from engine.survey.preparing.levels import GAP, RARE, codes_of, levels_of
+from engine.survey.preparing.missing import missing_codes
+from engine.survey.preparing.role_names import words_of
+from engine.survey.preparing.roles import Role, roles_of
+from engine.survey.preparing.tick_boxes import Box, find_tick_boxes
+from engine.survey.preparing.treatments import treated
+from engine.survey.table import BLANK, Column, Progress, Survey
+from engine.survey.vocabulary import NO, YES, plain
+
+
+class Review(NamedTuple):
+    column: Column
+    choice: ColumnChoice  # as it would be used; a private column has no treatment yet
+    objection: str  # why it should be set aside, if it should
+    role: Role | None
+    is_box: bool
+
+    @property
+    def can_be_outcome(self) -> bool:
+        return self.column.size > 2 and not self.choice.private
+
+
+_reviews: WeakKeyDictionary[Survey, list[Review]] = WeakKeyDictionary()
+
+
+def reviews_of(survey: Survey, progress: Progress | None = None) -> list[Review]:
+    if survey not in _reviews:
+        _reviews[survey] = _review_all(survey.columns, progress or (lambda _: None))
+    return _reviews[survey]
+
+
+def hardly_varies(counts: Array) -> str:
+    """Why a column with these counts of its levels can show no link, if that is so."""
+    total = int(counts.sum())
+    different = total - int(counts.max(initial=0))
+    if not different:
+        return "Everyone who answered gave the same answer."
+    if different < min(10, 0.02 * total) or different < min(100, 0.005 * total):
+        return "Almost constant: too few gave another answer to show any link."
+    return ""
+
+
+def _review_all(columns: tuple[Column, ...], progress: Progress) -> list[Review]:
+    missing = missing_codes(columns)
+    progress(0.2)
+    roles = roles_of(columns, missing)
+    ticks = find_tick_boxes(columns, missing)
+    structural = _structural_answers(columns)
+    originals: dict[bytes, str] = {}
+    reviews: list[Review] = []
+    for column, codes, role in zip(columns, missing, roles, strict=True):
+        progress(0.4 + 0.6 * len(reviews) / len(columns))
+        box = ticks.boxes.get(column.name)
+        role = None if box else role
+        choice = ColumnChoice(name=column.name, missing_codes=codes, private=bool(role and role.private))
+        if not choice.private:
+            left_out = tuple(value for value in structural[column.name] if value not in codes)
+            choice = _as_yes_no(choice, box) if box else treated(column, choice.but(left_out=left_out))
+        if column.name in ticks.summaries:
+            objection = "Lists several ticked answers in one cell; each has its own yes/no column."
+        elif column.size == 1 + len(codes_of(column, codes)):
+            objection = "Empty: nobody answered."
+        else:
+            objection = role.reason if role else _objection(column, choice)
+        if not objection:
+            original = originals.setdefault(_fingerprint(column), column.name)
+            objection = f'A copy of "{original}".' if original != column.name else ""
+        reviews.append(Review(column, choice, objection, role, bool(box)))
+    return reviews
+
+
+def _as_yes_no(choice: ColumnChoice, box: Box) -> ColumnChoice:
+    renamed = dict.fromkeys(box.crosses, "No") | dict.fromkeys(box.ticks, "Yes")
+    return choice.but(use="categorical", renamed=renamed, gap_level="" if box.crosses else "No")
+
+
+def _objection(column: Column, choice: ColumnChoice) -> str:
+    levels = levels_of(column, choice)
+    answered = levels.of_code != GAP
+    counts = np.bincount(levels.of_code[answered], column.counts()[answered], len(levels.names))
+    if levels.merged > 10 and RARE in levels.names and counts[levels.names.index(RARE)] > counts.sum() / 2:
+        return "Too many different answers, none of them common: merge them by hand to use it."
+    if choice.use == "binned" and len({a.level for a in levels.answers if a.kind != "range"} - {""}) > 4:
+        return "Mixes numbers with many kinds of coded answer, so its ranges would mislead."
+    if choice.use == "binned" and "code" in words_of(column.title).split():
+        return "Holds many codes without labels, so its ranges would mean nothing."
+    return hardly_varies(counts)
+
+
+def _fingerprint(column: Column) -> bytes:
+    """Two columns that sort the rows alike have one fingerprint, unless they are different measurements."""
+    return hashlib.sha1(
+        column.codes.tobytes() + (column.numbers.tobytes() if column.size > 8 else b"")
+    ).digest()
+
+
+def _structural_answers(columns: tuple[Column, ...]) -> dict[str, list[str]]:
+    """Answers that the same few rows give to many questions, as visitors do to those on the household."""
+    holders = defaultdict(list)
+    for column in columns:
+        if 3 < column.size < 100:
+            counts = column.counts()
+            for code in (*column.value_labels, *column.word_codes):
+                words = plain(column.answer(code))
+                if 10 <= counts[code] < 0.1 * len(column.codes) and code != BLANK and words not in YES | NO:
+                    holders[words, counts[code], int(np.flatnonzero(column.codes == code).sum())].append(
+                        (column, code)
+                    )
+    found = defaultdict(list)
+    for shared in holders.values():
+        if len({_fingerprint(column) for column, _ in shared}) >= 4:
+            for column, code in shared:
+                found[column.name].append(column.value(code))
+    return found

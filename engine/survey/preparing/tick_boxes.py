@@ -1,0 +1,75 @@
+"""Questions where several answers can be ticked, exported as one column for each box."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from engine.survey.preparing.levels import codes_of
+from engine.survey.spelling import folded
+from engine.survey.table import Column
+from engine.survey.vocabulary import NO, YES
+
+# question___1, question[option], "question (choice=option)", question/option or question.option
+_MARKED = re.compile(r"(.+?)(?:___\w+|\[.+\]|\(choice=.+\))|(.+)[/.][^/.]+")
+_NUMBERED = re.compile(r"(.+?)_+[^_]+|(.*\d)[A-Za-z]")
+
+
+class Box(NamedTuple):
+    ticks: tuple[str, ...]  # the answers that mean ticked
+    crosses: tuple[str, ...]  # and not ticked; if there is none, a blank does
+
+
+class TickBoxes(NamedTuple):
+    boxes: dict[str, Box]
+    summaries: set[str]  # columns that list the ticked boxes in one cell
+
+
+def find_tick_boxes(columns: Sequence[Column], missing: Sequence[tuple[str, ...]]) -> TickBoxes:
+    found = TickBoxes({}, set())
+    possible = {c.name: box for c, codes in zip(columns, missing, strict=True) if (box := _as_box(c, codes))}
+    summary, group = columns[0], {}
+    for column in [*columns[1:], columns[0]]:
+        if re.match(r"[/._]", column.name.removeprefix(summary.name)) and column.name.startswith(
+            summary.name
+        ):
+            group.update({column.name: possible[column.name]} if column.name in possible else {})
+            continue
+        if len(group) > 1 and _lists(summary, {folded(name[len(summary.name) + 1 :]) for name in group}):
+            found.summaries.add(summary.name)
+            found.boxes.update({name: box for name, box in group.items() if box.crosses})
+        summary, group = column, {}
+    for pattern in (_MARKED, _NUMBERED):
+        left = [name for name in possible if name not in found.boxes]
+        for question, members in groupby(left, key=lambda name: _question(name, pattern)):
+            group = {name: possible[name] for name in members}
+            crossed = {name: box for name, box in group.items() if box.crosses}
+            if question and not crossed and sum(bool(box.ticks) for box in group.values()) > 1:
+                found.boxes.update(group)
+            elif question and pattern is _MARKED and len(crossed) > 1:
+                found.boxes.update(crossed)
+    return found
+
+
+def _question(name: str, pattern: re.Pattern[str]) -> str:
+    match = pattern.fullmatch(name)
+    return match[1] or match[2] if match else ""
+
+
+def _as_box(column: Column, missing: tuple[str, ...]) -> Box | None:
+    if column.size > 8:
+        return None
+    gaps = codes_of(column, missing)
+    answers = [column.answer(code) for code in range(1, column.size) if code not in gaps]
+    crosses = tuple(answer for answer in answers if answer == "0" or folded(answer) in NO)
+    ticks = tuple(answer for answer in answers if answer not in crosses)
+    # Where a blank means not ticked, the tick is often the option's own wording.
+    any_wording = not crosses and (gaps or not column.codes.all())
+    if len(ticks) > 1 or (ticks and not any_wording and ticks[0] != "1" and folded(ticks[0]) not in YES):
+        return None
+    return Box(ticks, crosses)
+
+
+def _lists(column: Column, options: set[str]) -> bool:
+    cells = [column.value(code) for code in range(1, min(column.size, 200))]
+    return any(options & {folded(part) for part in (cell, *re.split("[ ,;|]", cell))} for cell in cells)

@@ -1,0 +1,80 @@
+"""How a column is best turned into a few levels, should it be used."""
+
+import numpy as np
+
+from engine.dataset import Array
+from engine.survey.choices import ColumnChoice
+from engine.survey.preparing.levels import amounts, codes_of, levels_of, stands_for_names
+from engine.survey.preparing.ranges import quantile_cuts
+from engine.survey.table import BLANK, Column
+
+LONGEST_SCALE = 7  # more distinct numbers than this are cut into ranges
+
+
+def most_levels(rows: int) -> int:
+    return 12 if rows >= 2000 else 8
+
+
+def rare_below(rows: int) -> int:
+    """An answer is rare below 1% of the rows, held between 5 and 100. Tiny files have no rare answers."""
+    return 0 if rows < 100 else min(max(rows // 100, 5), 100)
+
+
+def is_numeric(column: Column, choice: ColumnChoice) -> bool:
+    """True for quantities and scales, even with a few words or labelled codes among them."""
+    codes, counts = amounts(column, choice), column.counts()
+    labelled = np.isin(codes, list(column.value_labels)).sum()
+    counts[[BLANK, *codes_of(column, choice.missing_codes + choice.left_out)]] = 0
+    answers = np.count_nonzero(counts)
+    mostly = len(codes) > answers / 2 or counts[codes].sum() > 0.9 * counts.sum()
+    return bool(mostly and (labelled <= len(codes) / 2 or (labelled <= 2 < len(codes))))
+
+
+def in_ranges(
+    column: Column, choice: ColumnChoice, groups: int | None = None, rows: Array | None = None
+) -> ColumnChoice:
+    """Cut at the quantiles of `rows`, or of all the rows."""
+    counts, codes = column.counts(rows), amounts(column, choice)
+    codes = codes[counts[codes] > 0]
+    answered = int(counts[codes].sum())
+    cuts = quantile_cuts(column.numbers[codes - 1], counts[codes], groups or (4 if answered >= 2000 else 3))
+    return choice.but(use="binned", cuts=cuts or choice.cuts, rare_below=rare_below(answered))
+
+
+def in_categories(column: Column, choice: ColumnChoice) -> ColumnChoice:
+    choice = choice.but(use="categorical", cuts=(), rare_below=0)
+    answers = [answer for answer in levels_of(column, choice).answers if answer.kind != "gap"]
+    counts = sorted((answer.count for answer in answers), reverse=True)
+    answered, room = sum(counts), most_levels(sum(counts))
+    if len(counts) > room and sum(answer.kind == "step" for answer in answers) > len(answers) / 2:
+        return choice.but(rare_below=answered // 8)
+    if len(counts) > room:
+        return choice.but(rare_below=max(counts[room - 1] + 1, rare_below(answered)))
+    ends = amounts(column, choice).tolist()
+    if len(ends) > 2 and set(column.value_labels) & set(ends) == {ends[0], ends[-1]}:
+        return choice  # a rating scale labelled only at its ends keeps every point
+    return choice.but(rare_below=rare_below(answered))
+
+
+def _are_codes(column: Column, choice: ColumnChoice) -> bool:
+    """Unlabelled codes run from 1, and unlike a count their frequencies jump about."""
+    codes = amounts(column, choice)
+    if stands_for_names(column):
+        return True
+    if len(codes) > 9 or column.numbers[codes - 1].tolist() != list(range(1, len(codes) + 1)):
+        return False
+    counts = column.counts()[codes]
+    peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
+    return bool((peaks > 3 * counts + 10).any())
+
+
+def treated(column: Column, choice: ColumnChoice) -> ColumnChoice:
+    if (
+        is_numeric(column, choice)
+        and len(amounts(column, choice)) > LONGEST_SCALE
+        and not _are_codes(column, choice)
+    ):
+        ranged = in_ranges(column, choice)
+        # Nearly everyone may give one number: the rest then make one range.
+        return ranged if ranged.cuts else in_ranges(column, choice, groups=50)
+    return in_categories(column, choice)

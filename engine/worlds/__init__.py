@@ -1,0 +1,1 @@
+"""Which simulated worlds resemble a design or a dataset."""

@@ -1,1 +1,0 @@
-"""The pooled regression, and the scripts that fit it."""
