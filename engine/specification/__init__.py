@@ -2,6 +2,7 @@
 
 from engine.specification.goals import Goals
 from engine.specification.notes import Notes
+from engine.specification.question import Question
 from engine.specification.sources import NetworkSource, Profile, SurveySource
 from engine.specification.study import Effort, Size, Specification
 from engine.specification.worlds import BALANCES, STRENGTHS, Balance, Strength, Worlds
@@ -15,6 +16,7 @@ __all__ = [
     "NetworkSource",
     "Notes",
     "Profile",
+    "Question",
     "Size",
     "Specification",
     "Strength",

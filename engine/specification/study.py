@@ -11,6 +11,7 @@ from engine.graphs.knowledge import Knowledge
 from engine.learn.options import LearnOptions
 from engine.specification.goals import Goals
 from engine.specification.notes import Notes
+from engine.specification.question import Question
 from engine.specification.sources import NetworkSource, Profile, SurveySource
 from engine.specification.worlds import Worlds
 from engine.vocabulary import (
@@ -53,6 +54,7 @@ class Specification(Frozen):
     resamples: int = Field(200, ge=0, le=10_000)
     resampling: Resampling = "bootstrap"
     knowledge: Knowledge = Field(default_factory=Knowledge)
+    question: Question = Field(default_factory=Question)
     seed: int = Field(0, ge=0, lt=2**63)
     source: SurveySource | NetworkSource | None = None
     profile: Profile | None = None
