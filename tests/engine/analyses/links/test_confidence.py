@@ -4,8 +4,8 @@ from scipy.optimize import approx_fprime
 
 from engine.analyses.links.confidence import link_confidence
 from engine.analyses.links.scoring import brier_score, calibration_gap
+from engine.training import confidence_worlds as simulate
 from engine.training.confidence_fit import case_of, loss
-from resources.links import simulate
 
 
 @pytest.mark.parametrize("method", ["bootstrap", "jackknife"])
