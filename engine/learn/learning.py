@@ -1,4 +1,4 @@
-"""Learn a graph from a dataset with any of the four learners."""
+"""Learn a graph from a dataset with any learner."""
 
 import time
 from functools import cache
@@ -9,33 +9,32 @@ import numpy as np
 from engine.dataset import Array, Dataset
 from engine.graphs.knowledge import Constraints
 from engine.learn.kernel.entropy import Entropies
-from engine.learn.kernel.scores import graph_score, search_score
+from engine.learn.kernel.scores import graph_score
+from engine.learn.learners import LEARNERS, Algorithm
+from engine.learn.learners.declaration import Found, Problem
+from engine.learn.limits import Limit
 from engine.learn.options import LearnOptions
-from engine.learn.searches.ges import ges
-from engine.learn.searches.order_mcmc import order_mcmc
-from engine.learn.searches.pc import pc
-from engine.vocabulary import ALGORITHMS, Algorithm
 
 
 class Learned(NamedTuple):
     graph: Array  # [a, b] is a -> b; an undirected link is set both ways
     seconds: float  # of CPU, with all counting that was not yet in the cache, and without compilation
-    limits: tuple[str, ...]  # a sentence for each search limit that was reached
+    limits: tuple[Limit, ...]  # those that the search reached
 
 
 def _search(
-    entropies: Entropies, algorithm: Algorithm, options: LearnOptions, constraints: Constraints | None
-) -> tuple[Array, list[str]]:
-    terms, order, place, pair_gains, _ = entropies.canonical
+    entropies: Entropies,
+    algorithm: Algorithm,
+    options: LearnOptions,
+    constraints: Constraints | None,
+    bootstrapped: bool = False,
+) -> Found:
+    order, place = entropies.canonical.order, entropies.canonical.place
     if constraints is None:
         known = Constraints(*np.zeros((2, len(order), len(order)), bool))
     else:
         known = Constraints(*(matrix.take(order, 0).take(order, 1) for matrix in constraints))
-    if algorithm == "pc":
-        graph, limits = pc(terms, options.pc_alpha, pair_gains, known)
-    else:
-        score = search_score(entropies, "qnml" if algorithm == "order-qnml" else "bic", options)
-        graph, limits = (ges if algorithm == "ges" else order_mcmc)(terms, score, known)
+    graph, limits = LEARNERS[algorithm].search(Problem(entropies, options, known, bootstrapped))
     return graph.take(place, 0).take(place, 1), limits
 
 
@@ -51,7 +50,7 @@ def _load(algorithm: Algorithm) -> None:
 
 def warm_up() -> None:
     """Compile every kernel, or load it from disk."""
-    for algorithm in ALGORITHMS:
+    for algorithm in LEARNERS:
         _load(algorithm)
     example = _collider_example()
     example.parent_gains(2, [0])
@@ -63,9 +62,10 @@ def learn(
     algorithm: Algorithm,
     options: LearnOptions = LearnOptions(),  # noqa: B008 (frozen)
     constraints: Constraints | None = None,
+    bootstrapped: bool = False,
 ) -> Learned:
     """The same data always give the same graph, whatever the order of their rows and columns."""
     _load(algorithm)
     start = time.process_time()
-    graph, limits = _search(entropies, algorithm, options, constraints)
+    graph, limits = _search(entropies, algorithm, options, constraints, bootstrapped)
     return Learned(graph, time.process_time() - start, tuple(limits))

@@ -16,7 +16,6 @@ from engine.learn.options import LearnOptions
 ScoreName = Literal["bic", "qnml"]
 
 MAX_PARENTS = 15  # the most that a search gives one variable, unless more are required
-PARENT_LIMIT = f"The search reached its limit of {MAX_PARENTS} direct causes for one variable."
 REMEMBERED = 2039
 SPARSE_ROWS_PER_CELL = 10
 LEAST_GAIN = 1e-3  # a smaller change in score is a tie

@@ -16,15 +16,14 @@ from engine.learn.kernel.lean import Integer, kernel, kernel_part, kernel_step
 from engine.learn.kernel.scores import (
     LEAST_GAIN,
     MAX_PARENTS,
-    PARENT_LIMIT,
     Score,
     score_additions,
     score_removals,
 )
 from engine.learn.kernel.terms import Terms
+from engine.learn.limits import Limit
 
 MAX_CLIQUES = 1024
-CLIQUE_LIMIT = f"GES reached its limit of {MAX_CLIQUES:,} ways to direct the links around one variable."
 _FAMILY, _NEIGHBOURS, _PICKS, _STACK, _BEST = range(5)
 _TOO_MANY_PARENTS, _TOO_MANY_CLIQUES = range(2)
 
@@ -188,7 +187,7 @@ def _apply_best(terms: Terms, score: Score, search: Search, inserting: bool) -> 
     return x, y
 
 
-def ges(terms: Terms, score: Score, constraints: Constraints) -> tuple[Array, list[str]]:
+def ges(terms: Terms, score: Score, constraints: Constraints) -> tuple[Array, list[Limit]]:
     """The CPDAG, and the limits that were reached."""
     size = len(constraints.required)
     no_arrow = barred_arrows(constraints)
@@ -224,5 +223,8 @@ def ges(terms: Terms, score: Score, constraints: Constraints) -> tuple[Array, li
             graph[:] = search.assessed
             search.barred[pair] = True
         inserting = not inserting
-    reached = zip((PARENT_LIMIT, CLIQUE_LIMIT), search.limits, strict=True)
-    return graph, [limit for limit, hit in reached if hit]
+    reached: dict[Limit, bool] = {
+        "parents": search.limits[_TOO_MANY_PARENTS],
+        "cliques": search.limits[_TOO_MANY_CLIQUES],
+    }
+    return graph, [limit for limit, hit in reached.items() if hit]

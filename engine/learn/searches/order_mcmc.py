@@ -8,10 +8,11 @@ from engine.dataset import Array
 from engine.graphs.cpdag import cpdag_of
 from engine.graphs.dag import topological_order
 from engine.graphs.knowledge import Constraints
-from engine.learn.kernel.scores import LEAST_GAIN, MAX_PARENTS, PARENT_LIMIT, Score
+from engine.learn.kernel.scores import LEAST_GAIN, MAX_PARENTS, Score
 from engine.learn.kernel.terms import Terms
+from engine.learn.limits import Limit
 from engine.learn.searches.order_chain import Chain, anneal, chain_from, settle
-from engine.learn.searches.parent_sets import MAX_SETS, ParentSets, no_parent_sets
+from engine.learn.searches.parent_sets import ParentSets, no_parent_sets
 from engine.learn.searches.widening import AFRESH, AHEAD, CHOSEN, NEARBY, TURNED, Climber, climber_for, widen
 
 HEAT_PER_ROW = (0.01, 0.002, 0.03)  # successive rounds start this hot, since scores grow with the rows
@@ -20,8 +21,6 @@ STAGES, SWEEPS = 5, 5  # of cooling in a round, and in each stage
 PATIENCE = 3  # rounds without a better graph that end the search
 MAX_ROUNDS = 30
 MAX_POLISHES = 100
-ROUND_LIMIT = f"OrderMCMC was still improving when it reached its limit of {MAX_ROUNDS} rounds."
-SET_LIMIT = f"OrderMCMC reached its limit of {MAX_SETS} candidate sets of causes for one variable."
 
 
 def _round(
@@ -50,7 +49,7 @@ def _chosen_dag(sets: ParentSets, chain: Chain) -> Array:
     return np.unpackbits(chosen.view(np.uint8), axis=1, count=size, bitorder="little").T.astype(bool)
 
 
-def order_mcmc(terms: Terms, score: Score, constraints: Constraints) -> tuple[Array, list[str]]:
+def order_mcmc(terms: Terms, score: Score, constraints: Constraints) -> tuple[Array, list[Limit]]:
     """The CPDAG of the best DAG found, and the limits that were reached."""
     sets, climber = no_parent_sets(len(constraints.required)), climber_for(constraints)
     chain = chain_from(topological_order(constraints.required))
@@ -64,9 +63,9 @@ def order_mcmc(terms: Terms, score: Score, constraints: Constraints) -> tuple[Ar
             best, dag, idle = value, _chosen_dag(sets, chain), 0
         if idle == PATIENCE:
             break
-    reached = {
-        PARENT_LIMIT: dag.sum(axis=0).max() >= MAX_PARENTS,
-        SET_LIMIT: sets.overflowed[0],
-        ROUND_LIMIT: idle < PATIENCE,
+    reached: dict[Limit, bool] = {
+        "parents": dag.sum(axis=0).max() >= MAX_PARENTS,
+        "parent-sets": sets.overflowed[0],
+        "rounds": idle < PATIENCE,
     }
     return cpdag_of(dag, constraints), [limit for limit, hit in reached.items() if hit]

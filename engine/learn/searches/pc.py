@@ -12,14 +12,10 @@ from engine.graphs.knowledge import Constraints
 from engine.graphs.orientation import leads_to, propagate
 from engine.learn.kernel.lean import kernel, kernel_part, kernel_step
 from engine.learn.kernel.terms import Terms, addition_gains, look_up
+from engine.learn.limits import Limit
 
 MAX_GIVEN = 8
 MAX_SETS = 100  # of one size, around one variable
-GIVEN_LIMIT = f"PC reached its limit of holding {MAX_GIVEN} variables fixed in one test."
-SETS_LIMIT = (
-    f"PC reached its limit of {MAX_SETS} ways, of each size, to hold a variable's neighbours fixed: "
-    "it tried the closest neighbours, and may have kept a link that others would explain."
-)
 TABULATED_FREEDOM = 1000
 
 
@@ -157,36 +153,36 @@ def _neighbours(linked: Array, closeness: Array) -> tuple[Array, Array]:
 
 def _skeleton(
     terms: Terms, test: IndependenceTest, closeness: Array, constraints: Constraints
-) -> tuple[Array, int, list[str]]:
+) -> tuple[Array, int, list[Limit]]:
     """The links, the most variables that a test held fixed, and the limits reached."""
     kept = constraints.required | constraints.required.T
     open_ = ~(constraints.forbidden & constraints.forbidden.T) & ~kept
     np.fill_diagonal(open_, False)
-    limits = []
+    limits: list[Limit] = []
     for given in range(MAX_GIVEN + 2):
         neighbours, degrees = _neighbours(open_ | kept, closeness)
         if degrees.max() <= given:
             break
         if given > MAX_GIVEN:
-            limits.append(GIVEN_LIMIT)
+            limits.append("held-fixed")
         elif _thin(terms, test, neighbours, degrees, given, open_):
-            limits.append(SETS_LIMIT)
+            limits.append("neighbour-sets")
     return open_ | kept, max(given - 1, 0), limits
 
 
 def _colliders(
     terms: Terms, test: IndependenceTest, closeness: Array, linked: Array, most_given: int
-) -> tuple[Array, list[str]]:
+) -> tuple[Array, list[Limit]]:
     """Rows (x, z, y) where z is in under half of the sets that separate x and y, surest first."""
     size = len(linked)
     neighbours, degrees = _neighbours(linked, closeness)
     starts = np.concatenate([[0], np.cumsum(degrees + 1)])
     votes = np.zeros((starts[-1], size), np.uint16)
-    limits = []
+    limits: list[Limit] = []
     for v in np.flatnonzero(degrees).tolist():
         around, ballots = neighbours[v, : degrees[v]], votes[starts[v] : starts[v + 1]]
         if _vote(terms, test, v, around, linked, most_given, ballots):
-            limits.append(SETS_LIMIT)
+            limits.append("neighbour-sets")
     x, z = np.nonzero(linked)
     triple, y = np.nonzero(linked[z] & ~linked[x] & (x[:, None] < np.arange(size)))
     x, z = x[triple], z[triple]
@@ -198,7 +194,7 @@ def _colliders(
     return np.column_stack([x, z, y])[ranked[(2 * holding < separating)[ranked]]], limits
 
 
-def pc(terms: Terms, alpha: float, closeness: Array, constraints: Constraints) -> tuple[Array, list[str]]:
+def pc(terms: Terms, alpha: float, closeness: Array, constraints: Constraints) -> tuple[Array, list[Limit]]:
     """The graph, and the limits that were reached. `closeness` ranks pairs by mutual information.
 
     Knowledge directs links first, and a link that it forces into a cycle is dropped. Colliders follow,

@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 from engine.graphs.cpdag import cpdag_of, extend
 from engine.graphs.knowledge import Constraints
 from engine.learn.kernel.entropy import Entropies
-from engine.learn.kernel.scores import MAX_PARENTS, PARENT_LIMIT
+from engine.learn.kernel.scores import MAX_PARENTS
 from engine.learn.learning import learn, warm_up
 from engine.learn.searches import order_mcmc
-from engine.learn.searches.pc import GIVEN_LIMIT, SETS_LIMIT
 from engine.vocabulary import ALGORITHMS
 from tests.engine.graphs.brute_force import arrows, is_dag, obeys, random_dag
 from tests.engine.learn import naive
@@ -123,11 +122,11 @@ def test_limits_that_were_reached_are_reported(monkeypatch):
     entropies = Entropies(naive.linear(hub, rng, exact=True))
     for algorithm in ("ges", "order-bic"):
         learned = learn(entropies, algorithm)
-        assert PARENT_LIMIT in learned.limits
+        assert "parents" in learned.limits
         assert extend(learned.graph, rng).sum(axis=0).max() >= MAX_PARENTS
-    assert set(learn(entropies, "pc").limits) == {SETS_LIMIT, GIVEN_LIMIT}
+    assert set(learn(entropies, "pc").limits) == {"neighbour-sets", "held-fixed"}
 
     easy = Entropies(noisy_sum(rng))
     assert not any(learn(easy, algorithm).limits for algorithm in ALGORITHMS)
     monkeypatch.setattr(order_mcmc, "MAX_ROUNDS", 1)
-    assert learn(easy, "order-bic").limits == (order_mcmc.ROUND_LIMIT,)
+    assert learn(easy, "order-bic").limits == ("rounds",)

@@ -1,0 +1,25 @@
+"""The search over orders, with BIC."""
+
+from engine.learn.learners.declaration import Cost, Found, Learner, Problem
+from engine.messages import Message
+
+ORDER_SEARCH = Message(
+    "OrderMCMC searches over orderings of the variables for the best score, named in brackets."
+)
+
+
+def _search(problem: Problem) -> Found:
+    from engine.learn.kernel.scores import search_score
+    from engine.learn.searches.order_mcmc import order_mcmc
+
+    score = search_score(problem.entropies, "bic", problem.options)
+    return order_mcmc(problem.entropies.canonical.terms, score, problem.known)
+
+
+LEARNER = Learner(
+    name="order-bic",
+    label=Message("OrderMCMC (BIC)"),
+    description=ORDER_SEARCH,
+    search=_search,
+    cost=Cost(0.008, 0.005, real_rows_factor=1.5),
+)

@@ -1,0 +1,21 @@
+"""PC, with G² tests for categories and Fisher's z for continuous data."""
+
+from engine.learn.learners.declaration import Cost, Found, Learner, Problem
+from engine.messages import Message
+
+
+def _search(problem: Problem) -> Found:
+    from engine.learn.searches.pc import pc
+
+    canonical = problem.entropies.canonical
+    return pc(canonical.terms, problem.options.pc_alpha, canonical.pair_gains, problem.known)
+
+
+LEARNER = Learner(
+    name="pc",
+    label=Message("PC"),
+    description=Message("PC removes the links that tests of independence do not support."),
+    search=_search,
+    cost=Cost(0.006, 0.006, real_rows_factor=8),
+    counts_repeats=False,  # its tests would find dependence everywhere
+)
