@@ -1,11 +1,11 @@
 """The commands and their options. An option that is left out takes the specification's default."""
 
 import argparse
-import re
-from pathlib import Path
 from typing import Any, NoReturn
 
 from engine import __version__
+from engine.cli.preparing import add_preparing
+from engine.cli.values import count, path, positive, share
 from engine.vocabulary import ALGORITHMS, METRICS, STRUCTURES
 
 COMMANDS = {
@@ -31,37 +31,12 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"{message[0].upper()}{message[1:]}; see {self.prog} --help.\n")
 
 
-def count(text: str) -> int:
-    """A whole number, as typed: 5000 or 5,000."""
-    if not re.fullmatch(r"\d+|[1-9]\d{0,2}(,\d{3})+", text):
-        raise argparse.ArgumentTypeError(f"write a whole number, with spaces between several, not {text!r}")
-    return int(text.replace(",", ""))
-
-
-def positive(text: str) -> int:
-    if count(text) < 1:
-        raise argparse.ArgumentTypeError("write 1 or more")
-    return count(text)
-
-
-def share(text: str) -> float:
-    """0.8 or 80%."""
-    try:
-        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"write a share such as 0.8 or 80%, not {text!r}") from None
-
-
 def threshold(text: str) -> tuple[str, float]:
     name, equals, value = text.partition("=")
     metric = name.strip().lower().replace("-", "_")
     if not equals or metric not in GOAL_METRICS:
         raise argparse.ArgumentTypeError(f"write METRIC=SHARE with one of {', '.join(GOAL_METRICS)}")
     return metric, share(value)
-
-
-def path(text: str) -> Path:
-    return Path(text).expanduser()
 
 
 def parser() -> Parser:
@@ -96,7 +71,7 @@ def parser() -> Parser:
     _sizes(sub["check"], "the sample's (respondents only) and any what-if", required=("samples",))
     _sizes(sub["extend"], "further")
     for add_options, commands in (
-        (_reading, "plan assess learn inspect"),
+        (add_preparing, "plan assess learn inspect"),
         (_worlds, "plan assess check"),
         (_effort, "plan assess check learn extend"),
         (_trials, "plan assess check extend"),
@@ -123,23 +98,6 @@ def _sizes(command: Parser, whose: str, required: tuple[str, ...] = ()) -> None:
             required=name in required,
             help=f"{whose} numbers of {words}",
         )
-
-
-def _reading(command: Parser) -> None:
-    add = command.add_argument_group("reading and preparing the file").add_argument
-    add("--outcome", metavar="COLUMN", help="the column whose causes matter")
-    add("--columns", nargs="+", metavar="COLUMN", help="use only these")
-    add("--max-columns", type=positive, metavar="N", help="how many to choose from a wide file")
-    add("--cluster-column", metavar="COLUMN", help="the village or other sampling unit; '' for none")
-    add(
-        "--as-is",
-        action="store_true",
-        help="every varying column as categories, with nothing merged or dropped",
-    )
-    add("--continuous", action="store_true", help="treat the variables as numbers, without binning")
-    add("--sheet", metavar="NAME")
-    add("--header-row", type=count, metavar="N", help="the row of column names, from 1; 0 if there is none")
-    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
 
 
 def _worlds(command: Parser) -> None:

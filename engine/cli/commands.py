@@ -9,7 +9,8 @@ from pathlib import Path
 
 from engine.cli import settings
 from engine.cli.display import Display, say
-from engine.cli.settings import Options
+from engine.cli.preparing import prepared
+from engine.cli.values import Options
 from engine.dataset import Dataset
 from engine.datasheet import exports
 from engine.errors import Cancelled, UserError
@@ -32,7 +33,7 @@ def start(options: Options) -> None:
 def inspect(options: Options) -> None:
     from engine.survey.preparing.inspection import describe
 
-    print(json.dumps(describe(*settings.prepared(options)), indent=2))
+    print(json.dumps(describe(*prepared(options)), indent=2))
 
 
 def carry_on(options: Options) -> None:

@@ -4,18 +4,13 @@ import base64
 import io
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
+from engine.cli.preparing import NEED_A_FILE, study_of_file
+from engine.cli.values import Options, given
 from engine.dataset import Dataset
 from engine.errors import UserError
 from engine.learn.options import LearnOptions
 from engine.specification import Goals, Notes, Specification, Worlds
-from engine.survey.choices import Preparation, ReadOptions
-
-if TYPE_CHECKING:
-    from engine.survey.table import Survey
-
-Options = dict[str, Any]  # only those that were given
 
 PLAIN = (
     "variables",
@@ -29,21 +24,8 @@ PLAIN = (
     "resampling",
     "seed",
 )
-NEED_A_FILE = (
-    *ReadOptions.model_fields,
-    "outcome",
-    "columns",
-    "max_columns",
-    "cluster_column",
-    "as_is",
-    "knowledge",
-)
 TAKEN_FROM_DATA = ("levels", "strength", "balance")
 LOGO_PIXELS = 600
-
-
-def given(options: Options, names: Iterable[str]) -> Options:
-    return {name: options[name] for name in names if name in options}
 
 
 def new_study(options: Options) -> tuple[Specification, Dataset | None]:
@@ -63,25 +45,7 @@ def new_study(options: Options) -> tuple[Specification, Dataset | None]:
             )
         return Specification.checked(kind=command, **settings), None
     _refuse(options, TAKEN_FROM_DATA, "is taken from the data file")
-    survey, preparation = prepared(options)
-    if "knowledge" in options:
-        from engine.graphs.knowledge_file import read_knowledge
-
-        labels = {choice.name: survey.named[choice.name].title for choice in preparation.used}
-        settings["knowledge"] = read_knowledge(options["knowledge"], list(labels), labels)
-    return intake.specify(command, survey, preparation, **settings)
-
-
-def prepared(options: Options) -> tuple["Survey", Preparation]:
-    from engine.survey.preparing.proposals import propose
-    from engine.survey.reading.files import read_survey
-
-    survey = read_survey(options["file"], ReadOptions.checked(**given(options, ReadOptions.model_fields)))
-    choices = given(options, ("outcome", "as_is", "continuous", "columns"))
-    preparation = propose(survey, most=options.get("max_columns"), **choices)
-    if "cluster_column" in options:
-        preparation = _clustered_by(survey, preparation, options["cluster_column"])
-    return survey, preparation
+    return study_of_file(options, settings)
 
 
 def revised(spec: Specification, options: Options) -> Specification:
@@ -139,20 +103,6 @@ def _logo(path: Path) -> str:
     except (OSError, Image.DecompressionBombError):
         raise UserError(f"{path} cannot be read as a logo: give a PNG or JPEG image.") from None
     return base64.b64encode(png.getvalue()).decode()
-
-
-def _clustered_by(survey: "Survey", preparation: Preparation, wanted: str) -> Preparation:
-    from engine.survey.preparing.proposals import find_column
-
-    name = find_column(survey, wanted, "cluster").name if wanted else None
-    if name == preparation.cluster:
-        return preparation
-    if name is not None:
-        if name == preparation.outcome:
-            raise UserError(f'"{name}" cannot be both the outcome and the cluster column: choose one.')
-        aside = preparation.choice(name).but(use="excluded", reason="Named as the cluster column.")
-        preparation = preparation.with_choices([aside])
-    return preparation.changed(cluster=name, stratum=None)
 
 
 def _refuse(options: Options, names: Iterable[str], why: str) -> None:
