@@ -8,7 +8,9 @@ named, and their values are worded for the language too:
     Message("Leave out {names:or}.", ...)             a sequence, joined with "and" (the default) or "or"
     Plural("{count} row", "{count} rows", count=n)    the form that the language has for that number
 
-A value may be another message. Any other text is the user's own, and is never translated or parsed.
+`tr` and `tr_plural` take the same arguments and word the message at once, for code that is about to
+show it. A value may be another message. Any other text is the user's own, and is never translated or
+parsed.
 """
 
 import string
@@ -16,11 +18,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
+from dataclasses import dataclass
 from datetime import date
 from numbers import Integral, Real
 from typing import Any, Self
 
 from engine.catalogues import ENGLISH, catalogue, locale_of
+
+KEYWORDS = {"Message": None, "Plural": (1, 2), "tr": None, "tr_plural": (1, 2)}  # for Babel's extraction
 
 _usual_language = ENGLISH
 _passing_language: ContextVar[str | None] = ContextVar("language", default=None)
@@ -86,6 +91,30 @@ class Plural(Message):
 
 
 Text = Message | str  # a plain string is the user's own words, or a message already worded
+
+
+def tr(id: str, /, **arguments: Any) -> str:
+    return str(Message(id, **arguments))
+
+
+def tr_plural(one: str, many: str, /, **arguments: Any) -> str:
+    return str(Plural(one, many, **arguments))
+
+
+@dataclass(frozen=True)
+class Money:
+    """`currency` is as the user typed it, and stands on the side where the language has it."""
+
+    amount: float
+    currency: str
+    decimals: int = 0
+
+    def __str__(self) -> str:
+        number, currency = worded(self.amount, f",.{self.decimals}f"), self.currency.strip()
+        if not locale_of(language()).currency_formats["standard"].pattern.startswith("¤"):
+            return f"{number}\xa0{currency}".strip()
+        # A sign such as $ touches the number, and a code such as KES does not.
+        return f"{currency}\xa0{number}" if currency[-1:].isalpha() else currency + number
 
 
 def worded(value: Any, style: str = "") -> str:

@@ -1,7 +1,7 @@
 """The drawing of the learned network, in parts when one page cannot hold it."""
 
 from collections.abc import Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from functools import lru_cache
 
 import numpy as np
@@ -88,11 +88,14 @@ def _drawing(network: LearnedNetwork, variables: list[int], paper: str) -> Netwo
     )
     layout = _layout(tuple(network.labels[v] for v in variables), edges, *PAGES[paper], extra)
     nodes = tuple(
-        NodeBox((box.x, box.y), box.width, box.height, box.lines, network.labels[v], v == network.outcome)
+        NodeBox((box.x, box.y), box.width, box.height, box.lines, network.labels[v], v == network.outcome, v)
         for v, box in zip(variables, layout.boxes, strict=True)
     )
     links = tuple(
-        routed_link(route, _weight(link), link.directed, _details(network, link))
+        replace(
+            routed_link(route, _weight(link), link.directed, _details(network, link)),
+            ends=(link.source, link.target),
+        )
         for link, route in zip(likely + faint, layout.routes, strict=True)
     )
     threshold = LIKELY if network.resampled else 0.0

@@ -5,7 +5,7 @@ import pytest
 
 from engine import catalogues
 from engine.errors import UserError
-from engine.messages import Message, Plural, speaking
+from engine.messages import Message, Money, Plural, speaking
 from engine.remarks import Remark
 
 FRENCH = """
@@ -62,3 +62,10 @@ def test_a_remark_is_saved_without_its_wording():
     saved = Remark(id="rows", arguments={"count": 2}).model_dump_json()
     wordings = {"rows": Plural("{count} line", "{count} lines")}
     assert str(Remark.model_validate_json(saved).message(wordings)) == "2 lines"
+
+
+def test_a_currency_stands_where_the_language_has_it():
+    amounts = Money(3300, "$"), Money(2.5, "KES", decimals=2), Money(7, "")
+    assert list(map(str, amounts)) == ["$3,300", "KES\xa02.50", "7"]
+    with speaking("fr"):
+        assert list(map(str, amounts)) == ["3\u202f300\xa0$", "2,50\xa0KES", "7"]

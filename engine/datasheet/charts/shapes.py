@@ -88,7 +88,11 @@ class Key:
 
 @dataclass(frozen=True)
 class Plot:
-    """Marks in the axes' coordinates, in drawing order. `height` is that of the axes on paper, in points."""
+    """Marks in the axes' coordinates, in drawing order. `height` is that of the axes on paper, in points.
+
+    `rows` can be clicked: each is a place on the y axis, half a unit either way, and the number of the
+    thing drawn there.
+    """
 
     title: str
     x: Axis
@@ -97,6 +101,7 @@ class Plot:
     legend: tuple[Key, ...] = ()
     height: float = 140.0
     square: bool = False
+    rows: tuple[tuple[float, int], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -109,6 +114,7 @@ class NodeBox:
     lines: tuple[str, ...]
     tip: str = ""
     highlighted: bool = False  # the outcome
+    variable: int = -1
 
 
 @dataclass(frozen=True)
@@ -120,6 +126,7 @@ class RoutedLink:
     arrowhead: tuple[Point, ...]  # a filled polygon; empty when the direction is unknown
     confidence: float
     tip: str = ""
+    ends: tuple[int, int] = (-1, -1)  # the variables, source first
 
 
 @dataclass(frozen=True)
