@@ -5,15 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget, QWizardPage
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget, QWizard, QWizardPage
 
 from engine.errors import UserError
+from engine.messages import Text
 from gui.draft import Draft
 from gui.jobs import Control, Job
 from gui.widgets.busy import BusyStrip
 from gui.widgets.fold import Fold
 from gui.widgets.form import Field
 from gui.widgets.text import ErrorLabel, hint, label
+from gui.widgets.wording import put
 
 
 class Page(QWizardPage):
@@ -25,7 +27,7 @@ class Page(QWizardPage):
 
     help_topic = ""  # a heading in resources/help.md
 
-    def __init__(self, draft: Draft, title: str, purpose: str) -> None:
+    def __init__(self, draft: Draft, title: Text, purpose: Text) -> None:
         super().__init__()
         self.draft = draft
         self.heading = label(title, scale=1.5, bold=True)
@@ -34,7 +36,7 @@ class Page(QWizardPage):
         self.busy = BusyStrip()
         self.busy.stop.clicked.connect(self.stop_job)
         self._job: Job | None = None
-        self.setAccessibleName(title)
+        put(self.setAccessibleName, title)
         content = QWidget()
         self.body = QVBoxLayout(content)
         self.body.setContentsMargins(0, 6, 0, 0)
@@ -72,13 +74,24 @@ class Page(QWizardPage):
         """Take a file that was dropped on the window, or return False to leave it to the wizard."""
         return False
 
+    def reword(self) -> None:
+        """The language has changed: fill again any table or list that holds messages."""
+
+    def name_onward_button(self, text: Text) -> None:
+        """In place of "Next", or of "Finish" on the last page."""
+        put(self._name_onward_button, text)
+
+    def _name_onward_button(self, text: str) -> None:
+        for which in (QWizard.WizardButton.NextButton, QWizard.WizardButton.FinishButton):
+            self.setButtonText(which, text)
+
     @property
     def working(self) -> bool:
         return self._job is not None
 
     def run_job(
         self,
-        text: str,
+        text: Text,
         work: Callable[[Control], Any],
         done: Callable[[Any], object],
         field: str | None = None,
@@ -93,7 +106,7 @@ class Page(QWizardPage):
         job.progressed.connect(self.busy.advance)
         job.ended.connect(self._job_ended)
         job.succeeded.connect(done)
-        job.failed.connect(lambda error: self.show_error(UserError(str(error), error.field or field)))
+        job.failed.connect(lambda error: self.show_error(UserError(error.message, error.field or field)))
         self.busy.begin(text)
         job.start()
         self.completeChanged.emit()
@@ -109,12 +122,12 @@ class Page(QWizardPage):
         self.clear_errors()
         field = next((f for f in self.findChildren(Field) if f.key == error.field and not f.isHidden()), None)
         if field is None:
-            self.error.say(str(error))
+            self.error.say(error.message)
             return
         for fold in self.findChildren(Fold):
             if fold.isAncestorOf(field):
                 fold.button.setChecked(True)
-        field.error.say(str(error))
+        field.error.say(error.message)
         field.input.setFocus(Qt.FocusReason.ShortcutFocusReason)
         QTimer.singleShot(50, field, lambda: self.scroller.ensureWidgetVisible(field))
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from engine.errors import UserError
+from engine.messages import Message
 from engine.specification import Goals
 from engine.vocabulary import METRICS, Metric
 from gui.widgets.inputs import ShareSlider
@@ -19,6 +20,7 @@ MEANINGS: dict[Metric, str] = {
     "v_precision": "Of the meeting causes found, those that are real",
     "wrong_effects": "Of the effects claimed, those that are false or reversed",
 }
+AT_LEAST, AT_MOST = Message("at least {share:.0%}"), Message("at most {share:.0%}")
 CERTAINTY = "How sure you want to be of meeting every ticked goal, like statistical power."
 
 
@@ -38,14 +40,14 @@ class GoalSliders(QWidget):
         self._grid.setVerticalSpacing(4)
         for metric, meaning in MEANINGS.items():
             plain, technical, higher_is_better = METRICS[metric]
-            words, start = ("at least {}%", 0.8) if higher_is_better else ("at most {}%", 0.2)
+            words, start = (AT_LEAST, 0.8) if higher_is_better else (AT_MOST, 0.2)
             self.ticks[metric] = tick = QCheckBox(plain)
             self.sliders[metric] = slider = ShareSlider(f"Goal for {plain.lower()}", start, words)
             self._rows[metric] = self._add_row(tick, slider, f"{meaning} ({technical}).")
             tick.toggled.connect(self._show_ticked)
             tick.clicked.connect(self.changed)
         self.certainty = ShareSlider(
-            "How sure of meeting the goals", Goals().share, "{}% of the time", 50, 99
+            "How sure of meeting the goals", Goals().share, Message("{share:.0%} of the time"), 50, 99
         )
         self._add_row(label("Meet these goals"), self.certainty, CERTAINTY)
         self._offered: tuple[Metric, ...] = tuple(MEANINGS)

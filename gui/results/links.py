@@ -11,6 +11,7 @@ from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox, RoutedLink
 from engine.datasheet.model import Paragraph, Subheading
 from engine.datasheet.network_section_picture import FAINTEST, confidence_text, drawings
 from engine.datasheet.network_sections import network_sections
+from engine.messages import Message
 from gui.plots.network import NetworkCanvas, touches
 from gui.plots.panel import ChartPanel
 from gui.report import Report
@@ -39,7 +40,11 @@ class NetworkTab(QWidget):
         self.variable.currentIndexChanged.connect(self._draw)
         self.canvas.variable_picked.connect(self._pick_variable)
         self.confidence = ShareSlider(
-            "Least confidence of the links shown", LIKELY, "confidence {}% or more", round(FAINTEST * 100), 99
+            "Least confidence of the links shown",
+            LIKELY,
+            Message("confidence {share:.0%} or more"),
+            round(FAINTEST * 100),
+            99,
         )
         self.confidence.changed.connect(self._draw)
         self.table = QTableWidget(0, 2)

@@ -1,8 +1,11 @@
 """The strip that a page shows while it waits for a job."""
 
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
+from engine.messages import Message, Text
+from gui.widgets.buttons import Button
 from gui.widgets.text import label
+from gui.widgets.wording import put
 
 STEPS = 1000
 
@@ -12,8 +15,8 @@ class BusyStrip(QWidget):
         super().__init__()
         self.text = label()
         self.bar = QProgressBar(textVisible=False)
-        self.bar.setAccessibleName("Progress")
-        self.stop = QPushButton("Cancel", autoDefault=False)
+        put(self.bar.setAccessibleName, Message("Progress"))
+        self.stop = Button(Message("Cancel"))
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.text, 1)
@@ -21,7 +24,7 @@ class BusyStrip(QWidget):
         row.addWidget(self.stop)
         self.hide()
 
-    def begin(self, text: str) -> None:
+    def begin(self, text: Text) -> None:
         self.text.setText(text)
         self.bar.setRange(0, 0)
         self.stop.show()

@@ -2,15 +2,43 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QRadioButton, QWidget
+
+from engine.messages import Text
+from gui.widgets.wording import put
 
 
-def button(text: str, pressed: Callable[[], object], name: str = "") -> QPushButton:
-    widget = QPushButton(text, autoDefault=False)
-    widget.setAccessibleName(name)
-    widget.setToolTip(name)
+class Button(QPushButton):
+    def __init__(self, text: Text) -> None:
+        super().__init__(autoDefault=False)
+        self.setText(text)
+
+    def setText(self, text: Text) -> None:
+        put(self._show_words, text)
+
+    def _show_words(self, text: str) -> None:
+        super().setText(text)
+
+
+def button(text: Text, pressed: Callable[[], object], name: Text = "") -> Button:
+    widget = Button(text)
+    put(widget.setAccessibleName, name)
+    put(widget.setToolTip, name)
     widget.clicked.connect(lambda: pressed())
     return widget
+
+
+def tick_box(text: Text, ticked: bool = False) -> QCheckBox:
+    box = QCheckBox()
+    put(box.setText, text)
+    box.setChecked(ticked)
+    return box
+
+
+def radio_button(text: Text) -> QRadioButton:
+    choice = QRadioButton()
+    put(choice.setText, text)
+    return choice
 
 
 def row(*parts: QWidget | None) -> QHBoxLayout:

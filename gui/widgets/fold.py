@@ -3,14 +3,17 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QVBoxLayout, QWidget
 
+from engine.messages import Text
+from gui.widgets.wording import plain, put
+
 
 class Fold(QWidget):
-    def __init__(self, title: str, content: QWidget) -> None:
+    def __init__(self, title: Text, content: QWidget) -> None:
         super().__init__()
         self.content = content
         self.button = QToolButton()
-        self.button.setText(title)
-        self.button.setAccessibleName(title.replace("&", ""))
+        put(self.button.setText, title)
+        put(self.button.setAccessibleName, plain(title))
         self.button.setCheckable(True)
         self.button.setAutoRaise(True)
         self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -3,7 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from gui.widgets.text import ErrorLabel, hint
+from engine.messages import Text
+from gui.widgets.text import ErrorLabel, Label, hint
+from gui.widgets.wording import plain, put
 
 NAME_WIDTH = 190
 
@@ -15,23 +17,23 @@ class Field(QWidget):
     or under them when they are `wide`.
     """
 
-    def __init__(self, key: str, name: str, meaning: str, *inputs: QWidget, wide: bool = False) -> None:
+    def __init__(self, key: str, name: Text, meaning: Text, *inputs: QWidget, wide: bool = False) -> None:
         super().__init__()
         self.key = key
         self.input = inputs[0]
         self.meaning = hint(meaning)
         self.error = ErrorLabel()
-        title = QLabel(name)
+        self.title = title = Label(name, self.input)
         title.setWordWrap(True)
         title.setFixedWidth(NAME_WIDTH)
-        title.setBuddy(self.input)
         row = QHBoxLayout()
         row.setSpacing(6)
         for widget in inputs:
             row.addWidget(widget)
             if not isinstance(widget, QLabel):
-                widget.setAccessibleName(widget.accessibleName() or name.replace("&", ""))
-                widget.setAccessibleDescription(meaning)
+                put(widget.setAccessibleDescription, meaning)
+                if not widget.accessibleName():
+                    put(widget.setAccessibleName, plain(name))
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(2)
@@ -53,7 +55,7 @@ class Form(QWidget):
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setSpacing(8)
 
-    def add(self, key: str, name: str, meaning: str, *inputs: QWidget, wide: bool = False) -> Field:
+    def add(self, key: str, name: Text, meaning: Text, *inputs: QWidget, wide: bool = False) -> Field:
         field = Field(key, name, meaning, *inputs, wide=wide)
         self.rows.addWidget(field)
         return field

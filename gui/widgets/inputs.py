@@ -7,18 +7,21 @@ from typing import Any
 from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
-    QCheckBox,
     QComboBox,
     QGridLayout,
     QHBoxLayout,
-    QLabel,
     QLineEdit,
     QSlider,
     QWidget,
 )
 
 from engine.errors import UserError
+from engine.messages import Message, Text
+from gui.widgets.buttons import tick_box
+from gui.widgets.text import Label
+from gui.widgets.wording import put
 
+PERCENTAGE = Message("{share:.0%}")
 READING_WIDTH = 108  # so that sliders in a column line up
 
 
@@ -34,25 +37,40 @@ def read_number(text: str, key: str) -> float:
     number, understood = QLocale().toDouble("".join(text.split()))
     meant_as_decimal = text.strip().startswith("0" + QLocale().groupSeparator())  # Qt reads 0,050 as 50
     if not understood or meant_as_decimal or not math.isfinite(number):
-        raise UserError(f"Enter a number here, written like {written(2500)} or {written(2.5)}.", key)
+        raise UserError(
+            Message(
+                "Enter a number here, written like {one} or {other}.", one=written(2500), other=written(2.5)
+            ),
+            key,
+        )
     return number
 
 
 def read_whole_number(text: str, key: str) -> int:
     number, understood = QLocale().toLongLong("".join(text.split()))
     if not understood:
-        raise UserError(f"Enter a whole number here, written like {written(12)} or {written(2500)}.", key)
+        raise UserError(
+            Message("Enter one whole number here, written like {example}.", example=written(2500)), key
+        )
     return number
+
+
+def line_edit(name: Text, blank: Text = "") -> QLineEdit:
+    """`blank` shows while it is empty."""
+    edit = QLineEdit()
+    put(edit.setAccessibleName, name)
+    put(edit.setPlaceholderText, blank)
+    return edit
 
 
 class NumberEdit(QLineEdit):
     """Unlike a spin box it never drops a digit: an impossible value stays, and is refused in words."""
 
-    def __init__(self, key: str, value: float | None = None, blank: str = "", name: str = "") -> None:
+    def __init__(self, key: str, value: float | None = None, blank: Text = "", name: Text = "") -> None:
         super().__init__()
         self.key = key
-        self.setPlaceholderText(blank)
-        self.setAccessibleName(name)
+        put(self.setPlaceholderText, blank)
+        put(self.setAccessibleName, name)
         self.setFixedWidth(100)
         self.show_number(value)
 
@@ -71,22 +89,26 @@ class NumberEdit(QLineEdit):
 
 
 class Choice(QComboBox):
-    def __init__(self, options: Mapping[Any, str], name: str = "") -> None:
+    def __init__(self, options: Mapping[Any, Text], name: Text = "") -> None:
         super().__init__()
-        self.setAccessibleName(name)
+        put(self.setAccessibleName, name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.offer(options)
 
-    def offer(self, options: Mapping[Any, str]) -> None:
+    def offer(self, options: Mapping[Any, Text]) -> None:
         """Replace the options without a signal, keeping the choice if it is still there."""
-        chosen = self.currentData()
+        chosen, self._texts = self.currentData(), list(options.values())
         self.blockSignals(True)
         self.clear()
         for value, text in options.items():
-            self.addItem(text, value)
+            self.addItem(str(text), value)
         self.choose(chosen)
         self.blockSignals(False)
+
+    def reword(self) -> None:
+        for place, text in enumerate(self._texts):
+            self.setItemText(place, str(text))
 
     def choose(self, value: Any) -> None:
         self.setCurrentIndex(max(0, self.findData(value)))
@@ -100,14 +122,13 @@ class Ticks(QWidget):
 
     changed = Signal()
 
-    def __init__(self, options: Mapping[Any, str], columns: int) -> None:
+    def __init__(self, options: Mapping[Any, Text], columns: int) -> None:
         super().__init__()
-        self.boxes = {value: QCheckBox(text) for value, text in options.items()}
+        self.boxes = {value: tick_box(text, True) for value, text in options.items()}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setColumnStretch(columns, 1)
         for place, box in enumerate(self.boxes.values()):
-            box.setChecked(True)
             box.toggled.connect(self.changed)
             grid.addWidget(box, *divmod(place, columns))
         self.setFocusProxy(next(iter(self.boxes.values())))
@@ -122,21 +143,26 @@ class _Slider(QSlider):
 
 
 class ShareSlider(QWidget):
-    """A share, shown as a percentage. A share given to `show_share` is kept exactly until it is moved."""
+    """A share, shown as a percentage. A share given to `show_share` is kept exactly until it is moved.
+
+    `words` has a place for the `share`.
+    """
 
     changed = Signal()
 
-    def __init__(self, name: str, share: float, words: str = "{}%", low: int = 0, high: int = 100) -> None:
+    def __init__(
+        self, name: Text, share: float, words: Message = PERCENTAGE, low: int = 0, high: int = 100
+    ) -> None:
         super().__init__()
         self._words = words
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(low, high)
         self.slider.setPageStep(5)
         self.slider.setMinimumWidth(90)
-        self.slider.setAccessibleName(name)
+        put(self.slider.setAccessibleName, name)
         self.setFocusProxy(self.slider)
-        self._reading = QLabel(words.format(100))
-        self._reading.setFixedWidth(max(READING_WIDTH, self._reading.sizeHint().width()))
+        self._reading = Label(words.given(share=1.0))
+        self._reading.setMinimumWidth(max(READING_WIDTH, self._reading.sizeHint().width()))
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.slider, 1)
@@ -149,7 +175,7 @@ class ShareSlider(QWidget):
         self.slider.blockSignals(True)
         self.slider.setValue(round(share * 100))
         self.slider.blockSignals(False)
-        self._reading.setText(self._words.format(f"{share * 100:g}"))
+        self._reading.setText(self._words.given(share=share))
 
     def _moved(self, percent: int) -> None:
         self.show_share(percent / 100)

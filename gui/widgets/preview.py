@@ -2,33 +2,37 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPalette, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
+from engine.messages import Message
 from gui.jobs import Latest
 from gui.paper import page_image
 from gui.widgets.buttons import button, row
+from gui.widgets.text import Label
+from gui.widgets.wording import put
 
 PAGE_INCHES = 8.5  # the wider of A4 and Letter
 MARGIN = 16
+WAITING = Message("Laying out the pages…")
 
 
 class Preview(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._pdf, self.pages, self.page = b"", 0, 0
-        self.sheet = QLabel(
-            "Laying out the pages…", alignment=Qt.AlignmentFlag.AlignCenter, margin=MARGIN // 2
-        )
+        self.sheet = Label()
+        self.sheet.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.sheet.setMargin(MARGIN // 2)
         self._area = QScrollArea(widgetResizable=True)
-        self._area.setAccessibleName("Preview of the PDF")
+        put(self._area.setAccessibleName, Message("Preview of the PDF"))
         self._area.setBackgroundRole(QPalette.ColorRole.Mid)
         self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._area.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self._area.setWidget(self.sheet)
-        self.earlier = button("Previous page", lambda: self.turn_to(self.page - 1))
-        self.later = button("Next page", lambda: self.turn_to(self.page + 1))
-        self.place = QLabel()
+        self.earlier = button(Message("Previous page"), lambda: self.turn_to(self.page - 1))
+        self.later = button(Message("Next page"), lambda: self.turn_to(self.page + 1))
+        self.place = Label()
         self.drawing = Latest(self)
         self.drawing.succeeded.connect(self._show_image)
         layout = QVBoxLayout(self)
@@ -46,16 +50,21 @@ class Preview(QWidget):
         self._area.verticalScrollBar().setValue(0)
         self._draw()
 
+    def reword(self) -> None:
+        self._draw()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._draw()
 
     def _draw(self) -> None:
         self.earlier.setEnabled(self.page > 0)
         self.later.setEnabled(self.page < self.pages - 1)
-        self.place.setText(f"Page {self.page + 1} of {self.pages}" if self.pages else "")
+        self.place.setText(
+            Message("Page {page} of {pages}", page=self.page + 1, pages=self.pages) if self.pages else ""
+        )
         if not self.pages:
             self.drawing.abandon()
-            self.sheet.setText("Laying out the pages…")
+            self.sheet.setText(WAITING)
             return
         pdf, page = self._pdf, self.page
         width = max(100, self._area.viewport().width() - MARGIN) * self.devicePixelRatioF()

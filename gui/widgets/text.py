@@ -4,16 +4,39 @@ import html
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleEvent, QFont
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QWidget
+
+from engine.messages import Text
+from gui.widgets.wording import Wording, put
 
 
-def label(text: str = "", role: str = "", scale: float = 1.0, bold: bool = False) -> QLabel:
+class Label(QLabel):
+    """Plain text, which follows the language."""
+
+    def __init__(self, text: Wording = "", buddy: QWidget | None = None) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        if buddy is not None:
+            self.setBuddy(buddy)
+        self.setText(text)
+
+    def setText(self, text: Wording) -> None:
+        put(self._show_words, text)
+
+    def say(self, text: Wording = "") -> None:
+        """Hidden while there is nothing to say."""
+        self.setText(text)
+        self.setVisible(bool(self.text()))
+
+    def _show_words(self, text: str) -> None:
+        super().setText(text)
+
+
+def label(text: Wording = "", role: str = "", scale: float = 1.0, bold: bool = False) -> Label:
     """A wrapping plain-text label. The roles are those of `theme.style_sheet`."""
-    widget = QLabel()
-    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget = Label(text)
     widget.setWordWrap(True)
     widget.setProperty("role", role)
-    widget.setText(text)
     if bold or scale != 1:
         font = widget.font()
         font.setPointSizeF(font.pointSizeF() * scale)
@@ -22,24 +45,24 @@ def label(text: str = "", role: str = "", scale: float = 1.0, bold: bool = False
     return widget
 
 
-def set_role(widget: QLabel, role: str) -> None:
+def set_role(widget: QWidget, role: str) -> None:
     widget.setProperty("role", role)
     widget.setStyleSheet("* {}")  # makes Qt look at the role again
 
 
-def hint(text: str = "") -> QLabel:
+def hint(text: Wording = "") -> Label:
     return label(text, "hint")
 
 
-def heading(text: str = "") -> QLabel:
+def heading(text: Wording = "") -> Label:
     widget = label(text, scale=1.1, bold=True)
     widget.setContentsMargins(0, 6, 0, 0)
     return widget
 
 
-def tooltip(text: str) -> str:
+def tooltip(text: Text) -> str:
     """Tooltips guess at markup, so pass a user's text through this."""
-    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+    return f"<p style='white-space: pre-wrap'>{html.escape(str(text))}</p>"
 
 
 def caption(text: str) -> str:
@@ -47,18 +70,16 @@ def caption(text: str) -> str:
     return text.replace("&", "&&")
 
 
-class ErrorLabel(QLabel):
-    """One sentence beside its cause. Hidden while there is nothing to say."""
+class ErrorLabel(Label):
+    """One sentence beside its cause."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
         self.setProperty("role", "error")
         self.hide()
 
-    def say(self, message: str = "") -> None:
-        self.setText(message)
-        self.setVisible(bool(message))
-        if message:
+    def say(self, text: Wording = "") -> None:
+        super().say(text)
+        if text:
             QAccessible.updateAccessibility(QAccessibleEvent(self, QAccessible.Event.Alert))

@@ -21,8 +21,8 @@ from gui.widgets.steps import Steps
     [
         ("variables", "600", "from 2 to 500"),
         ("samples", "10", "put the smaller number first"),
-        ("samples", "many", "Enter a whole number"),
-        ("samples", "5.5", "Enter a whole number"),
+        ("samples", "many", "Enter one whole number"),
+        ("samples", "5.5", "Enter one whole number"),
     ],
 )
 def test_an_impossible_size_is_refused_beside_its_field_and_stays(user, field, typed, said):
