@@ -1,0 +1,1 @@
+"""Effects from rows, a design and a time order."""
