@@ -24,7 +24,7 @@ from smoke_user import PATIENCE, User, require, wait_until
 
 FIRST_USE = "Preparing for first use"
 SMALL_RUN = ("--trials", "1", "--structures", "random", "--effort", "quick", "--workers", "2")
-OLD_STUDY = ROOT / "tests" / "engine" / "study" / "saved" / "format-1.cdsheet"
+OLD_STUDY = ROOT / "tests" / "engine" / "study" / "saved" / "format-1" / "assess" / "study.cdsheet"
 
 
 class SmokeTest:
