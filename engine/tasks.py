@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-Result = dict[str, Any]  # JSON values; None stands for an undefined figure
+from engine.messages import Message
+
+Result = Mapping[str, Any]  # JSON values, typed in each analysis's `results`; None is an undefined figure
 Results = Mapping[str, Result]  # by task key; a task that failed for good is absent
 
 
@@ -30,5 +32,5 @@ class Task:
 class Stage:
     """Tasks that can run in any order. Later stages may depend on their results."""
 
-    title: str
+    title: Message
     tasks: Sequence[Task]

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from engine.messages import Message
+
 Algorithm = Literal["pc", "ges", "order-bic", "order-qnml"]
 ALGORITHMS: dict[Algorithm, str] = {
     "pc": "PC",
@@ -11,13 +13,13 @@ ALGORITHMS: dict[Algorithm, str] = {
 }
 
 Structure = Literal["forest-fire", "barabasi-albert", "ic-dag", "small-world", "waxman", "random"]
-STRUCTURES: dict[Structure, str] = {
-    "forest-fire": "Forest fire",
-    "barabasi-albert": "Barabási–Albert",
-    "ic-dag": "IC-DAG",
-    "small-world": "Small world",
-    "waxman": "Waxman",
-    "random": "Uniform random",
+STRUCTURES: dict[Structure, Message] = {
+    "forest-fire": Message("Forest fire"),
+    "barabasi-albert": Message("Barabási–Albert"),
+    "ic-dag": Message("IC-DAG"),
+    "small-world": Message("Small world"),
+    "waxman": Message("Waxman"),
+    "random": Message("Uniform random"),
 }
 PUBLISHED_STRUCTURES: tuple[Structure, ...] = tuple(s for s in STRUCTURES if s != "random")
 
@@ -43,11 +45,11 @@ METRICS: dict[Metric, MetricWords] = {
 EFFECT_METRICS: tuple[Metric, ...] = ("pcor", "wrong_effects")  # defined for categories only
 
 Stress = Literal["hidden-causes", "missing-mcar", "missing-mar", "missing-mnar"]
-STRESSES: dict[Stress, str] = {
-    "hidden-causes": "Hidden common causes",
-    "missing-mcar": "Answers missing completely at random",
-    "missing-mar": "Answers missing depending on other answers",
-    "missing-mnar": "Answers missing depending on themselves",
+STRESSES: dict[Stress, Message] = {
+    "hidden-causes": Message("Hidden common causes"),
+    "missing-mcar": Message("Answers missing completely at random"),
+    "missing-mar": Message("Answers missing depending on other answers"),
+    "missing-mnar": Message("Answers missing depending on themselves"),
 }
 
 Resampling = Literal["bootstrap", "jackknife"]

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from engine import __version__
-from engine.analyses.links import exports as network_files
-from engine.datasheet import tables
+from engine.analyses.registry import ANALYSES
 from engine.errors import UserError
-from engine.output import csv_bytes, write_together
+from engine.output import write_together
 from engine.specification import Specification
 from engine.study.database import journal
 from engine.study.findings import Findings
@@ -18,17 +17,8 @@ from engine.study.store import Study, WouldReplace
 
 RECORD = "run.json"
 PARTIAL = "partial-"  # starts the name of everything exported from an unfinished study
-FORECAST_NAMES = (
-    "datasheet.pdf",
-    "forecast.csv",
-    "stress.csv",
-    "trials.csv",
-    "recommendations.csv",
-    "actual.csv",
-)
-NAMES = tuple(
-    prefix + name for prefix in ("", PARTIAL) for name in (*FORECAST_NAMES, *network_files.FILE_NAMES)
-)
+_OWN_NAMES = ("datasheet.pdf", *(name for analysis in ANALYSES for name in analysis.file_names))
+NAMES = tuple(prefix + name for prefix in ("", PARTIAL) for name in _OWN_NAMES)
 
 
 def export(
@@ -101,28 +91,17 @@ def _contents(study: Study, findings: Findings) -> dict[str, bytes]:
         raise UserError(f"{cause}, so there is nothing to export: run the study again.")
     contents = {}
     if forecast:
-        from engine.analyses.forecast.summary import trial_rows
         from engine.datasheet.compose import compose
         from engine.datasheet.pdf.document import render_pdf
 
-        contents = {
-            "datasheet.pdf": render_pdf(compose(findings)),
-            "forecast.csv": csv_bytes(tables.forecast_rows(forecast), tables.FIGURE_COLUMNS),
-            "stress.csv": csv_bytes(tables.stress_rows(forecast), tables.STRESS_COLUMNS),
-            "trials.csv": csv_bytes(trial_rows(spec, study.results)),
-            "recommendations.csv": csv_bytes(map(tables.recommendation_row, forecast.recommendations)),
-        }
-        if forecast.actual:
-            contents["actual.csv"] = csv_bytes(
-                tables.figure_rows(spec.size, forecast.actual), tables.FIGURE_COLUMNS
-            )
-    if findings.network:
-        contents |= network_files.files(findings.network)
+        contents["datasheet.pdf"] = render_pdf(compose(findings))
+    for analysis, found in findings.parts():
+        contents |= analysis.files(spec, found, study.results)
     return {("" if findings.complete else PARTIAL) + name: data for name, data in contents.items()}
 
 
 def _record(study: Study, findings: Findings, names: list[str], reused: int) -> dict[str, Any]:
-    spec, forecast, network = findings.specification, findings.forecast, findings.network
+    spec = findings.specification
     record: dict[str, Any] = {
         "version": findings.version,
         "exported_by": __version__,
@@ -135,13 +114,11 @@ def _record(study: Study, findings: Findings, names: list[str], reused: int) -> 
         "trials_reused": reused,
         "trials_failed": findings.failed,
     }
-    if forecast:
-        record |= {"algorithm": forecast.algorithm, "recommended_algorithm": forecast.algorithm}
-    if network:
-        record |= {"algorithm": network.algorithm, "learning_cpu_seconds": network.learning_cpu_seconds}
-    record["search_limits"] = sorted(
-        {*(forecast.limits if forecast else ()), *(network.limits if network else ())}
-    )
+    limits: set[str] = set()
+    for analysis, found in findings.parts():
+        record |= analysis.record(found)
+        limits.update(record.pop("search_limits", ()))
+    record["search_limits"] = sorted(limits)
     settings = spec.model_dump(mode="json", exclude={"notes": {"logo"}})
     return {**record, "files": names, "settings": settings}
 

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from engine.analyses.links.findings import Effect, Effects, LearnedNetwork
+from engine.analyses.effects.findings import OddsRatio, OddsRatios
+from engine.analyses.links.findings import LearnedNetwork
 from engine.datasheet.charts import links as charts
 from engine.datasheet.model import Block, Exhibit, Paragraph, Section, Table
 from engine.datasheet.wording import count, listed, percent, shortened
@@ -15,7 +16,7 @@ MOST_NAMED = 3
 SMALLEST_EFFECT = 1.05  # an odds ratio nearer to 1 is not worth a line
 
 
-def effects_section(network: LearnedNetwork, unsound: bool) -> Section | None:
+def effects_section(network: LearnedNetwork, effects: OddsRatios | None, unsound: bool) -> Section | None:
     if network.outcome is None:
         return None
     outcome = f"“{network.labels[network.outcome]}”"
@@ -26,10 +27,10 @@ def effects_section(network: LearnedNetwork, unsound: bool) -> Section | None:
             "left out."
         )
         return Section(TITLE, question, reason, tuple(_neighbours(network, ())))
-    if network.effects is None:
+    if effects is None:
         reason = "Effects are left out, because without resamples their ranges cannot be worked out."
         return Section(TITLE, question, reason, tuple(_neighbours(network, ())))
-    shown = _chosen(network.effects.effects)
+    shown = _chosen(effects.effects)
     caution = Paragraph(
         "These figures assume that there are no hidden causes: nothing outside the data affects both a "
         "variable and the outcome. The ranges cannot allow for a mistake that every resample makes, so the "
@@ -37,16 +38,16 @@ def effects_section(network: LearnedNetwork, unsound: bool) -> Section | None:
         "proof.",
         "warning",
     )
-    blocks = (*_exhibits(network, network.effects, shown), *_neighbours(network, shown), caution)
+    blocks = (*_exhibits(network, effects, shown), *_neighbours(network, shown), caution)
     answer = _answer(network, shown)
     if unsound and any(effect.clear for effect in shown):
         answer += " But in simulations of data like these, many such effects were wrong or ran the other way."
     return Section(TITLE, question, answer, blocks)
 
 
-def _chosen(effects: Sequence[Effect]) -> list[Effect]:
+def _chosen(effects: Sequence[OddsRatio]) -> list[OddsRatio]:
     """The clearest, with each variable's together."""
-    chosen: list[Effect] = []
+    chosen: list[OddsRatio] = []
     taken = Counter[int]()
     for effect in effects:
         sizeable = max(effect.odds_ratio, 1 / effect.odds_ratio) >= SMALLEST_EFFECT
@@ -56,7 +57,7 @@ def _chosen(effects: Sequence[Effect]) -> list[Effect]:
     return sorted(chosen, key=lambda effect: list(taken).index(effect.variable))
 
 
-def _answer(network: LearnedNetwork, shown: Sequence[Effect]) -> str:
+def _answer(network: LearnedNetwork, shown: Sequence[OddsRatio]) -> str:
     if not shown:
         return (
             "No variable was found to have a noticeable effect on the outcome. Effects may exist that "
@@ -80,7 +81,7 @@ def _answer(network: LearnedNetwork, shown: Sequence[Effect]) -> str:
     )
 
 
-def _exhibits(network: LearnedNetwork, effects: Effects, shown: Sequence[Effect]) -> Iterator[Block]:
+def _exhibits(network: LearnedNetwork, effects: OddsRatios, shown: Sequence[OddsRatio]) -> Iterator[Block]:
     if not shown:
         return
     outcomes = {effect.outcome_answer for effect in shown}
@@ -136,7 +137,7 @@ def _exhibits(network: LearnedNetwork, effects: Effects, shown: Sequence[Effect]
     yield Table("The same effects", header, tuple(rows), (4, 3.6, 1.8, 3.3, 1.5, 2.5), "lllrrl", note=note)
 
 
-def _neighbours(network: LearnedNetwork, shown: Sequence[Effect]) -> Iterator[Block]:
+def _neighbours(network: LearnedNetwork, shown: Sequence[OddsRatio]) -> Iterator[Block]:
     """The outcome's direct links that the plot leaves out."""
     plotted = {effect.variable for effect in shown}
     groups: dict[str, list[int]] = {"causes": [], "consequences": [], "unknown": []}

@@ -53,7 +53,11 @@ def network_sections(findings: Findings) -> list[Section]:
     )
     sections = [
         Section(TITLE, QUESTION, _answer(network), blocks),
-        effects_section(network, _unsound(findings, "v_precision") or _unsound(findings, "wrong_effects")),
+        effects_section(
+            network,
+            findings.effects,
+            _unsound(findings, "v_precision") or _unsound(findings, "wrong_effects"),
+        ),
         votes_section(spec, network, findings.complete),
     ]
     return [section for section in sections if section]

@@ -3,17 +3,15 @@
 from pydantic import Field, field_validator
 
 from engine.errors import UserError
+from engine.evaluate.metrics import METRICS, Metric
 from engine.frozen import Frozen
-from engine.vocabulary import (
-    METRICS,
-    Metric,
-)
+from engine.messages import Message
 
 
 class Goals(Frozen):
     """A design is good enough when `share` of the worlds meet every threshold.
 
-    A threshold is a floor, except on `wrong_effects`, where it is a ceiling.
+    A threshold is a floor, or a ceiling on a metric where lower is better.
     """
 
     thresholds: dict[Metric, float] = Field(default={"pcor": 0.8})
@@ -25,6 +23,7 @@ class Goals(Frozen):
     @field_validator("thresholds")
     @classmethod
     def _shares(cls, thresholds: dict[Metric, float]) -> dict[Metric, float]:
-        if not thresholds or "shd" in thresholds or not all(0 <= t <= 1 for t in thresholds.values()):
-            raise UserError("Set at least one goal, as a share from 0 to 1.", "thresholds")
+        goals = {name for name, metric in METRICS.items() if metric.is_goal}
+        if not thresholds or not all(name in goals and 0 <= level <= 1 for name, level in thresholds.items()):
+            raise UserError(Message("Set at least one goal, as a share from 0 to 1."), "thresholds")
         return {metric: thresholds[metric] for metric in METRICS if metric in thresholds}

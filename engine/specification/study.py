@@ -6,22 +6,18 @@ from pydantic import Field, field_validator, model_validator
 
 from engine import limits
 from engine.errors import UserError
+from engine.evaluate.metrics import METRICS, Metric
 from engine.frozen import Frozen
 from engine.graphs.knowledge import Knowledge
 from engine.learn.options import LearnOptions
+from engine.messages import Message
 from engine.specification.goals import Goals
+from engine.specification.kinds import KINDS, KindName
 from engine.specification.notes import Notes
 from engine.specification.question import Question
 from engine.specification.sources import NetworkSource, Profile, SurveySource
 from engine.specification.worlds import Worlds
-from engine.vocabulary import (
-    ALGORITHMS,
-    EFFECT_METRICS,
-    METRICS,
-    Algorithm,
-    Metric,
-    Resampling,
-)
+from engine.vocabulary import ALGORITHMS, Algorithm, Resampling
 
 Effort = Literal["quick", "standard", "thorough"]
 
@@ -40,7 +36,7 @@ class Specification(Frozen):
     it rests on typed characteristics. `learn` only learns the network, with one algorithm.
     """
 
-    kind: Literal["plan", "assess", "learn"]
+    kind: KindName
     variables: tuple[int, ...]
     samples: tuple[int, ...]
     algorithms: tuple[Algorithm, ...] = tuple(ALGORITHMS)
@@ -61,12 +57,34 @@ class Specification(Frozen):
     notes: Notes = Field(default_factory=Notes)
 
     @property
+    def analyses(self) -> tuple[str, ...]:
+        return KINDS[self.kind].analyses
+
+    @property
+    def planning(self) -> bool:
+        """Whether the survey is still to be done, so that every size of the grid is a candidate."""
+        return not KINDS[self.kind].rows_in_hand
+
+    @property
+    def forecasts(self) -> bool:
+        return "forecast" in self.analyses
+
+    @property
+    def assessing(self) -> bool:
+        """Whether the forecast is about rows in hand, at `size`."""
+        return self.forecasts and not self.planning
+
+    @property
+    def learns_network(self) -> bool:
+        return "network" in self.analyses and isinstance(self.source, SurveySource)
+
+    @property
     def size(self) -> Size:
         return Size(self.variables[-1], self.samples[0])
 
     @property
     def metrics(self) -> tuple[Metric, ...]:
-        return tuple(m for m in METRICS if not (self.worlds.continuous and m in EFFECT_METRICS))
+        return tuple(name for name, metric in METRICS.items() if metric.applies(self.worlds.continuous))
 
     @property
     def thresholds(self) -> dict[Metric, float]:
@@ -83,25 +101,38 @@ class Specification(Frozen):
     @classmethod
     def _in_order(cls, chosen: tuple[Algorithm, ...]) -> tuple[Algorithm, ...]:
         if not chosen:
-            raise UserError("Choose at least one learner.", "algorithms")
+            raise UserError(Message("Choose at least one learner."), "algorithms")
         return tuple(algorithm for algorithm in ALGORITHMS if algorithm in chosen)
 
     @model_validator(mode="after")
     def _within_limits(self) -> Self:
-        for field, words, low, high in (
-            ("variables", "variables", 2, limits.MAX_VARIABLES),
-            ("samples", "respondents", limits.MIN_ROWS, limits.MAX_ROWS),
+        for field, refusal, low, high in (
+            (
+                "variables",
+                Message("The number of variables must be from {low} to {high}."),
+                2,
+                limits.MAX_VARIABLES,
+            ),
+            (
+                "samples",
+                Message("The number of respondents must be from {low} to {high}."),
+                limits.MIN_ROWS,
+                limits.MAX_ROWS,
+            ),
         ):
             values = getattr(self, field)
             if not values or values[0] < low or values[-1] > high:
-                raise UserError(f"The number of {words} must be from {low} to {high:,}.", field)
+                raise UserError(refusal.given(low=low, high=high), field)
         if self.variables[-1] * self.samples[-1] > limits.MAX_CELLS:
             raise UserError(
-                f"Variables times respondents is over the limit of {limits.MAX_CELLS:,}: lower one of them.",
+                Message(
+                    "Variables times respondents is over the limit of {limit}: lower one of them.",
+                    limit=limits.MAX_CELLS,
+                ),
                 "samples",
             )
         if self.worlds.continuous and self.algorithms == ("order-qnml",):
-            raise UserError("qNML scores categories only: choose another learner.", "algorithms")
+            raise UserError(Message("qNML scores categories only: choose another learner."), "algorithms")
         return self
 
     @property

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from engine import limits
 from engine.errors import UserError
 from engine.frozen import Frozen
+from engine.messages import Message
 from engine.vocabulary import (
     PUBLISHED_STRUCTURES,
     STRUCTURES,
@@ -16,17 +17,17 @@ from engine.vocabulary import (
 Strength = Literal["unknown", "weak", "moderate", "strong"]
 Balance = Literal["unknown", "even", "uneven", "lopsided"]
 
-STRENGTHS: dict[Strength, str] = {
-    "unknown": "Not sure: try everything from faint to near-certain links",
-    "weak": "Mostly weak: a cause moves an answer from 50% to about 60%, as with attitudes",
-    "moderate": "Moderate: from 50% to about 75%, as schooling does for a clinic birth",
-    "strong": "Mostly strong: from 50% to 90% or more, as electricity does for owning a fridge",
+STRENGTHS: dict[Strength, Message] = {
+    "unknown": Message("Not sure: try everything from faint to near-certain links"),
+    "weak": Message("Mostly weak: a cause moves an answer from 50% to about 60%, as with attitudes"),
+    "moderate": Message("Moderate: from 50% to about 75%, as schooling does for a clinic birth"),
+    "strong": Message("Mostly strong: from 50% to 90% or more, as electricity does for owning a fridge"),
 }
-BALANCES: dict[Balance, str] = {
-    "unknown": "Not sure: try a broad mix",
-    "even": "Mostly even: answers split about equally, like sex or wealth thirds",
-    "uneven": "Uneven: one answer often gets about 70%, like rural residence",
-    "lopsided": "Lopsided: one answer often gets 90% or more, like a rare illness",
+BALANCES: dict[Balance, Message] = {
+    "unknown": Message("Not sure: try a broad mix"),
+    "even": Message("Mostly even: answers split about equally, like sex or wealth thirds"),
+    "uneven": Message("Uneven: one answer often gets about 70%, like rural residence"),
+    "lopsided": Message("Lopsided: one answer often gets 90% or more, like a rare illness"),
 }
 
 
@@ -54,13 +55,19 @@ class Worlds(Frozen):
     def _possible(self) -> Self:
         if not 2 <= self.levels <= limits.MAX_AVERAGE_LEVELS:
             raise UserError(
-                f"An average of {self.levels:g} answers per question is outside the limit: "
-                f"enter from 2 to {limits.MAX_AVERAGE_LEVELS}.",
+                Message(
+                    "An average of {levels} answers per question is outside the limit: "
+                    "enter from 2 to {most}.",
+                    levels=self.levels,
+                    most=limits.MAX_AVERAGE_LEVELS,
+                ),
                 "levels",
             )
         if self.icc > 0 and self.cluster_size < 2:
             raise UserError(
-                "An intra-cluster correlation needs clusters: enter 2 or more respondents per cluster.",
+                Message(
+                    "An intra-cluster correlation needs clusters: enter 2 or more respondents per cluster."
+                ),
                 "cluster_size",
             )
         return self

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
+from engine.analyses.declaration import Analysis
+from engine.analyses.effects.findings import OddsRatios
 from engine.analyses.forecast.findings import Forecast
 from engine.analyses.links.findings import LearnedNetwork
+from engine.analyses.registry import ANALYSES
 from engine.specification import Specification
 
 
@@ -15,5 +19,10 @@ class Findings:
     date: date  # when the study was started
     complete: bool  # a partial result must never be shown as final
     failed: int  # tasks that failed even when retried
-    forecast: Forecast | None  # None for `learn`, or before any trial has finished
-    network: LearnedNetwork | None  # None without the user's own data
+    forecast: Forecast | None = None  # None for `learn`, or before any trial has finished
+    network: LearnedNetwork | None = None  # None without the user's own data
+    effects: OddsRatios | None = None  # None without an outcome, without resamples, or for continuous data
+
+    def parts(self) -> list[tuple[Analysis[Any], Any]]:
+        """Each analysis that has found something, with what it found."""
+        return [(each, found) for each in ANALYSES if (found := getattr(self, each.name)) is not None]

@@ -1,11 +1,11 @@
 """Turn a study's saved results into its findings. No data file is needed."""
 
-from engine.analyses.forecast.summary import forecast
-from engine.analyses.links.summary import learned_network
+from typing import Any
+
+from engine.analyses.registry import analyses_of
 from engine.specification import Specification
 from engine.study.findings import Findings
 from engine.study.revision import check_revision, same_work
-from engine.study.schedule import learns_network
 from engine.study.store import Study
 
 
@@ -15,14 +15,14 @@ def findings(study: Study, specification: Specification | None = None) -> Findin
     check_revision(study.specification, spec)
     complete = study.finished_as is not None and same_work(study.finished_as, spec)
     results = study.results
-    found = None if spec.kind == "learn" else forecast(spec, results)
-    recommended = found.algorithm if found else None
+    found: dict[str, Any] = {}
+    for analysis in analyses_of(spec):
+        found[analysis.name] = analysis.findings(spec, results, found)
     return Findings(
         specification=spec,
         version=study.version,
         date=study.date,
         complete=complete,
         failed=len(study.failed),
-        forecast=found,
-        network=learned_network(spec, results, recommended) if learns_network(spec) else None,
+        **found,
     )

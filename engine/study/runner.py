@@ -154,7 +154,7 @@ class _Run:
                         done += 1
                 if losses >= LOSSES_IN_A_ROW:
                     break
-                self.tick(stage.title, done, len(stage.tasks))
+                self.tick(str(stage.title), done, len(stage.tasks))
         if losses >= LOSSES_IN_A_ROW and number == ATTEMPTS:
             raise UserError(
                 "The workers keep stopping, probably for lack of memory or disk space: "

@@ -9,7 +9,7 @@ from engine.evaluate.interventions import interventions
 from engine.limits import MAX_ROWS
 from engine.simulate.realistic import any_world
 from engine.simulate.sampling import sample
-from tests.engine.analyses.links.running import learned
+from tests.engine.analyses.links.running import effects_found, run, specification
 
 WORLDS, VARIABLES, ROWS, RESAMPLES = 60, 20, 3000, 100
 
@@ -20,7 +20,8 @@ def judged(number, algorithm):
     outcome = most_ancestors(world.dag)
     answers = tuple(tuple(map(str, range(levels))) for levels in world.levels)
     dataset = replace(sample(world, ROWS, number), names=tuple(map(str, range(VARIABLES))), answers=answers)
-    found = learned(dataset, outcome=str(outcome), algorithm=algorithm, resamples=RESAMPLES).effects
+    spec = specification(dataset, str(outcome), algorithm=algorithm, resamples=RESAMPLES)
+    found = effects_found(spec, dataset, run(spec, dataset))
     truth = interventions(world, outcome, number, 100_000)
     for e in found.effects:
         cells = np.ix_([int(e.reference), int(e.answer)], [int(found.reference), int(e.outcome_answer)])

@@ -91,7 +91,7 @@ def round_seconds(spec: Specification) -> float:
     each = sum(trial_seconds(spec, size, conditioned(spec) and size == spec.size) for size in sizes(spec))
     if stressed(spec):
         middling = Size(spec.variables[len(spec.variables) // 2], spec.samples[-1])
-        each += len(STRESSES) * trial_seconds(spec, spec.size if spec.kind == "assess" else middling)
+        each += len(STRESSES) * trial_seconds(spec, spec.size if spec.assessing else middling)
     return each * len(spec.worlds.structure_types)
 
 
@@ -108,8 +108,6 @@ def trial_counts(spec: Specification) -> list[int]:
 
 def expected_seconds(spec: Specification) -> float:
     """CPU seconds for the whole forecast, supposing that it settles two thirds of the way to the cap."""
-    if spec.kind == "learn":
-        return 0.0
     counts = trial_counts(spec)
     known = ALLOWANCES[spec.effort].known if spec.source and spec.source.kind == "network" else 0
     return (counts[0] + 2 * counts[-1]) / 3 * round_seconds(spec) + known * trial_seconds(spec, spec.size)

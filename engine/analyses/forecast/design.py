@@ -15,7 +15,7 @@ FEWER_VARIABLES = (0.5, 0.75)
 
 def conditioned(spec: Specification) -> bool:
     """Whether each world's figures are corrected for how its signals differ from the data's."""
-    return spec.kind == "assess" and anchored(spec)
+    return spec.assessing and anchored(spec)
 
 
 def stressed(spec: Specification) -> bool:
@@ -23,7 +23,7 @@ def stressed(spec: Specification) -> bool:
 
 
 def sizes(spec: Specification) -> list[Size]:
-    if spec.kind == "plan":
+    if spec.planning:
         return [Size(*pair) for pair in product(spec.variables, spec.samples)]
     variables, samples = spec.size
     if not spec.what_if:
@@ -36,9 +36,7 @@ def sizes(spec: Specification) -> list[Size]:
 
 def world_variables(spec: Specification, size: Size) -> int:
     """Realistic worlds lose columns but stay whole behind them; published ones are made smaller."""
-    return (
-        spec.size.variables if spec.kind == "assess" and spec.worlds.kind == "realistic" else size.variables
-    )
+    return spec.size.variables if spec.assessing and spec.worlds.kind == "realistic" else size.variables
 
 
 def trial_key(

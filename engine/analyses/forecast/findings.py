@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.dataset import Array
+from engine.evaluate.metrics import Metric
 from engine.specification import Size
-from engine.vocabulary import Algorithm, Metric, Stress, Structure
+from engine.vocabulary import Algorithm, Stress, Structure
 
 
 @dataclass(frozen=True, eq=False)

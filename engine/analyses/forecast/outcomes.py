@@ -53,7 +53,7 @@ def outcomes_of(spec: Specification, trials: Sequence[Result | None]) -> Outcome
     values = np.full((len(trials), len(learners), len(metrics)), np.nan)
     for world, trial in enumerate(trials):
         if trial:
-            values[world] = [[trial["learners"][a][metric] for metric in metrics] for a in learners]
+            values[world] = [[trial["learners"][a].get(metric) for metric in metrics] for a in learners]
     return Outcomes(values, np.array([trial is not None for trial in trials], bool))
 
 

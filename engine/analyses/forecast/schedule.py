@@ -5,34 +5,36 @@ from collections.abc import Iterator
 from engine.analyses.forecast import design
 from engine.analyses.forecast.cost import (
     ALLOWANCES,
-    expected_seconds,
     trial_counts,
     trial_memory,
     trial_seconds,
 )
 from engine.analyses.forecast.summary import forecast, stress_size
+from engine.messages import Message
 from engine.specification import Size, Specification
 from engine.tasks import Results, Stage, Task
 from engine.vocabulary import STRESSES
 from engine.worlds.choice import SIGNALS_KEY, anchored, world_keys
 
-__all__ = ["expected_seconds", "stages"]
-
 
 def stages(spec: Specification, results: Results) -> Iterator[Stage]:
     if measuring := _measuring(spec):
-        yield Stage("Measuring your data", measuring)
+        yield Stage(Message("Measuring your data"), measuring)
     done, found = 0, None
     for trials in trial_counts(spec):
-        title = "Simulating more worlds, to steady the figures" if done else "Simulating worlds"
+        title = (
+            Message("Simulating more worlds, to steady the figures") if done else Message("Simulating worlds")
+        )
         yield Stage(title, _trials(spec, results, range(done, trials)))
         done, found = trials, forecast(spec, results, trials)
         if found and found.stable:
             break
     if found and design.stressed(spec):
-        yield Stage("Stress tests", _stressed(spec, results, stress_size(spec, found.headline), done))
+        yield Stage(
+            Message("Stress tests"), _stressed(spec, results, stress_size(spec, found.headline), done)
+        )
     if spec.source and spec.source.kind == "network":
-        yield Stage("Learning the known network", _known(spec))
+        yield Stage(Message("Learning the known network"), _known(spec))
 
 
 def _measuring(spec: Specification) -> list[Task]:
@@ -43,7 +45,7 @@ def _measuring(spec: Specification) -> list[Task]:
     size = Size(len(spec.profile.names), spec.profile.rows)
     seconds, memory = trial_seconds(spec, size, with_signals=True), trial_memory(spec, size)
     tasks = [Task(SIGNALS_KEY, measure_signals, (), True, seconds, memory)] if anchored(spec) else []
-    if spec.kind == "assess" and not spec.worlds.continuous:
+    if spec.assessing and not spec.worlds.continuous:
         tasks.append(Task(design.FEATURES_KEY, measure_features, (), True, seconds / 10, memory))
     return tasks
 

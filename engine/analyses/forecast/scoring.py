@@ -6,19 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.analyses.forecast.results import Performance, Scores
 from engine.dataset import Array, Dataset
-from engine.evaluate.effects import effect_recovery
+from engine.evaluate.attempt import Attempt
 from engine.evaluate.interventions import interventions
-from engine.evaluate.parameters import fit
-from engine.evaluate.structure import recovery
-from engine.graphs.cpdag import extend
+from engine.evaluate.metrics import METRICS
 from engine.graphs.dag import topological_order
 from engine.learn.kernel.entropy import Entropies
 from engine.learn.learning import learn, warm_up
 from engine.learn.options import LearnOptions
 from engine.simulate.network import Network
 from engine.simulate.structures import shuffled
-from engine.tasks import Result
 from engine.vocabulary import Algorithm
 from engine.worlds.choice import World
 
@@ -43,30 +41,30 @@ class Examination:
     def entropies(self) -> Entropies:
         return Entropies(self.dataset)
 
-    def learners(self, algorithms: Sequence[Algorithm], options: LearnOptions) -> dict[Algorithm, Result]:
+    def learners(
+        self, algorithms: Sequence[Algorithm], options: LearnOptions
+    ) -> dict[Algorithm, Performance]:
         """The learners share one cache of counts, and the first to need a count pays for it."""
         warm_up()
-        figures: dict[Algorithm, Result] = {}
-        scored: dict[bytes, Result] = {}
+        figures: dict[Algorithm, Performance] = {}
+        scored: dict[bytes, Scores] = {}
         for algorithm in algorithms:
             found = learn(self.entropies, algorithm, options)
             self.graphs[algorithm] = found.graph
             if (same := found.graph.tobytes()) not in scored:
                 scored[same] = self.score(found.graph)
-            figures[algorithm] = scored[same] | {"seconds": found.seconds, "limits": list(found.limits)}
+            figures[algorithm] = {**scored[same], "seconds": found.seconds, "limits": list(found.limits)}
         return figures
 
-    def guess(self) -> Result:
+    def guess(self) -> Scores:
         """The score of a graph with the right shape, whose variables are placed at random."""
         return self.score(shuffled(self.truth, np.random.default_rng([self.world.seed, 3])))
 
-    def score(self, graph: Array) -> Result:
-        figures = recovery(self.truth, graph)
-        if self._true_effects is not None:
-            network = fit(extend(graph, np.random.default_rng(self.world.seed)), self.dataset)
-            learned = interventions(network, self.target, self.world.seed, self.dataset.rows)
-            figures |= effect_recovery(self._true_effects, learned, self.dataset.rows, self.odds_ratio)
-        return {metric: None if math.isnan(value) else float(value) for metric, value in figures.items()}
+    def score(self, graph: Array) -> Scores:
+        dataset, seed = self.dataset, self.world.seed
+        attempt = Attempt(self.truth, graph, dataset, self.target, self._true_effects, self.odds_ratio, seed)
+        figures = {name: m.compute(attempt) for name, m in METRICS.items() if m.applies(dataset.continuous)}
+        return {name: None if math.isnan(figure) else float(figure) for name, figure in figures.items()}
 
     @cached_property
     def _true_effects(self) -> list[Array] | None:

@@ -11,20 +11,14 @@ from engine.analyses.forecast.findings import Recommendation
 from engine.analyses.forecast.monotone import crossing, fitted_shares
 from engine.analyses.forecast.outcomes import Outcomes
 from engine.dataset import Array
+from engine.evaluate.metrics import METRICS, Metric
 from engine.specification import Size, Specification
-from engine.vocabulary import METRICS, Algorithm, Metric
+from engine.vocabulary import Algorithm
 from engine.worlds.choice import clustering
 
 REWEIGHTINGS = 200
 NEAR_TIE = 0.05  # sample sizes this close are told apart by the learners' other figures
 WITHIN_SIGHT = 0.5  # share of worlds
-
-# A learner that claims nothing has no precision. It fails that goal if there was something to find.
-_SOMETHING_TO_FIND: dict[Metric, Metric] = {
-    "skeleton_precision": "skeleton_recall",
-    "v_precision": "v_recall",
-    "wrong_effects": "pcor",
-}
 
 
 class Advice(NamedTuple):
@@ -59,7 +53,7 @@ def advise(spec: Specification, outcomes: Mapping[Size, Outcomes]) -> Advice:
         for row in rows
         for at, samples in enumerate(row.samples)
     }
-    if spec.kind == "assess":
+    if spec.assessing:
         only = _recommend(spec, rows[-1])
         enough = only.status == "met-at-smallest"
         in_hand = only.algorithm if enough else spec.learners[int(_standing(spec, rows[-1], 0).argmax())]
@@ -76,7 +70,7 @@ def judged_and_met(spec: Specification, outcomes: Outcomes) -> tuple[Array, Arra
     missed = judged.copy()
     for metric, threshold in spec.thresholds.items():
         values = outcomes.values[..., spec.metrics.index(metric)]
-        to_find = outcomes.values[..., spec.metrics.index(_SOMETHING_TO_FIND.get(metric, metric))]
+        to_find = outcomes.values[..., spec.metrics.index(METRICS[metric].something_to_find or metric)]
         applies = ~np.isnan(values) | ~np.isnan(to_find)
         reached = (
             values >= threshold - 1e-9 if METRICS[metric].higher_is_better else values <= threshold + 1e-9
@@ -115,12 +109,7 @@ def _standing(spec: Specification, row: _Row, at: int) -> Array:
     outcomes = row.outcomes[at]
     means = np.nan_to_num(outcomes.values[outcomes.ran]).mean(axis=0)
     weights = np.array(
-        [
-            (metric != "shd")
-            * (1 + (metric in spec.thresholds))
-            * (1 if METRICS[metric].higher_is_better else -1)
-            for metric in spec.metrics
-        ]
+        [METRICS[m].is_share * METRICS[m].sign * (1 + (m in spec.thresholds)) for m in spec.metrics]
     )
     shares = np.nan_to_num(row.shares[0, :, at])
     return means @ weights / np.abs(weights).sum() + shares * (shares.max() >= WITHIN_SIGHT)
@@ -171,7 +160,7 @@ def _reachable(spec: Specification, outcomes: Outcomes, learner: int, metric: Me
     """The figure that the stated share of worlds reach; claiming nothing counts as the worst."""
     higher = METRICS[metric].higher_is_better
     values = outcomes.values[:, learner, spec.metrics.index(metric)]
-    to_find = outcomes.values[:, learner, spec.metrics.index(_SOMETHING_TO_FIND.get(metric, metric))]
+    to_find = outcomes.values[:, learner, spec.metrics.index(METRICS[metric].something_to_find or metric)]
     values = np.nan_to_num(values[~np.isnan(values) | ~np.isnan(to_find)], nan=0.0 if higher else 1.0)
     if not values.size:
         return math.nan

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from engine.analyses.forecast.findings import Figures, Recommendation
 from engine.analyses.forecast.sizing import Advice
+from engine.evaluate.metrics import METRICS
 from engine.specification import Size, Specification
 from engine.vocabulary import Algorithm
 
@@ -12,8 +13,8 @@ WIDEST_RATIO = 1.5  # between the ends of a sample size's 90% range
 
 
 def settled(spec: Specification, advice: Advice, figures: Mapping[Size, dict[Algorithm, Figures]]) -> bool:
-    size = spec.size if spec.kind == "assess" else advice.headline.tried
-    shown = [figure for metric, figure in figures[size][advice.algorithm].items() if metric != "shd"]
+    size = spec.size if spec.assessing else advice.headline.tried
+    shown = [figure for metric, figure in figures[size][advice.algorithm].items() if METRICS[metric].is_share]
     steady = all(figure.error <= LARGEST_ERROR for figure in shown if len(figure.values) > figure.undefined)
     return steady and all(map(_pinned_down, advice.recommendations))
 

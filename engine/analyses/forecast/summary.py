@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -14,22 +13,21 @@ from engine.analyses.forecast.outcomes import Outcomes, Place, figures_of, outco
 from engine.analyses.forecast.sizing import advise
 from engine.analyses.forecast.stability import settled
 from engine.analyses.forecast.stress import HIDDEN_SHARE, INCOMPLETE_SHARE
+from engine.evaluate.metrics import Metric
 from engine.evaluate.similarity import cosine
 from engine.specification import Size, Specification
 from engine.tasks import Result, Results
-from engine.vocabulary import STRESSES, Algorithm, Metric, Stress
+from engine.vocabulary import STRESSES, Algorithm, Stress
 from engine.worlds.choice import SIGNALS_KEY, anchored
 
 
 def forecast(spec: Specification, results: Results, trials: int | None = None) -> Forecast | None:
     """From whatever has finished, or from the first `trials` worlds of each structure type."""
-    if spec.kind == "learn":
-        return None
     places = places_run(spec, results, trials or spec.trials)
     by_size = {
         size: found for size in design.sizes(spec) if any(found := trials_at(spec, results, size, places))
     }
-    if not by_size or (spec.kind == "assess" and spec.size not in by_size):
+    if not by_size or (spec.assessing and spec.size not in by_size):
         return None
     outcomes = {size: outcomes_of(spec, found) for size, found in by_size.items()}
     measured = anchored(spec) and SIGNALS_KEY in results
@@ -40,7 +38,7 @@ def forecast(spec: Specification, results: Results, trials: int | None = None) -
     advice = advise(spec, outcomes)
     figures = {size: figures_of(spec, each, places) for size, each in outcomes.items()}
     finished = [trial for found in by_size.values() for trial in found if trial]
-    timed = finished if spec.kind == "plan" else [trial for trial in by_size[spec.size] if trial]
+    timed = finished if spec.planning else [trial for trial in by_size[spec.size] if trial]
     return Forecast(
         figures=figures,
         shares=advice.shares,
@@ -63,35 +61,14 @@ def forecast(spec: Specification, results: Results, trials: int | None = None) -
 
 
 def stress_size(spec: Specification, headline: Recommendation) -> Size:
-    return spec.size if spec.kind == "assess" else headline.tried
-
-
-def trial_rows(spec: Specification, results: Results) -> list[dict[str, Any]]:
-    """Each world's own figures, before any conditioning."""
-    places = places_run(spec, results, spec.trials)
-    return [
-        {
-            "algorithm": algorithm,
-            "variables": size.variables,
-            "samples": size.samples,
-            "structure": place.structure,
-            "trial": place.number,
-            "true_links": trial["true_links"],
-            "max_parents": trial["max_parents"],
-            **{metric: trial["learners"][algorithm][metric] for metric in spec.metrics},
-            "seconds": trial["learners"][algorithm]["seconds"],
-        }
-        for size in design.sizes(spec)
-        for place, trial in zip(places, trials_at(spec, results, size, places), strict=True)
-        if trial
-        for algorithm in spec.learners
-    ]
+    return spec.size if spec.assessing else headline.tried
 
 
 def _chance(spec: Specification, trials: Sequence[Result | None]) -> dict[Metric, float]:
     guesses = [trial["guess"] for trial in trials if trial and "guess" in trial]
     scores = {
-        metric: [guess[metric] for guess in guesses if guess[metric] is not None] for metric in spec.metrics
+        metric: [guess[metric] for guess in guesses if guess.get(metric) is not None]
+        for metric in spec.metrics
     }
     return {metric: float(np.mean(values)) if values else np.nan for metric, values in scores.items()}
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.analyses.forecast.design import conditioned
+from engine.analyses.forecast.results import Features, Scored, Signals, Trial
 from engine.analyses.forecast.scoring import Examination
 from engine.analyses.forecast.stress import complete_interviews, without_common_causes
 from engine.dataset import Dataset
@@ -15,7 +16,6 @@ from engine.learn.kernel.entropy import Entropies
 from engine.simulate.files import read_network
 from engine.simulate.network import Network
 from engine.specification import Size, Specification
-from engine.tasks import Result
 from engine.vocabulary import Stress
 from engine.worlds.choice import World, WorldKey, build_world, clustering, design_effect
 from engine.worlds.signals import signals
@@ -23,18 +23,18 @@ from engine.worlds.signals import signals
 GUESSED_WORLDS = 3  # of each structure type, in which random guessing is scored too
 
 
-def measure_signals(spec: Specification, dataset: Dataset) -> Result:
+def measure_signals(spec: Specification, dataset: Dataset) -> Signals:
     assert spec.profile
     effect = design_effect(spec.profile.cluster_size, spec.profile.icc)
     return signals(dataset, Entropies(dataset), {}, spec.learning, _outcome(spec), effect)
 
 
-def measure_features(spec: Specification, dataset: Dataset) -> Result:
+def measure_features(spec: Specification, dataset: Dataset) -> Features:
     entropies, concentrations = meta_features(dataset)
     return {"entropies": entropies.round(5).tolist(), "concentrations": concentrations.round(5).tolist()}
 
 
-def run_trial(spec: Specification, key: WorldKey, size: Size) -> Result:
+def run_trial(spec: Specification, key: WorldKey, size: Size) -> Trial:
     """Where `size` has fewer variables than the world, a random few are dropped, never the target."""
     world = build_world(spec, key)
     kept = None
@@ -43,14 +43,14 @@ def run_trial(spec: Specification, key: WorldKey, size: Size) -> Result:
         drawn = np.random.default_rng([world.seed, 1]).permutation(others)
         kept = np.sort(np.append(drawn[: size.variables - 1], world.target))
     examination = Examination(world, world.sample(size.samples), _odds_ratio(spec), kept)
-    result: Result = {
+    result: Trial = {
         "true_links": int(examination.truth.sum()),
         "max_parents": int(examination.truth.sum(axis=0).max()),
         "learners": examination.learners(spec.learners, spec.learning),
     }
     if key.number < GUESSED_WORLDS:
         result["guess"] = examination.guess()
-    if spec.kind == "assess" and spec.profile and size == spec.size:
+    if spec.assessing and spec.profile and size == spec.size:
         dataset = examination.dataset
         if not dataset.continuous:
             result["features"] = measure_features(spec, dataset)
@@ -67,7 +67,7 @@ def run_trial(spec: Specification, key: WorldKey, size: Size) -> Result:
     return result
 
 
-def run_stressed(spec: Specification, key: WorldKey, samples: int, stress: Stress) -> Result:
+def run_stressed(spec: Specification, key: WorldKey, samples: int, stress: Stress) -> Scored:
     world = build_world(spec, key)
     dataset, kept = world.sample(samples), None
     rng = np.random.default_rng([world.seed, 2])
@@ -79,7 +79,7 @@ def run_stressed(spec: Specification, key: WorldKey, samples: int, stress: Stres
     return {"learners": examination.learners(spec.learners, spec.learning)}
 
 
-def run_known(spec: Specification, dataset: Dataset, number: int) -> Result:
+def run_known(spec: Specification, dataset: Dataset, number: int) -> Scored:
     """What is really recovered from a known network, on a fresh sample of the dataset's size."""
     assert spec.source
     network = _known_network(spec.source.path, spec.source.checksum)

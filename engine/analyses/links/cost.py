@@ -17,7 +17,6 @@ REAL_ROWS_FACTOR: dict[Algorithm, float] = {  # real answers are more entangled 
     "order-bic": 1.5,
     "order-qnml": 1.5,
 }
-EFFECTS_SECONDS = (0.004, 0.004)  # for one resample of 40 variables: fixed, and for each 5,000 rows
 
 
 class Allowance(NamedTuple):
@@ -51,11 +50,7 @@ def one_search(spec: Specification, algorithm: Algorithm, rows: int) -> float:
 
 
 def one_resample(spec: Specification, algorithm: Algorithm) -> float:
-    seconds = DRAWING_SECONDS + REAL_ROWS_FACTOR[algorithm] * search_seconds(spec, algorithm, spec.size)
-    if spec.profile and spec.profile.outcome is not None and not spec.worlds.continuous:
-        fixed, by_rows = EFFECTS_SECONDS
-        seconds += (fixed + by_rows * spec.size.samples / 5000) * spec.size.variables / 40
-    return seconds
+    return DRAWING_SECONDS + REAL_ROWS_FACTOR[algorithm] * search_seconds(spec, algorithm, spec.size)
 
 
 def calibration_size(spec: Specification, algorithm: Algorithm) -> CalibrationSize | None:
@@ -64,7 +59,7 @@ def calibration_size(spec: Specification, algorithm: Algorithm) -> CalibrationSi
     Resamples and worlds shrink in turn, then the rows are halved. A study never has more resamples
     than the user's own data get, nor more worlds than a fixed number of trials gives the forecast.
     """
-    if spec.kind != "assess" or not spec.resamples:
+    if not spec.assessing or not spec.resamples:
         return None
     allowance = ALLOWANCES[spec.effort]
     worlds = min(allowance.worlds, (spec.trials or allowance.worlds) * len(spec.worlds.structure_types))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.dataset import Array, Dataset
+from engine.evaluate.chi_squared import normal_score
 from engine.learn.kernel.entropy import Entropies
 from engine.simulate.clusters import measured_icc
 from engine.tasks import Result
@@ -28,7 +29,7 @@ class Evidence(NamedTuple):
     inflation: Array
     freedom: Array
 
-    def saved(self) -> Result:
+    def saved(self) -> dict[str, list[float]]:
         return {name: np.round(values, 1).tolist() for name, values in self._asdict().items()}
 
     @classmethod
@@ -47,20 +48,15 @@ def evidence_for_links(dataset: Dataset, entropies: Entropies, dag: Array) -> Ev
         if not dataset.continuous:
             configurations *= levels[parents].prod()
             configurations[parents] /= levels[parents]
-        for scores, known, strata in ((alone, (), 1.0), (given, tuple(parents.tolist()), configurations)):
+        for scores, known, tables in ((alone, (), 1.0), (given, tuple(parents.tolist()), configurations)):
             statistic = 2 * np.abs(entropies.parent_gains(child, known)) / inflation[child]
-            scores[child] = normal_score(statistic, np.minimum(strata * freedom[child], dataset.rows))
+            score = normal_score(statistic, np.minimum(tables * freedom[child], dataset.rows))
+            scores[child] = np.minimum(score, LARGEST_SCORE)
     np.fill_diagonal(alone, 0)
     detour = np.array([np.minimum(row, alone).max(axis=1) for row in np.maximum(alone, 0)])
     pairs = np.triu_indices(dataset.variables, 1)
     weaker, stronger = np.minimum(given, given.T), np.maximum(given, given.T)
     return Evidence(*(matrix[pairs] for matrix in (alone, weaker, stronger, detour, inflation, freedom)))
-
-
-def normal_score(statistic: Array, freedom: Array) -> Array:
-    """Wilson and Hilferty's normal approximation to a chi-squared statistic."""
-    variance = 2 / (9 * freedom)
-    return np.minimum((np.cbrt(statistic / freedom) - 1 + variance) / np.sqrt(variance), LARGEST_SCORE)
 
 
 def chance_inflation(dataset: Dataset) -> Array:

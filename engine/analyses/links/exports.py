@@ -3,7 +3,6 @@
 import io
 import json
 import re
-from dataclasses import asdict
 from itertools import combinations
 from typing import Any
 
@@ -18,17 +17,11 @@ Row = dict[str, Any]
 
 GRAPH_COLUMNS = ("from", "to", "kind")
 LINK_COLUMNS = ("from", "to", "forward", "backward", "undirected", "absent", "confidence", "shown_as")
-EFFECT_COLUMNS = (
-    *("variable", "answer", "reference", "outcome", "outcome_answer", "outcome_reference"),
-    *("odds_ratio", "low", "high", "cause_share", "direction_known"),
-)
-FILE_NAMES = ("graph.csv", "links.csv", "ensemble.csv", "effects.csv", "network.bif", "network.graphml")
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def files(network: LearnedNetwork) -> dict[str, bytes]:
-    """Those of `FILE_NAMES` that this network has."""
     written = {
         "graph.csv": csv_bytes(graph_rows(network), GRAPH_COLUMNS),
         "network.graphml": graphml_bytes(network),
@@ -36,8 +29,6 @@ def files(network: LearnedNetwork) -> dict[str, bytes]:
     if network.resampled:
         written["links.csv"] = csv_bytes(link_rows(network), LINK_COLUMNS)
         written["ensemble.csv"] = csv_bytes(ensemble_rows(network), GRAPH_COLUMNS)
-    if network.effects:
-        written["effects.csv"] = csv_bytes(effect_rows(network), EFFECT_COLUMNS)
     if bif := bif_bytes(network):
         written["network.bif"] = bif
     return written
@@ -69,22 +60,6 @@ def link_rows(network: LearnedNetwork) -> list[Row]:
             "shown_as": shown[a, b],
         }
         for a, b in sorted(shown, key=lambda pair: -resampled.confidence[pair])
-    ]
-
-
-def effect_rows(network: LearnedNetwork) -> list[Row]:
-    found = network.effects
-    if found is None:
-        return []
-    return [
-        asdict(effect)
-        | {figure: float(f"{getattr(effect, figure):.3g}") for figure in ("odds_ratio", "low", "high")}
-        | {
-            "variable": network.names[effect.variable],
-            "outcome": network.names[found.outcome],
-            "outcome_reference": found.reference,
-        }
-        for effect in found.effects
     ]
 
 

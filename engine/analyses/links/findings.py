@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from engine.dataset import Array
 from engine.vocabulary import Algorithm, Resampling
 
@@ -59,37 +61,6 @@ class Resampled:
     def votes(self, a: int, b: int) -> Votes:
         shares = float(self.arrows[a, b]), float(self.arrows[b, a]), float(self.lines[a, b])
         return Votes(*shares, absent=round(1 - sum(shares), 12) + 0.0)
-
-
-@dataclass(frozen=True)
-class Effect:
-    """The odds of `outcome_answer` when everyone is given `answer` rather than `reference`.
-
-    The odds are against the outcome's own reference answer. `odds_ratio` is the median of the
-    resamples in which the variable is a cause. `low` to `high` holds 95% of all the resamples,
-    counting as 1 those in which it is not.
-    """
-
-    variable: int
-    answer: str
-    reference: str
-    outcome_answer: str
-    odds_ratio: float
-    low: float
-    high: float
-    cause_share: float  # of resamples whose network makes the variable a cause of the outcome
-    direction_known: bool  # False: networks that fit equally well disagree on whether it is a cause
-
-    @property
-    def clear(self) -> bool:
-        return self.direction_known and not self.low <= 1 <= self.high
-
-
-@dataclass(frozen=True)
-class Effects:
-    outcome: int
-    reference: str  # the outcome's answer that the odds are against
-    effects: tuple[Effect, ...]  # clearest first; empty when nothing leads to the outcome
 
 
 @dataclass(frozen=True)
@@ -156,10 +127,17 @@ class LearnedNetwork:
     limits: tuple[str, ...]  # search limits reached, in words
     links: tuple[Link, ...]  # most confident first; pictures and tables both draw on these
     resampled: Resampled | None
-    effects: Effects | None  # None without an outcome, without resamples, or for continuous data
     calibration: Calibration | None
     tables: Tables | None  # None for continuous data, or when a table is too large to write
 
     @property
     def likely_links(self) -> tuple[Link, ...]:
         return tuple(link for link in self.links if link.likely)
+
+    @property
+    def likely_graph(self) -> Array:
+        """The likely links as they are drawn, with an undirected one set both ways."""
+        graph = np.zeros_like(self.graph)
+        for link in self.likely_links:
+            graph[link.source, link.target], graph[link.target, link.source] = True, not link.directed
+        return graph

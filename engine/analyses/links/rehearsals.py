@@ -7,11 +7,11 @@ import numpy as np
 from engine.analyses.links.calibration import METHODS
 from engine.analyses.links.relearning import relearn
 from engine.analyses.links.resampling import resampled_rows
+from engine.analyses.links.results import RehearsalBatch
 from engine.analyses.links.votes import packed
 from engine.learn.kernel.entropy import Entropies
 from engine.learn.learning import learn
 from engine.specification import Specification
-from engine.tasks import Result
 from engine.vocabulary import Algorithm
 from engine.worlds.choice import WorldKey, build_world
 
@@ -20,25 +20,32 @@ STREAM = 602
 
 def rehearse(
     spec: Specification, algorithm: Algorithm, key: WorldKey, rows: int, resamples: int, first: int, stop: int
-) -> Result:
+) -> RehearsalBatch:
     """Resamples `first` to `stop` - 1 of `resamples`, by both methods. The first batch adds the truth.
 
     The team's knowledge is left out, since it is not true of a simulated world.
     """
     world = build_world(spec, key)
     dataset = world.sample(rows)
-    result: Result = {"first": first, "rows": rows, "resamples": resamples}
-    if first == 0:
-        single = learn(Entropies(dataset), algorithm, spec.learning).graph
-        result |= {"variables": dataset.variables, "truth": packed(world.dag), "single": packed(single)}
+    graphs = {}
     for stream, method in enumerate(METHODS):
         place = [spec.seed, STREAM, zlib.crc32(world_name(key).encode()), stream]
         draws = (
             resampled_rows(dataset, method, np.random.default_rng([*place, n])) for n in range(first, stop)
         )
-        result[method] = [
+        graphs[method] = [
             packed(relearn(dataset, each, method, algorithm, spec.learning)[0]) for each in draws
         ]
+    result = RehearsalBatch(
+        first=first,
+        rows=rows,
+        resamples=resamples,
+        bootstrap=graphs["bootstrap"],
+        jackknife=graphs["jackknife"],
+    )
+    if first == 0:
+        single = learn(Entropies(dataset), algorithm, spec.learning).graph
+        result.update({"variables": dataset.variables, "truth": packed(world.dag), "single": packed(single)})
     return result
 
 

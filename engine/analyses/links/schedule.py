@@ -7,6 +7,7 @@ from engine.analyses.links.cost import LARGEST_BATCH, calibration_size, one_resa
 from engine.analyses.links.keys import calibration_prefix, resamples_prefix, single_key
 from engine.analyses.links.rehearsals import rehearse, world_name
 from engine.analyses.links.searches import resampled_searches, single_search
+from engine.messages import Message
 from engine.specification import Specification
 from engine.tasks import Results, Stage, Task
 from engine.vocabulary import Algorithm
@@ -21,7 +22,7 @@ def stages(
     memory = trial_memory(spec, spec.size)
     seconds = one_resample(spec, algorithm)
     single = Task(single_key(algorithm), single_search, (algorithm,), True, seconds, memory)
-    yield Stage("Learning the network", [single])
+    yield Stage(Message("Learning the network"), [single])
     if not spec.resamples or single.key not in results:
         return
     prefix = resamples_prefix(algorithm, spec.resampling)
@@ -29,9 +30,9 @@ def stages(
         Task(f"{prefix}{a}-{b}", resampled_searches, (algorithm, a, b), True, (b - a) * seconds, memory)
         for a, b in _batches(spec.resamples, seconds)
     ]
-    yield Stage("Learning it again from resamples", tasks)
+    yield Stage(Message("Learning it again from resamples"), tasks)
     if tasks := _rehearsals(spec, algorithm, look_alikes, memory):
-        yield Stage("Checking the votes on simulated worlds", tasks)
+        yield Stage(Message("Checking the votes on simulated worlds"), tasks)
 
 
 def expected_seconds(spec: Specification) -> float:

@@ -4,10 +4,10 @@ import time
 
 import numpy as np
 
-from engine.analyses.links.effects import compared_answers, resample_effects
 from engine.analyses.links.evidence import evidence_for_links
 from engine.analyses.links.relearning import relearn
 from engine.analyses.links.resampling import cluster_count, resampled_rows
+from engine.analyses.links.results import ResampleBatch, SingleSearch
 from engine.analyses.links.tables import saved_tables
 from engine.analyses.links.votes import packed
 from engine.dataset import Dataset
@@ -15,18 +15,12 @@ from engine.graphs.cpdag import extend
 from engine.learn.kernel.entropy import Entropies
 from engine.learn.learning import learn
 from engine.specification import Specification
-from engine.tasks import Result
 from engine.vocabulary import Algorithm
 
 SINGLE_STREAM, RESAMPLE_STREAM = 600, 601  # keep these random numbers apart from the study's others
 
 
-def outcome_of(spec: Specification, dataset: Dataset) -> int | None:
-    """The variable on which effects are measured. Continuous data have no odds ratios."""
-    return None if spec.profile is None or dataset.continuous else spec.profile.outcome
-
-
-def single_search(spec: Specification, dataset: Dataset, algorithm: Algorithm) -> Result:
+def single_search(spec: Specification, dataset: Dataset, algorithm: Algorithm) -> SingleSearch:
     """One search of all the rows, and all else that must be known when the data are gone."""
     constraints = spec.knowledge.constraints(dataset.names)
     start = time.process_time()
@@ -44,28 +38,19 @@ def single_search(spec: Specification, dataset: Dataset, algorithm: Algorithm) -
         "limits": list(learned.limits),
         "evidence": evidence_for_links(dataset, entropies, dag).saved(),
         "tables": None if dataset.continuous else saved_tables(dag, dataset),
-        "compared": None if outcome_of(spec, dataset) is None else compared_answers(dataset),
     }
 
 
 def resampled_searches(
     spec: Specification, dataset: Dataset, algorithm: Algorithm, first: int, stop: int
-) -> Result:
+) -> ResampleBatch:
     """Resamples `first` to `stop` - 1. Each has its own random numbers, so batching changes nothing."""
     constraints = spec.knowledge.constraints(dataset.names)
-    outcome = outcome_of(spec, dataset)
-    compared = [] if outcome is None else compared_answers(dataset)
-    graphs, effects, limits = [], [], set[str]()
+    graphs, limits = [], set[str]()
     for number in range(first, stop):
         rng = np.random.default_rng([spec.seed, RESAMPLE_STREAM, number])
         rows = resampled_rows(dataset, spec.resampling, rng)
         graph, reached = relearn(dataset, rows, spec.resampling, algorithm, spec.learning, constraints)
         graphs.append(packed(graph))
         limits.update(reached)
-        if outcome is not None:
-            if spec.resampling == "jackknife":
-                # Estimates from 90% samples vary a third as much as those from new surveys would.
-                rows = resampled_rows(dataset, "bootstrap", rng)
-            dag, sample = extend(graph, rng, constraints), dataset.take_rows(rows)
-            effects.append(resample_effects(graph, dag, sample, outcome, compared, number))
-    return {"first": first, "graphs": graphs, "effects": effects, "limits": sorted(limits)}
+    return {"first": first, "graphs": graphs, "limits": sorted(limits)}

@@ -2,22 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from engine.analyses.links.calibration import saved_calibration
 from engine.analyses.links.confidence import Search, link_confidence
-from engine.analyses.links.effects import effects_across
 from engine.analyses.links.evidence import Evidence
-from engine.analyses.links.findings import LIKELY, Effects, LearnedNetwork, Link, Resampled
+from engine.analyses.links.findings import LIKELY, LearnedNetwork, Link, Resampled
 from engine.analyses.links.keys import by_resample, resamples_prefix, single_key, under
 from engine.analyses.links.resampling import FEWEST_CLUSTERS
 from engine.analyses.links.tables import full_tables
 from engine.analyses.links.votes import ensemble, highest_votes, tally, unpacked, without_cycles
 from engine.dataset import Array
-from engine.graphs.dag import ancestors
-from engine.graphs.knowledge import Constraints, Knowledge
+from engine.graphs.knowledge import Constraints
 from engine.specification import Specification, SurveySource
 from engine.tasks import Result, Results
 from engine.vocabulary import ALGORITHMS, Algorithm
@@ -46,15 +43,11 @@ def learned_network(
     graph = unpacked(single["graph"], len(names))
     constraints = spec.knowledge.constraints(names) or Constraints(*np.zeros((2, *graph.shape), bool))
     outcome = spec.profile.outcome if spec.profile else None
-    resampled = effects = None
-    drawn = likely = graph
+    resampled = None
+    drawn = graph
     if graphs := by_resample(batches, "graphs", spec.resamples):
         resampled = _resampled(spec, algorithm, single, graphs, constraints)
         drawn = _drawn(graph, resampled, constraints)
-        likely = drawn & (resampled.confidence >= LIKELY)
-    if outcome is not None and (estimates := by_resample(batches, "effects", spec.resamples)):
-        effects = effects_across(estimates, outcome, single["compared"], answers, likely)
-        effects = _plausible(effects, names, likely, spec.knowledge)
     return LearnedNetwork(
         algorithm=algorithm,
         names=names,
@@ -67,20 +60,9 @@ def learned_network(
         limits=tuple(dict.fromkeys(limit for each in (single, *batches) for limit in each["limits"])),
         links=_links(drawn, graph, resampled, constraints.required),
         resampled=resampled,
-        effects=effects,
         calibration=saved_calibration(algorithm, results) if resampled else None,
         tables=single["tables"] and full_tables(single["tables"]),
     )
-
-
-def _plausible(effects: Effects, names: Sequence[str], likely: Array, knowledge: Knowledge) -> Effects:
-    """Only variables from which the picture may lead to the outcome, and that do not come after it.
-
-    Resamples have false links of their own, and a path can go back in time through a variable in no tier.
-    """
-    possible, later = ancestors(likely)[:, effects.outcome], knowledge.after(names[effects.outcome])
-    kept = (e for e in effects.effects if possible[e.variable] and names[e.variable] not in later)
-    return replace(effects, effects=tuple(kept))
 
 
 def _resampled(

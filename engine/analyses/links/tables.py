@@ -5,15 +5,15 @@ import math
 import numpy as np
 
 from engine.analyses.links.findings import Tables
+from engine.analyses.links.results import SavedTable
 from engine.dataset import Array, Dataset
 from engine.simulate.network import parents_of
-from engine.tasks import Result
 
 FEWEST_RESPONDENTS = 3  # a smaller count could point to one person
 LARGEST_TABLE = 250_000  # cells
 
 
-def saved_tables(dag: Array, dataset: Dataset) -> list[Result] | None:
+def saved_tables(dag: Array, dataset: Dataset) -> list[SavedTable] | None:
     """Each variable's parents, overall shares, and the rows that differ from those. None if too large."""
     families = list(enumerate(parents_of(dag)))
     if any(math.prod(dataset.levels[[*own, child]].tolist()) > LARGEST_TABLE for child, own in families):
@@ -21,7 +21,7 @@ def saved_tables(dag: Array, dataset: Dataset) -> list[Result] | None:
     return [_saved_table(dataset, child, own) for child, own in families]
 
 
-def _saved_table(dataset: Dataset, child: int, parents: tuple[int, ...]) -> Result:
+def _saved_table(dataset: Dataset, child: int, parents: tuple[int, ...]) -> SavedTable:
     """Counts of 0, 1 and 2 look alike: each stands as one respondent, or fewer if fewer are expected."""
     family = [*parents, child]
     shape = dataset.levels[family]
@@ -45,7 +45,7 @@ def _shares(counts: Array) -> Array:
     return np.round(counts / counts.sum(axis=-1, keepdims=True), 7)
 
 
-def full_tables(saved: list[Result]) -> Tables:
+def full_tables(saved: list[SavedTable]) -> Tables:
     tables = []
     for family in saved:
         configurations = math.prod(len(saved[parent]["overall"]) for parent in family["parents"])

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.analyses.links.results import Packed
 from engine.dataset import Array
 from engine.graphs.dag import ancestors
-
-Packed = list[int]  # a graph as it is saved
 
 
 class Tally(NamedTuple):

@@ -47,7 +47,7 @@ def overview(outlook: Outlook, algorithm: Algorithm) -> Plot:
 
 
 def under_stress(outlook: Outlook, tests: StressTests, metric: Metric, algorithm: Algorithm) -> Plot:
-    cases = {"No stress": tests.baseline, **{STRESSES[s]: found for s, found in tests.stressed.items()}}
+    cases = {"No stress": tests.baseline, **{str(STRESSES[s]): found for s, found in tests.stressed.items()}}
     goal, chance = outlook.spec.thresholds.get(metric, math.nan), outlook.chance(metric, tests.size)
     rows = [
         Row(label, metric, found.get(algorithm, {}).get(metric, NO_FIGURE), goal, chance)

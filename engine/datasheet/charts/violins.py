@@ -31,7 +31,7 @@ def by_learner(outlook: Outlook, metric: Metric) -> Plot:
 
 def by_structure(outlook: Outlook, metric: Metric, algorithm: Algorithm) -> Plot:
     whole = outlook.figure(metric, algorithm=algorithm)
-    groups = [(STRUCTURES[s], _part(whole, s), False) for s in outlook.spec.worlds.structure_types]
+    groups = [(str(STRUCTURES[s]), _part(whole, s), False) for s in outlook.spec.worlds.structure_types]
     return _violins(outlook, metric, groups)
 
 

@@ -19,7 +19,9 @@ def stress_tests(outlook: Outlook) -> Section | None:
     if tests is None:
         return None
     baseline = tests.baseline.get(outlook.algorithm, {})
-    cases = {STRESSES[stress]: found.get(outlook.algorithm, {}) for stress, found in tests.stressed.items()}
+    cases = {
+        str(STRESSES[stress]): found.get(outlook.algorithm, {}) for stress, found in tests.stressed.items()
+    }
 
     def median(figures: Figures, metric: Metric) -> float:
         return figures.get(metric, NO_FIGURE).median

@@ -115,11 +115,11 @@ def _world_facts(spec: Specification) -> list[tuple[str, str]]:
     if profile is None and worlds.kind == "realistic":
         mix = "Not known, so a broad mix was simulated"
         facts.append(
-            ("Strength of effects", mix if worlds.strength == "unknown" else STRENGTHS[worlds.strength])
+            ("Strength of effects", mix if worlds.strength == "unknown" else str(STRENGTHS[worlds.strength]))
         )
         if not worlds.continuous:
             facts.append(
-                ("Balance of answers", mix if worlds.balance == "unknown" else BALANCES[worlds.balance])
+                ("Balance of answers", mix if worlds.balance == "unknown" else str(BALANCES[worlds.balance]))
             )
     sampling = "Respondents are taken to be independent, with no clusters"
     size, icc = clustering(spec)

@@ -60,7 +60,10 @@ def _simulation(spec: Specification, forecast: Forecast, complete: bool) -> list
     ]
     return [
         ("Worlds", _worlds(spec)),
-        ("Structure types", ", ".join(STRUCTURES[structure] for structure in spec.worlds.structure_types)),
+        (
+            "Structure types",
+            ", ".join(str(STRUCTURES[structure]) for structure in spec.worlds.structure_types),
+        ),
         ("Variables", "; ".join(f"{n:,}" for n in sorted({size.variables for size in forecast.figures}))),
         ("Respondents", "; ".join(f"{n:,}" for n in sorted({size.samples for size in forecast.figures}))),
         ("Trials", f"{worlds} at each size ({effort}), {stopping}"),

@@ -16,7 +16,16 @@ from engine.datasheet.network_sections import network_headline, network_sections
 from engine.datasheet.pdf.document import render_pdf
 from engine.study.findings import Findings
 from engine.worlds.choice import look_alikes
-from tests.engine.analyses.links.running import ROWS, chain, collider, independent, run, specification, survey
+from tests.engine.analyses.links.running import (
+    ROWS,
+    chain,
+    collider,
+    effects_found,
+    independent,
+    run,
+    specification,
+    survey,
+)
 from tests.engine.datasheet.made_up import assess_findings
 
 
@@ -24,7 +33,8 @@ def findings_of(columns, **settings):
     dataset = columns if isinstance(columns, Dataset) else survey(columns)
     spec = specification(dataset, trials=1, **settings)
     results = run(spec, dataset, look_alikes=look_alikes(spec, {}))
-    return Findings(spec, "1", date(2026, 1, 1), True, 0, None, learned_network(spec, results))
+    effects = effects_found(spec, dataset, results)
+    return Findings(spec, "1", date(2026, 1, 1), True, 0, None, learned_network(spec, results), effects)
 
 
 def blocks(section, kind):
@@ -77,7 +87,7 @@ def test_a_chain_is_reported_as_direction_cannot_be_told():
 
 def test_independent_columns_give_a_full_datasheet_that_says_no_links_were_found():
     found = findings_of(independent(), kind="assess", outcome="A", resamples=10)
-    sheet = compose(replace(assess_findings(), network=found.network))
+    sheet = compose(replace(assess_findings(), network=found.network, effects=found.effects))
     pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(render_pdf(sheet))]
     assert "No links were found" in pages[0]
     assert "No variable was found" in "".join(pages)
@@ -95,10 +105,12 @@ def test_a_clear_effect_is_named():
 
 
 def test_a_poor_forecast_casts_doubt_only_on_effects_that_are_claimed():
-    network = findings_of(collider(), outcome="A", resamples=100, algorithm="pc").network
-    assert "many such effects were wrong" in effects_section(network, unsound=True).answer
-    vague = replace(network.effects, effects=tuple(replace(e, low=0.5) for e in network.effects.effects))
-    answer = effects_section(replace(network, effects=vague), unsound=True).answer
+    found = findings_of(collider(), outcome="A", resamples=100, algorithm="pc")
+    assert (
+        "many such effects were wrong" in effects_section(found.network, found.effects, unsound=True).answer
+    )
+    vague = replace(found.effects, effects=tuple(replace(e, low=0.5) for e in found.effects.effects))
+    answer = effects_section(found.network, vague, unsound=True).answer
     assert answer.startswith("No effect is clear") and "such effects" not in answer
 
 

@@ -5,7 +5,8 @@ import pytest
 
 from engine.analyses.forecast import cost, design
 from engine.analyses.forecast.conditioning import _misfit
-from engine.analyses.forecast.summary import forecast, trial_rows
+from engine.analyses.forecast.exports import trial_rows
+from engine.analyses.forecast.summary import forecast
 from engine.simulate.realistic import Columns, realistic_gaussian, realistic_network
 from engine.simulate.recipe import TRAITS, Recipe
 from engine.simulate.sampling import sample

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 
+from engine.analyses.effects.analysis import EFFECTS
 from engine.analyses.links.schedule import stages
 from engine.analyses.links.summary import learned_network
 from engine.dataset import Dataset, Design
@@ -60,11 +61,26 @@ def specification(dataset, outcome=None, kind="learn", algorithm="ges", resample
 def run(spec, dataset, algorithm=None, look_alikes=()):
     """The results as they would come back from a saved study."""
     results = {}
-    for stage in stages(spec, algorithm or spec.learners[0], look_alikes, results):
+    return completed(
+        stages(spec, algorithm or spec.learners[0], look_alikes, results), spec, dataset, results
+    )
+
+
+def completed(schedule, spec, dataset, results):
+    for stage in schedule:
         for task in stage.tasks:
             result = task.function(spec, *[dataset] * task.uses_data, *task.arguments)
             results[task.key] = json.loads(json.dumps(result, allow_nan=False))
     return results
+
+
+def effects_found(spec, dataset, results):
+    """After the links' own `results`."""
+    earlier = {"network": learned_network(spec, results)}
+    if not EFFECTS.applies(spec):
+        return None
+    completed(EFFECTS.stages(spec, results, earlier), spec, dataset, results)
+    return EFFECTS.findings(spec, results, earlier)
 
 
 def learned(columns, **settings):

@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.analyses.links.analysis import LINKS
 from engine.analyses.links.bif import distinct_words
-from engine.analyses.links.exports import FILE_NAMES, files
+from engine.analyses.links.exports import files
 from tests.engine.analyses.links.running import ROWS, chain, collider, learned
 
 NAMES = ["age <b>5 & over", "vegetable1", "=1+1", "Âge", "âge", "उम्र", "table", 'a "b"\n// {c}\x07']
@@ -67,11 +68,9 @@ def test_links_csv_has_each_pair_once_and_no_formula(network):
 
 
 def test_the_other_tables(network):
-    assert set(files(network)) == set(FILE_NAMES)
+    assert set(files(network)) == set(LINKS.file_names)
     for name in ("graph.csv", "ensemble.csv"):
         assert [row["kind"] for row in table(network, name)] == ["directed"] * 2 + ["undirected"] * 2
-    effect = next(row for row in table(network, "effects.csv") if row["variable"] == NAMES[0])
-    assert (effect["answer"], effect["reference"], effect["outcome"]) == (">=5", "<5", "vegetable1")
 
 
 @given(st.lists(st.text('aA_2 <=-.,;(){}|/"é', max_size=4), max_size=12))

@@ -46,7 +46,6 @@ def test_a_chain_has_no_direction(algorithm):
 def test_independent_columns_have_no_links(algorithm):
     network = learned(independent(), algorithm=algorithm, outcome="A")
     assert not network.likely_links
-    assert network.effects.effects == ()
 
 
 @EVERY_LEARNER
@@ -56,8 +55,6 @@ def test_an_answer_given_once_breaks_nothing(algorithm, outcome):
     columns["Z"][0] = columns["A"][1] = 2
     network = learned(columns, algorithm=algorithm, outcome=outcome)
     assert relations(network) == {"Z>A", "Y>A"}
-    assert "2" not in {answer for e in network.effects.effects for answer in (e.answer, e.outcome_answer)}
-    assert all(0 < e.low <= e.odds_ratio <= e.high < np.inf for e in network.effects.effects)
     assert b"nan" not in b"".join(files(network).values())
 
 
@@ -71,7 +68,6 @@ def test_no_arrow_enters_the_first_tier(algorithm, tiers):
     for into_age in (network.graph, resampled.arrows, resampled.lines, resampled.ensemble):
         assert not into_age[:, 1].any()
     assert network.tables.parents[1] == ()
-    assert network.effects.effects == ()
 
 
 @EVERY_LEARNER
@@ -91,7 +87,7 @@ def test_without_resamples_only_the_single_search_runs():
     network = learned_network(spec, results)
     assert list(results) == ["links/ges/single"]
     assert relations(network) == {"Z>A", "Y>A"}
-    assert network.resampled is network.effects is network.links[0].confidence is None
+    assert network.resampled is network.links[0].confidence is None
     assert network.learning_cpu_seconds > 0
 
 

@@ -3,17 +3,34 @@ import math
 import numpy as np
 import pytest
 
-from engine.analyses.links.effects import compared_answers
+from engine.analyses.effects.estimation import compared_answers
 from engine.graphs.knowledge import Knowledge
-from tests.engine.analyses.links.running import chain, coin, learned, survey
+from tests.engine.analyses.links.running import (
+    ROWS,
+    chain,
+    coin,
+    collider,
+    effects_found,
+    independent,
+    run,
+    specification,
+    survey,
+)
 
 
 def odds(share):
     return share / (1 - share)
 
 
-def effects_of(network):
-    return {network.names[effect.variable]: effect for effect in network.effects.effects}
+def learned(columns, **settings):
+    dataset = survey(columns)
+    spec = specification(dataset, **settings)
+    return dataset.names, effects_found(spec, dataset, run(spec, dataset))
+
+
+def effects_of(found):
+    names, ratios = found
+    return {names[effect.variable]: effect for effect in ratios.effects}
 
 
 def confounded(rows=4000):
@@ -75,3 +92,16 @@ def test_nothing_later_than_the_outcome_is_reported_as_its_cause():
     assert set(effects_of(learned(chain(), outcome="C"))) == {"A", "B"}
     knowledge = Knowledge(tiers=[[], ["C"], ["A"]])
     assert set(effects_of(learned(chain(), outcome="C", knowledge=knowledge))) == {"B"}
+
+
+def test_nothing_has_an_effect_on_an_unrelated_or_first_outcome():
+    assert not effects_of(learned(independent(), outcome="A"))
+    assert not effects_of(learned(collider(), outcome="A", knowledge=Knowledge(tiers=[["A"]])))
+
+
+def test_an_answer_given_once_is_not_compared():
+    columns = collider() | {"once": np.arange(ROWS) == 7}
+    columns["Z"][0] = columns["A"][1] = 2
+    effects = learned(columns, outcome="A")[1].effects
+    assert {answer for e in effects for answer in (e.answer, e.outcome_answer)} == {"1"}
+    assert all(0 < e.low <= e.odds_ratio <= e.high < np.inf for e in effects)

@@ -1,0 +1,59 @@
+"""All that a study needs to know about an analysis."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, Generic, TypeVar
+
+from engine.specification import Specification
+from engine.tasks import Results, Stage
+
+Found = TypeVar("Found")
+Earlier = Mapping[str, Any]  # the findings of the analyses before this one, by name
+
+PRESENTATION = frozenset({"goals", "notes"})  # settings that no task reads
+EXTENT = frozenset({"variables", "samples", "trials", "effort", "what_if", "stress", "resamples"})
+
+
+class Analysis(ABC, Generic[Found]):
+    """A declaration imports its kernels inside its methods, so that the first window opens quickly."""
+
+    name: ClassVar[str]  # also its field in a study's findings
+    needs: ClassVar[tuple[str, ...]] = ()  # the analyses whose results its own are built on
+    key_prefixes: ClassVar[tuple[str, ...]]  # of its tasks
+    file_names: ClassVar[tuple[str, ...]]  # all that it may write
+    # Beside those that only add tasks or change no result. Any other setting, changed, undoes its results.
+    unaffected_by: ClassVar[frozenset[str]] = frozenset()
+
+    def applies(self, spec: Specification) -> bool:
+        """Given that the kind of study has it, and that all it needs applies."""
+        return True
+
+    @abstractmethod
+    def stages(self, spec: Specification, results: Results, earlier: Earlier) -> Iterator[Stage]:
+        """Lazy: `results` holds a stage's results before the next is drawn."""
+
+    @abstractmethod
+    def expected_seconds(self, spec: Specification) -> float:
+        """CPU seconds on the reference machine."""
+
+    @abstractmethod
+    def findings(self, spec: Specification, results: Results, earlier: Earlier) -> Found | None:
+        """From saved results alone. None until enough has finished."""
+
+    @abstractmethod
+    def files(self, spec: Specification, found: Found, results: Results) -> dict[str, bytes]:
+        """Those of `file_names` that these findings have."""
+
+    def record(self, found: Found) -> dict[str, Any]:
+        """Its part of run.json."""
+        return {}
+
+    def found_in(self, earlier: Earlier) -> Found | None:
+        return earlier.get(self.name)
+
+    def basis(self, spec: Specification) -> dict[str, Any]:
+        """The settings on which the meaning of its results depends."""
+        settings = spec.model_dump(mode="json", exclude=set(PRESENTATION | EXTENT | self.unaffected_by))
+        if settings["source"]:
+            del settings["source"]["path"]  # the checksum says which data, wherever they are now
+        return settings | {"size": None if spec.planning else spec.size}

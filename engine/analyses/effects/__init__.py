@@ -1,0 +1,1 @@
+"""What changes the outcome, and by how much."""

@@ -1,0 +1,21 @@
+"""What the tasks about effects save."""
+
+from typing import TypedDict
+
+from engine.vocabulary import Algorithm, Resampling
+
+
+class ResampleRatios(TypedDict):
+    ratios: dict[str, list[float]]  # log odds ratios, by the number of each of the outcome's causes
+    certain: list[int]  # causes in every DAG of the resample's class
+    related: list[int]  # may be causes or effects
+
+
+class RatioBatch(TypedDict):
+    first: int
+    compared: list[list[int]]  # each variable's reference answer, then the others
+    resamples: list[ResampleRatios]
+
+
+def ratios_prefix(algorithm: Algorithm, method: Resampling) -> str:
+    return f"effects/{algorithm}/{method}/"

@@ -1,0 +1,47 @@
+"""The forecast: what an analysis of such a survey recovers in simulated worlds."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from engine.analyses.declaration import Analysis, Earlier
+from engine.analyses.forecast.findings import Forecast
+from engine.specification import Specification
+from engine.tasks import Results, Stage
+from engine.vocabulary import STRESSES
+
+
+class ForecastAnalysis(Analysis[Forecast]):
+    name = "forecast"
+    key_prefixes = ("signals", "features", "trial/", "known/", *(f"{stress}/" for stress in STRESSES))
+    file_names = ("forecast.csv", "stress.csv", "trials.csv", "recommendations.csv", "actual.csv")
+    unaffected_by = frozenset({"knowledge", "question", "resampling"})
+
+    def stages(self, spec: Specification, results: Results, earlier: Earlier) -> Iterator[Stage]:
+        from engine.analyses.forecast.schedule import stages
+
+        return stages(spec, results)
+
+    def expected_seconds(self, spec: Specification) -> float:
+        from engine.analyses.forecast.cost import expected_seconds
+
+        return expected_seconds(spec)
+
+    def findings(self, spec: Specification, results: Results, earlier: Earlier) -> Forecast | None:
+        from engine.analyses.forecast.summary import forecast
+
+        return forecast(spec, results)
+
+    def files(self, spec: Specification, found: Forecast, results: Results) -> dict[str, bytes]:
+        from engine.analyses.forecast.exports import files
+
+        return files(spec, found, results)
+
+    def record(self, found: Forecast) -> dict[str, Any]:
+        return {
+            "algorithm": found.algorithm,
+            "recommended_algorithm": found.algorithm,
+            "search_limits": list(found.limits),
+        }
+
+
+FORECAST = ForecastAnalysis()

@@ -1,0 +1,29 @@
+"""What the forecast's tasks save."""
+
+from typing import Any, NotRequired, TypedDict
+
+from engine.evaluate.metrics import Metric
+from engine.vocabulary import Algorithm
+
+Scores = dict[Metric, float | None]  # None is undefined; a study may be older than a metric, and lack it
+Performance = dict[
+    str, Any
+]  # a learner's `Scores`, its CPU "seconds", and the ids of the "limits" it reached
+Signals = dict[str, float]
+
+
+class Features(TypedDict):
+    entropies: list[float]
+    concentrations: list[float]
+
+
+class Scored(TypedDict):
+    learners: dict[Algorithm, Performance]
+
+
+class Trial(Scored):
+    true_links: int
+    max_parents: int
+    guess: NotRequired[Scores]  # in the first few worlds
+    features: NotRequired[Features]  # these two, at the size of the user's own data
+    signals: NotRequired[Signals]

@@ -1,0 +1,37 @@
+"""One learned graph beside the truth, from which every metric is computed."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.dataset import Array, Dataset
+from engine.evaluate.effects import effect_recovery
+from engine.evaluate.interventions import interventions
+from engine.evaluate.parameters import fit
+from engine.evaluate.structure import recovery
+from engine.graphs.cpdag import extend
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """What several metrics share is worked out once, when the first of them asks."""
+
+    truth: Array  # a DAG
+    graph: Array  # as learned from `dataset`
+    dataset: Dataset
+    target: int
+    true_effects: list[Array] | None  # from `interventions`; None for continuous data
+    odds_ratio: float | None  # the smallest true effect that counts, or None for the paper's rule
+    seed: int
+
+    @cached_property
+    def structure(self) -> dict[str, float]:
+        return recovery(self.truth, self.graph)
+
+    @cached_property
+    def odds_ratios(self) -> dict[str, float]:
+        assert self.true_effects is not None
+        network = fit(extend(self.graph, np.random.default_rng(self.seed)), self.dataset)
+        learned = interventions(network, self.target, self.seed, self.dataset.rows)
+        return effect_recovery(self.true_effects, learned, self.dataset.rows, self.odds_ratio)

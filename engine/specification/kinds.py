@@ -1,0 +1,17 @@
+"""The kinds of study."""
+
+from typing import Literal, NamedTuple
+
+KindName = Literal["plan", "assess", "learn"]
+
+
+class Kind(NamedTuple):
+    analyses: tuple[str, ...]  # by name; each runs where it applies
+    rows_in_hand: bool  # or else the survey is still to be done, and any file is a pilot
+
+
+KINDS: dict[KindName, Kind] = {
+    "plan": Kind(("forecast",), rows_in_hand=False),
+    "assess": Kind(("forecast", "network", "effects"), rows_in_hand=True),
+    "learn": Kind(("network", "effects"), rows_in_hand=True),
+}
