@@ -6,7 +6,8 @@ from typing import Any, NoReturn
 from engine import __version__
 from engine.cli.preparing import add_preparing
 from engine.cli.values import count, path, positive, share
-from engine.vocabulary import ALGORITHMS, METRICS, STRUCTURES
+from engine.learn.learners import LEARNERS
+from engine.vocabulary import METRICS, STRUCTURES
 
 COMMANDS = {
     "plan": "how many respondents and variables a new survey needs",
@@ -60,7 +61,7 @@ def parser() -> Parser:
     )
     sub["check"].add_argument("network", type=path, help="a BIF, XMLBIF or NET file")
     sub["check"].add_argument("--outcome", metavar="VARIABLE", help="the variable whose causes matter")
-    sub["learn"].add_argument("--algorithm", choices=ALGORITHMS, required=True)
+    sub["learn"].add_argument("--algorithm", choices=LEARNERS, required=True)
     for name in ("learn", "inspect"):
         sub[name].add_argument("file", type=path, help="delimited text, Excel, ODS, Stata or SPSS")
     for name in ("resume", "extend", "export", "reproduce"):
@@ -104,7 +105,7 @@ def _worlds(command: Parser) -> None:
     add = command.add_argument_group("simulated worlds").add_argument
     add("--worlds", choices=("realistic", "published"), help="default: realistic")
     add("--structures", nargs="+", choices=STRUCTURES, metavar="TYPE", help=f"any of {' '.join(STRUCTURES)}")
-    add("--algorithms", nargs="+", choices=ALGORITHMS, metavar="NAME", help=f"any of {' '.join(ALGORITHMS)}")
+    add("--algorithms", nargs="+", choices=LEARNERS, metavar="NAME", help=f"any of {' '.join(LEARNERS)}")
     add("--levels", type=float, metavar="MEAN", help="answers per question, without data (default 3)")
     add("--strength", choices=("unknown", "weak", "moderate", "strong"), help="of the links, without data")
     add("--balance", choices=("unknown", "even", "uneven", "lopsided"), help="of the answers, without data")

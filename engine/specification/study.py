@@ -9,6 +9,7 @@ from engine.errors import UserError
 from engine.evaluate.metrics import METRICS, Metric
 from engine.frozen import Frozen
 from engine.graphs.knowledge import Knowledge
+from engine.learn.learners import LEARNERS, Algorithm, suited_to
 from engine.learn.options import LearnOptions
 from engine.messages import Message
 from engine.specification.goals import Goals
@@ -17,7 +18,7 @@ from engine.specification.notes import Notes
 from engine.specification.question import Question
 from engine.specification.sources import NetworkSource, Profile, SurveySource
 from engine.specification.worlds import Worlds
-from engine.vocabulary import ALGORITHMS, Algorithm, Resampling
+from engine.vocabulary import Resampling
 
 Effort = Literal["quick", "standard", "thorough"]
 
@@ -39,7 +40,7 @@ class Specification(Frozen):
     kind: KindName
     variables: tuple[int, ...]
     samples: tuple[int, ...]
-    algorithms: tuple[Algorithm, ...] = tuple(ALGORITHMS)
+    algorithms: tuple[Algorithm, ...] = tuple(LEARNERS)
     learning: LearnOptions = Field(default_factory=LearnOptions)
     worlds: Worlds = Field(default_factory=Worlds)
     goals: Goals = Field(default_factory=Goals)
@@ -102,7 +103,11 @@ class Specification(Frozen):
     def _in_order(cls, chosen: tuple[Algorithm, ...]) -> tuple[Algorithm, ...]:
         if not chosen:
             raise UserError(Message("Choose at least one learner."), "algorithms")
-        return tuple(algorithm for algorithm in ALGORITHMS if algorithm in chosen)
+        for name in chosen:
+            if name not in LEARNERS:
+                unknown = Message("There is no learner called “{name}”: choose {known:or}.")
+                raise UserError(unknown.given(name=name, known=list(LEARNERS)), "algorithms")
+        return tuple(algorithm for algorithm in LEARNERS if algorithm in chosen)
 
     @model_validator(mode="after")
     def _within_limits(self) -> Self:
@@ -131,11 +136,12 @@ class Specification(Frozen):
                 ),
                 "samples",
             )
-        if self.worlds.continuous and self.algorithms == ("order-qnml",):
-            raise UserError(Message("qNML scores categories only: choose another learner."), "algorithms")
+        if not self.learners:
+            unsuited = Message("{learner} takes categories only: choose another learner.")
+            raise UserError(unsuited.given(learner=LEARNERS[self.algorithms[0]].label), "algorithms")
         return self
 
     @property
     def learners(self) -> tuple[Algorithm, ...]:
         """The chosen algorithms that suit the kind of data."""
-        return tuple(a for a in self.algorithms if not (self.worlds.continuous and a == "order-qnml"))
+        return tuple(a for a in self.algorithms if a in suited_to(self.worlds.continuous))

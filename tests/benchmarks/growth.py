@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from engine.learn.kernel.entropy import Entropies
+from engine.learn.learners import LEARNERS
 from engine.learn.learning import learn
 from engine.simulate.published import published_network
 from engine.simulate.sampling import sample
-from engine.vocabulary import ALGORITHMS
 
 SIZES = [(40, 10**power) for power in range(3, 7)] + [
     (variables, 10_000) for variables in (20, 100, 250, 500)
@@ -21,7 +21,8 @@ def main():
         for structure in STRUCTURES:
             network = published_network(structure, variables, 3, 20, None, np.random.default_rng(0))
             dataset = sample(network, samples, 0)
-            for algorithm, name in ALGORITHMS.items():
+            for algorithm, learner in LEARNERS.items():
+                name = str(learner.label)
                 entropies = Entropies(dataset)
                 seconds = learn(entropies, algorithm).seconds
                 counted = entropies.canonical.terms.cache.written[0]

@@ -20,10 +20,10 @@ import pandas as pd
 from engine.evaluate.structure import recovery
 from engine.graphs.cpdag import cpdag_of
 from engine.learn.kernel.entropy import Entropies
+from engine.learn.learners import LEARNERS
 from engine.learn.learning import learn
 from engine.simulate.files import read_network
 from engine.simulate.sampling import sample
-from engine.vocabulary import ALGORITHMS
 
 ROWS = 5000
 BNLEARN = {
@@ -99,7 +99,8 @@ def compare(path, peers, seed):
     network = read_network(path)
     order = np.random.default_rng(seed).permutation(len(network.dag))
     dataset, truth = sample(network, ROWS, seed).take_variables(order), network.dag[np.ix_(order, order)]
-    for algorithm, name in ALGORITHMS.items():
+    for algorithm, learner in LEARNERS.items():
+        name = str(learner.label)
         learned = learn(Entropies(dataset), algorithm)
         yield name, recovery(truth, learned.graph)["shd"], learned.seconds
     columns = {f"v{v}": codes for v, codes in enumerate(dataset.values) if np.ptp(codes)}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from engine.vocabulary import ALGORITHMS
+from engine.learn.learners import LEARNERS
 from tests.benchmarks.metered import metered
 
 VARIABLES = range(30, 61, 5)
@@ -30,7 +30,8 @@ def print_tables(folder):
         print(f"\n{metric}\n\n| Variables | Learner |", *(f"{samples:,} |" for samples in SAMPLES))
         print("|---" * (2 + len(SAMPLES)) + "|")
         for variables in VARIABLES[::2]:
-            for algorithm, name in ALGORITHMS.items():
+            for algorithm, learner in LEARNERS.items():
+                name = str(learner.label)
                 row = (f"{text[metric, variables, algorithm, samples]} |" for samples in SAMPLES)
                 print(f"| {variables} | {name} |", *row)
 

@@ -2,7 +2,8 @@
 
 from typing import TypedDict
 
-from engine.vocabulary import Algorithm, Resampling
+from engine.learn.learners import Algorithm
+from engine.vocabulary import Resampling
 
 
 class ResampleRatios(TypedDict):

@@ -6,10 +6,10 @@ from engine.analyses.effects.estimation import resampled_ratios
 from engine.analyses.effects.results import ratios_prefix
 from engine.analyses.forecast.cost import trial_memory
 from engine.analyses.links.keys import resamples_prefix, under
+from engine.learn.learners import Algorithm
 from engine.messages import Message
 from engine.specification import Specification
 from engine.tasks import Results, Stage, Task
-from engine.vocabulary import Algorithm
 
 SECONDS = (0.004, 0.004)  # for one resample of 40 variables: fixed, and for each 5,000 rows
 

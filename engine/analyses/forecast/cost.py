@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.analyses.forecast.design import conditioned, sizes, stressed
+from engine.learn.learners import LEARNERS, Algorithm
 from engine.specification import Effort, Size, Specification
-from engine.vocabulary import STRESSES, Algorithm
+from engine.vocabulary import STRESSES
 from engine.worlds.choice import anchored, clustering, design_effect
 
 
@@ -30,12 +31,6 @@ ALLOWANCES: dict[Effort, Allowance] = {
 }
 
 # Seconds for 40 variables of three levels: a fixed part, and a part for each 5,000 rows.
-_SEARCH: dict[Algorithm, tuple[float, float]] = {
-    "pc": (0.006, 0.006),
-    "ges": (0.0015, 0.0007),
-    "order-bic": (0.008, 0.005),
-    "order-qnml": (0.008, 0.005),
-}
 _WORLD = (0.02, 0.002)  # building and sampling it
 _CLUSTERING = 0.025
 _SCORING = (0.006, 0.0005)  # one learned graph
@@ -49,10 +44,10 @@ def _seconds(parts: tuple[float, float], size: Size) -> float:
 
 
 def search_seconds(spec: Specification, algorithm: Algorithm, size: Size) -> float:
-    width = (size.variables / 40) ** 1.6
+    width, cost = (size.variables / 40) ** 1.6, LEARNERS[algorithm].cost
     if spec.worlds.continuous:
-        return _SEARCH[algorithm][0] * width
-    seconds = _seconds(_SEARCH[algorithm], size) * width * (average_levels(spec) / 3) ** 0.5
+        return cost.fixed * width
+    seconds = _seconds((cost.fixed, cost.per_5000_rows), size) * width * (average_levels(spec) / 3) ** 0.5
     seconds *= min(2.0, design_effect(*clustering(spec)) ** 0.25)  # false links make searches longer
     return seconds * (_PUBLISHED_FACTOR if spec.worlds.kind == "published" else _likeness(spec))
 
@@ -68,7 +63,7 @@ def _likeness(spec: Specification) -> float:
 
 def trial_seconds(spec: Specification, size: Size, with_signals: bool = False) -> float:
     width = size.variables / 40
-    searches = sum(search_seconds(spec, a, size) for a in (_SEARCH if with_signals else spec.learners))
+    searches = sum(search_seconds(spec, a, size) for a in (LEARNERS if with_signals else spec.learners))
     scoring = _seconds(_SCORING, size) * len(spec.learners) * width * _likeness(spec)
     if spec.worlds.kind == "published":  # dense graphs make interventions dear
         scoring *= min(2.5 * width**2, 10)

@@ -6,10 +6,10 @@ from typing import Any
 from engine.analyses.forecast import design
 from engine.analyses.forecast.findings import Figures, Forecast, Recommendation
 from engine.analyses.forecast.outcomes import places_run, trials_at
+from engine.learn.learners import Algorithm
 from engine.output import csv_bytes
 from engine.specification import Size, Specification
 from engine.tasks import Results
-from engine.vocabulary import Algorithm
 
 Row = dict[str, Any]
 

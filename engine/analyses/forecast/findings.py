@@ -5,8 +5,9 @@ from typing import Literal
 
 from engine.dataset import Array
 from engine.evaluate.metrics import Metric
+from engine.learn.learners import Algorithm
 from engine.specification import Size
-from engine.vocabulary import Algorithm, Stress, Structure
+from engine.vocabulary import Stress, Structure
 
 
 @dataclass(frozen=True, eq=False)

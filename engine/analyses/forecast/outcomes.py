@@ -9,9 +9,10 @@ import numpy as np
 from engine.analyses.forecast import design
 from engine.analyses.forecast.findings import Figure, Figures
 from engine.dataset import Array
+from engine.learn.learners import Algorithm
 from engine.specification import Size, Specification
 from engine.tasks import Result, Results
-from engine.vocabulary import STRUCTURES, Algorithm, Stress, Structure
+from engine.vocabulary import STRUCTURES, Stress, Structure
 
 
 class Place(NamedTuple):

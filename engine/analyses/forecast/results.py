@@ -3,7 +3,7 @@
 from typing import Any, NotRequired, TypedDict
 
 from engine.evaluate.metrics import Metric
-from engine.vocabulary import Algorithm
+from engine.learn.learners import Algorithm
 
 Scores = dict[Metric, float | None]  # None is undefined; a study may be older than a metric, and lack it
 Performance = dict[

@@ -13,11 +13,11 @@ from engine.evaluate.interventions import interventions
 from engine.evaluate.metrics import METRICS
 from engine.graphs.dag import topological_order
 from engine.learn.kernel.entropy import Entropies
+from engine.learn.learners import Algorithm
 from engine.learn.learning import learn, warm_up
 from engine.learn.options import LearnOptions
 from engine.simulate.network import Network
 from engine.simulate.structures import shuffled
-from engine.vocabulary import Algorithm
 from engine.worlds.choice import World
 
 

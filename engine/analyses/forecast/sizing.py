@@ -12,8 +12,8 @@ from engine.analyses.forecast.monotone import crossing, fitted_shares
 from engine.analyses.forecast.outcomes import Outcomes
 from engine.dataset import Array
 from engine.evaluate.metrics import METRICS, Metric
+from engine.learn.learners import Algorithm
 from engine.specification import Size, Specification
-from engine.vocabulary import Algorithm
 from engine.worlds.choice import clustering
 
 REWEIGHTINGS = 200

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from engine.analyses.forecast.findings import Figures, Recommendation
 from engine.analyses.forecast.sizing import Advice
 from engine.evaluate.metrics import METRICS
+from engine.learn.learners import Algorithm
 from engine.specification import Size, Specification
-from engine.vocabulary import Algorithm
 
 LARGEST_ERROR = 0.03  # of a headline median
 WIDEST_RATIO = 1.5  # between the ends of a sample size's 90% range

@@ -15,9 +15,10 @@ from engine.analyses.forecast.stability import settled
 from engine.analyses.forecast.stress import HIDDEN_SHARE, INCOMPLETE_SHARE
 from engine.evaluate.metrics import Metric
 from engine.evaluate.similarity import cosine
+from engine.learn.learners import Algorithm
 from engine.specification import Size, Specification
 from engine.tasks import Result, Results
-from engine.vocabulary import STRESSES, Algorithm, Stress
+from engine.vocabulary import STRESSES, Stress
 from engine.worlds.choice import SIGNALS_KEY, anchored
 
 

@@ -12,8 +12,9 @@ from engine.analyses.links.scoring import reliability_of
 from engine.analyses.links.votes import Tally, ensemble, tally, unpacked
 from engine.dataset import Array
 from engine.evaluate.structure import arrowheads, recovery
+from engine.learn.learners import Algorithm
 from engine.tasks import Result, Results
-from engine.vocabulary import Algorithm, Resampling
+from engine.vocabulary import Resampling
 
 METHODS: tuple[Resampling, ...] = get_args(Resampling)
 

@@ -3,20 +3,14 @@
 from typing import NamedTuple
 
 from engine.analyses.forecast.cost import search_seconds, world_seconds
+from engine.learn.learners import LEARNERS, Algorithm
 from engine.specification import Effort, Size, Specification
-from engine.vocabulary import Algorithm
 
 FEWEST_WORLDS = 3
 FEWEST_RESAMPLES = 10
 FEWEST_ROWS = 2000  # to which a larger dataset's worlds may be cut
 LARGEST_BATCH = 10  # resamples in a task
 DRAWING_SECONDS = 0.002  # to draw a resample and set up its search
-REAL_ROWS_FACTOR: dict[Algorithm, float] = {  # real answers are more entangled than any world's
-    "pc": 8,
-    "ges": 2,
-    "order-bic": 1.5,
-    "order-qnml": 1.5,
-}
 
 
 class Allowance(NamedTuple):
@@ -50,7 +44,8 @@ def one_search(spec: Specification, algorithm: Algorithm, rows: int) -> float:
 
 
 def one_resample(spec: Specification, algorithm: Algorithm) -> float:
-    return DRAWING_SECONDS + REAL_ROWS_FACTOR[algorithm] * search_seconds(spec, algorithm, spec.size)
+    factor = LEARNERS[algorithm].cost.real_rows_factor
+    return DRAWING_SECONDS + factor * search_seconds(spec, algorithm, spec.size)
 
 
 def calibration_size(spec: Specification, algorithm: Algorithm) -> CalibrationSize | None:

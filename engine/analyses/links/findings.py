@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 
 from engine.dataset import Array
-from engine.vocabulary import Algorithm, Resampling
+from engine.learn.learners import Algorithm
+from engine.vocabulary import Resampling
 
 LIKELY = 0.5  # the confidence from which a link is more likely real than not
 

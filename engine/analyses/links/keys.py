@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+from engine.learn.learners import Algorithm
 from engine.tasks import Result, Results
-from engine.vocabulary import Algorithm, Resampling
+from engine.vocabulary import Resampling
 
 
 def single_key(algorithm: Algorithm) -> str:

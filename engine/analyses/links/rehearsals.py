@@ -10,9 +10,9 @@ from engine.analyses.links.resampling import resampled_rows
 from engine.analyses.links.results import RehearsalBatch
 from engine.analyses.links.votes import packed
 from engine.learn.kernel.entropy import Entropies
+from engine.learn.learners import Algorithm
 from engine.learn.learning import learn
 from engine.specification import Specification
-from engine.vocabulary import Algorithm
 from engine.worlds.choice import WorldKey, build_world
 
 STREAM = 602

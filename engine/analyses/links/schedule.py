@@ -7,10 +7,10 @@ from engine.analyses.links.cost import LARGEST_BATCH, calibration_size, one_resa
 from engine.analyses.links.keys import calibration_prefix, resamples_prefix, single_key
 from engine.analyses.links.rehearsals import rehearse, world_name
 from engine.analyses.links.searches import resampled_searches, single_search
+from engine.learn.learners import Algorithm
 from engine.messages import Message
 from engine.specification import Specification
 from engine.tasks import Results, Stage, Task
-from engine.vocabulary import Algorithm
 from engine.worlds.choice import WorldKey
 
 BATCH_SECONDS = 2.0  # so that little is lost in a crash, and cancelling is quick

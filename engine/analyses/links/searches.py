@@ -13,9 +13,9 @@ from engine.analyses.links.votes import packed
 from engine.dataset import Dataset
 from engine.graphs.cpdag import extend
 from engine.learn.kernel.entropy import Entropies
+from engine.learn.learners import Algorithm
 from engine.learn.learning import learn
 from engine.specification import Specification
-from engine.vocabulary import Algorithm
 
 SINGLE_STREAM, RESAMPLE_STREAM = 600, 601  # keep these random numbers apart from the study's others
 

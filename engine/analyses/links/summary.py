@@ -15,13 +15,13 @@ from engine.analyses.links.tables import full_tables
 from engine.analyses.links.votes import ensemble, highest_votes, tally, unpacked, without_cycles
 from engine.dataset import Array
 from engine.graphs.knowledge import Constraints
+from engine.learn.learners import LEARNERS, Algorithm
 from engine.specification import Specification, SurveySource
 from engine.tasks import Result, Results
-from engine.vocabulary import ALGORITHMS, Algorithm
 
 
 def learners_run(results: Results) -> list[Algorithm]:
-    return [algorithm for algorithm in ALGORITHMS if single_key(algorithm) in results]
+    return [algorithm for algorithm in LEARNERS if single_key(algorithm) in results]
 
 
 def learned_network(

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from engine.datasheet.compose import compose
 from engine.datasheet.model import Table
 from engine.datasheet.pdf.fonts import strings_in
+from engine.learn.learners import LEARNERS
 from engine.specification import Goals, NetworkSource, Notes, Size, Worlds
-from engine.vocabulary import ALGORITHMS, METRICS
+from engine.vocabulary import METRICS
 from tests.engine.datasheet.made_up import assess_findings, figure, plan_findings, survey, with_forecast
 
 CLOSING = ["Assumptions and Limits", "Settings", "Glossary", "Method", "References"]
@@ -160,7 +161,7 @@ shares = st.sampled_from([metric for metric in METRICS if metric != "shd"])
     ease=st.floats(-6, 6),
     variables=st.sampled_from([(2,), (5, 500)]),
     samples=st.sampled_from([(50,), (100, 9000)]),
-    algorithms=st.sampled_from([("pc",), tuple(ALGORITHMS)]),
+    algorithms=st.sampled_from([("pc",), tuple(LEARNERS)]),
     undefined=st.sets(shares),
     thresholds=st.dictionaries(shares, st.floats(0, 1), min_size=1),
     worlds=st.sampled_from([Worlds(), Worlds(kind="published"), Worlds(continuous=True)]),

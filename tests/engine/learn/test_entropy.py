@@ -8,8 +8,8 @@ from scipy.stats import multivariate_normal
 
 from engine.learn.kernel import bits, grouping, terms
 from engine.learn.kernel.entropy import Entropies
+from engine.learn.learners import LEARNERS
 from engine.learn.learning import learn
-from engine.vocabulary import ALGORITHMS
 from tests.engine.graphs.brute_force import random_dag
 from tests.engine.learn import naive
 
@@ -70,11 +70,11 @@ def test_six_parents_of_twenty_levels_allocate_no_full_table():
 def test_neither_the_cache_nor_the_way_of_counting_changes_a_graph(monkeypatch):
     rng = np.random.default_rng(1)
     dataset = naive.sampled(random_dag(rng, 14, 0.25), 800, rng)
-    alone = {algorithm: learn(Entropies(dataset), algorithm).graph for algorithm in ALGORITHMS}
+    alone = {algorithm: learn(Entropies(dataset), algorithm).graph for algorithm in LEARNERS}
     for cache_bytes, cycles in ((2**26, 1e-3), (8 * 14 * 5, 1e3)):
         monkeypatch.setattr(terms, "CACHE_BYTES", cache_bytes)
         monkeypatch.setattr(grouping, "_popcount_cycles", lambda cycles=cycles: cycles)
         shared = Entropies(dataset)
-        for algorithm in reversed(ALGORITHMS):
+        for algorithm in reversed(LEARNERS):
             assert (learn(shared, algorithm).graph == alone[algorithm]).all()
         assert shared.canonical.terms.cache.vectors.nbytes <= cache_bytes

@@ -9,9 +9,9 @@ from engine.graphs.cpdag import cpdag_of, extend
 from engine.graphs.knowledge import Constraints
 from engine.learn.kernel.entropy import Entropies
 from engine.learn.kernel.scores import MAX_PARENTS
+from engine.learn.learners import LEARNERS
 from engine.learn.learning import learn, warm_up
 from engine.learn.searches import order_mcmc
-from engine.vocabulary import ALGORITHMS
 from tests.engine.graphs.brute_force import arrows, is_dag, obeys, random_dag
 from tests.engine.learn import naive
 
@@ -22,7 +22,7 @@ seeds = st.integers(0, 10**6)
 
 def graphs(dataset, constraints=None):
     entropies = Entropies(dataset)
-    for algorithm in FOR_NUMBERS if dataset.continuous else ALGORITHMS:
+    for algorithm in FOR_NUMBERS if dataset.continuous else LEARNERS:
         yield algorithm, learn(entropies, algorithm, constraints=constraints).graph
 
 
@@ -127,6 +127,6 @@ def test_limits_that_were_reached_are_reported(monkeypatch):
     assert set(learn(entropies, "pc").limits) == {"neighbour-sets", "held-fixed"}
 
     easy = Entropies(noisy_sum(rng))
-    assert not any(learn(easy, algorithm).limits for algorithm in ALGORITHMS)
+    assert not any(learn(easy, algorithm).limits for algorithm in LEARNERS)
     monkeypatch.setattr(order_mcmc, "MAX_ROUNDS", 1)
     assert learn(easy, "order-bic").limits == ("rounds",)

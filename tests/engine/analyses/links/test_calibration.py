@@ -6,8 +6,8 @@ from engine.analyses.links.cost import ALLOWANCES, FEWEST_ROWS, calibration_size
 from engine.analyses.links.findings import Accuracy
 from engine.analyses.links.summary import learned_network
 from engine.analyses.links.votes import packed, tally
+from engine.learn.learners import LEARNERS
 from engine.specification import Specification
-from engine.vocabulary import ALGORITHMS
 from engine.worlds.choice import look_alikes
 from tests.engine.analyses.links.running import chain, collider, run, specification, survey
 
@@ -41,7 +41,7 @@ def test_the_study_is_summarised_from_finished_worlds_only():
 
 
 @pytest.mark.parametrize("effort", list(ALLOWANCES))
-@pytest.mark.parametrize("algorithm", list(ALGORITHMS))
+@pytest.mark.parametrize("algorithm", list(LEARNERS))
 @pytest.mark.parametrize(("variables", "rows"), [(5, 200), (40, 5000), (100, 1_000_000), (500, 200_000)])
 def test_the_study_fits_its_allowance(effort, algorithm, variables, rows):
     spec = Specification(kind="assess", variables=(variables,), samples=(rows,), effort=effort)

@@ -8,7 +8,7 @@ from engine.analyses.links.summary import learned_network
 from engine.analyses.links.votes import packed, unpacked
 from engine.dataset import Dataset
 from engine.graphs.knowledge import Knowledge
-from engine.vocabulary import ALGORITHMS
+from engine.learn.learners import LEARNERS
 from tests.engine.analyses.links.running import (
     ROWS,
     chain,
@@ -22,7 +22,7 @@ from tests.engine.analyses.links.running import (
     survey,
 )
 
-EVERY_LEARNER = pytest.mark.parametrize("algorithm", list(ALGORITHMS))
+EVERY_LEARNER = pytest.mark.parametrize("algorithm", list(LEARNERS))
 
 
 @EVERY_LEARNER
