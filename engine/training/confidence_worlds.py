@@ -18,6 +18,7 @@ from engine.dataset import Dataset
 from engine.graphs.cpdag import extend
 from engine.learn.kernel.entropy import Entropies
 from engine.learn.learning import learn
+from engine.learn.learners import LEARNERS, Algorithm, suited_to
 from engine.learn.options import LearnOptions
 from engine.simulate.gaussian import GaussianNetwork
 from engine.simulate.network import Network
@@ -25,7 +26,7 @@ from engine.simulate.realistic import any_world, realistic_gaussian
 from engine.simulate.recipe import TRAITS, Recipe
 from engine.simulate.sampling import sample
 from engine.tasks import Result
-from engine.vocabulary import ALGORITHMS, STRUCTURES, Algorithm, Resampling
+from engine.vocabulary import STRUCTURES, Resampling
 
 # Quantiles of the sizes drawn: most are those of a usual survey, and large ones are dear.
 # In smaller worlds half the pairs may be linked, which is no fair guess about a user's columns.
@@ -36,10 +37,10 @@ CLUSTERED_SHARE = 0.2
 
 
 def simulate(number: int, algorithm: Algorithm, method: Resampling, resamples: int) -> Result:
-    rng = np.random.default_rng([2019, number, list(ALGORITHMS).index(algorithm), METHODS.index(method)])
+    rng = np.random.default_rng([2019, number, list(LEARNERS).index(algorithm), METHODS.index(method)])
     variables, rows = (round(np.exp(np.interp(rng.random(), q, np.log(at)))) for q, at in (VARIABLES, ROWS))
     network: Network | GaussianNetwork
-    if rng.random() < CONTINUOUS_SHARE and algorithm != "order-qnml":
+    if rng.random() < CONTINUOUS_SHARE and LEARNERS[algorithm].continuous:
         structure = list(STRUCTURES)[rng.integers(len(STRUCTURES))]
         network = realistic_gaussian(structure, variables, Recipe.at(rng.random(len(TRAITS))), rng)
     else:
@@ -71,7 +72,7 @@ def resampled(
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("algorithm", choices=list(ALGORITHMS))
+    parser.add_argument("algorithm", choices=list(LEARNERS))
     parser.add_argument("method", choices=METHODS)
     for name in ("resamples", "first", "last"):
         parser.add_argument(name, type=int)

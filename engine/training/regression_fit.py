@@ -6,108 +6,95 @@ python -m engine.training.regression_fit worlds.jsonl
 import argparse
 import fileinput
 import json
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+import jax.numpy as jnp
 import numpy as np
 
-from engine.dataset import Array
+from engine.committee import MODELS, Committee
+from engine.evaluate.metrics import METRICS
 from engine.tasks import Result
-from engine.vocabulary import ALGORITHMS, METRICS
-from engine.worlds.regression import MODEL_FILE, OUTCOMES, QUANTILES, committee, disagreement, to_unit
+from engine.training.fitting import Settings, fit_committee
+from engine.worlds.regression import (
+    MODEL,
+    QUANTILES,
+    by_name,
+    output_names,
+    predict,
+    score_target,
+    trait_target,
+)
 
-MEMBERS, HIDDEN, EPOCHS, BATCH = 6, (128, 96), 45, 128
-LEARNING_RATE, WEIGHT_DECAY = 0.003, 0.4
-INPUT_NOISE = 0.2  # in standard deviations: real data differ from any simulation, so lean on no one signal
-TRAIT_WEIGHT = 0.3
-HELD_OUT = 0.08
-DROPOUT = 0.15
-
-
-def targets_of(world: Result) -> Array:
-    learners = world["learners"]
-    outcomes = [
-        to_unit(metric, np.array(learners.get(algorithm, {}).get(metric), float), world["variables"])
-        for algorithm in ALGORITHMS
-        for metric in METRICS
-    ]
-    return np.array([*outcomes, *world["traits"]])
-
-
-def gradients(layers: list[Array], inputs: Array, targets: Array, rng: np.random.Generator) -> list[Array]:
-    """Of the pinball loss, for [weights, biases] of each layer. Undefined targets teach nothing."""
-    activations = [inputs]
-    for weights, biases in zip(layers[:-2:2], layers[1:-2:2], strict=True):
-        kept = (rng.random(biases.size * len(inputs), np.float32) >= DROPOUT).reshape(len(inputs), -1)
-        activations.append(np.maximum(activations[-1] @ weights + biases, 0) * kept / (1 - DROPOUT))
-    outputs = (activations[-1] @ layers[-2] + layers[-1]).reshape(*targets.shape, len(QUANTILES))
-    truth = targets[..., None]
-    slope = (outputs > truth) - np.array(QUANTILES, np.float32)
-    # Predictions are clipped to [0, 1], so overshooting an end that the truth is at costs nothing.
-    slope *= ~(np.isnan(truth) | ((outputs > 1) & (truth == 1)) | ((outputs < 0) & (truth == 0)))
-    slope[:, OUTCOMES:] *= TRAIT_WEIGHT
-    delta = slope.reshape(len(inputs), -1) / len(inputs)
-    found: list[Array] = []
-    for weights, activation in zip(layers[-2::-2], activations[::-1], strict=True):
-        found = [activation.T @ delta, delta.sum(axis=0, keepdims=True), *found]
-        delta = (delta @ weights.T) * (activation > 0) / (1 - DROPOUT)
-    return found
+SETTINGS = Settings(
+    members=6,
+    hidden=(128, 96),
+    activation="relu",
+    epochs=45,
+    batch=128,
+    learning_rate=0.003,
+    weight_decay=0.4,
+    input_noise=0.2,
+    least_scale=0.02,
+)
+TRAIT_WEIGHT = 0.3  # in the loss, beside a score's 1
+HELD_OUT = 12  # one world in so many
 
 
-def train_member(inputs: Array, targets: Array, rng: np.random.Generator) -> list[Array]:
-    """Adam with decoupled weight decay and a cosine schedule."""
-    widths = (inputs.shape[1], *HIDDEN, targets.shape[1] * len(QUANTILES))
-    layers = []
-    for before, after in pairwise(widths):
-        layers += [rng.normal(0, before**-0.5, (before, after)), np.zeros((1, after))]
-    layers[-2] *= 0.1
-    layers[-1] += np.nanquantile(targets, QUANTILES, axis=0).T.ravel()
-    layers = [layer.astype(np.float32) for layer in layers]
-    means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
-    steps = EPOCHS * len(inputs) // BATCH
-    for step in range(1, steps + 1):
-        batch = rng.integers(len(inputs), size=BATCH)
-        noisy = inputs[batch] + INPUT_NOISE * rng.standard_normal((BATCH, inputs.shape[1]), np.float32)
-        rate = float(LEARNING_RATE * min(1, step / 100) * 0.5 * (1 + np.cos(np.pi * step / steps)))
-        slopes = gradients(layers, noisy, targets[batch], rng)
-        for layer, mean, square, slope in zip(layers, means, squares, slopes, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += max(0.01, 1 / step) * (slope * slope - square)
-            layer *= 1 - rate * WEIGHT_DECAY * (len(layer) > 1)
-            layer -= rate * mean / (np.sqrt(square) + 1e-8)
-    return layers
-
-
-def fit(worlds: Sequence[Result]) -> dict[str, Array]:
-    names = list(worlds[0]["signals"])
-    inputs = np.array([[world["signals"][name] for name in names] for world in worlds])
-    targets = np.array([targets_of(world) for world in worlds], np.float32)
-    model = {
-        "names": np.array(names),
-        "lowest": inputs.min(axis=0),
-        "highest": inputs.max(axis=0),
-        "centre": inputs.mean(axis=0),
-        "scale": inputs.std(axis=0) + 1e-3,
+def scores_of(world: Result) -> dict[tuple[str, str], float]:
+    """By learner and metric, on the unit scale, leaving out the undefined."""
+    return {
+        (learner, metric): float(METRICS[metric].scale.to_unit(np.array(value), world["variables"]))
+        for learner, figures in world["learners"].items()
+        for metric, value in figures.items()
+        if metric in METRICS and value is not None
     }
-    rng = np.random.default_rng(0)
-    held = rng.random(len(worlds)) < HELD_OUT
-    standard = ((inputs - model["centre"]) / model["scale"]).astype(np.float32)
-    members = [train_member(standard[~held], targets[~held], rng) for _ in range(MEMBERS)]
-    for place, layer in enumerate(zip(*members, strict=True)):
-        model[f"{('weights', 'biases')[place % 2]}{place // 2}"] = np.array(layer, np.float16)
-    predicted = committee(inputs[held], model)
-    model["usual_disagreement"] = np.array(np.quantile(disagreement(predicted), 0.99))
-    report(np.clip(predicted.mean(axis=0), 0, 1)[:, :OUTCOMES], targets[held, :OUTCOMES], len(worlds))
-    return model
 
 
-def report(quantiles: Array, truth: Array, worlds: int) -> None:
-    print(f"{worlds} worlds, {len(truth)} held out\n{'metric':20} error inside width")
-    for place, metric in enumerate(METRICS):
-        real, said = truth[:, place :: len(METRICS)], quantiles[:, place :: len(METRICS)]
-        real, said = real[~np.isnan(real)], said[~np.isnan(real)]
-        low, median, high = said[:, ::2].T
+def targets_of(world: Result) -> dict[str, float]:
+    scores = {score_target(*pair): score for pair, score in scores_of(world).items()}
+    return scores | {trait_target(trait): position for trait, position in world["traits"].items()}
+
+
+def pinball_loss(outputs: Any, targets: Any) -> Any:
+    """[..., target]. An undefined target teaches nothing."""
+    quantiles = outputs.reshape(*targets.shape, len(QUANTILES))
+    truth, shares = jnp.nan_to_num(targets)[..., None], jnp.array(QUANTILES)
+    # Predictions are clipped to [0, 1], so overshooting an end that the truth is at costs nothing.
+    forgiven = ((quantiles > 1) & (truth == 1)) | ((quantiles < 0) & (truth == 0))
+    misses = jnp.where(forgiven | jnp.isnan(targets)[..., None], 0, truth - quantiles)
+    return jnp.maximum(shares * misses, (shares - 1) * misses).sum(axis=-1)
+
+
+def fit(taught: Sequence[Result], held_out: Sequence[Result], settings: Settings = SETTINGS) -> Committee:
+    known = [targets_of(world) for world in taught]
+    names = sorted({name for each in known for name in each})
+    targets = np.array([[each.get(name, np.nan) for name in names] for each in known])
+    traits = [trait_target(trait) for trait in taught[0]["traits"]]
+    weights = np.where(np.isin(names, traits), TRAIT_WEIGHT, 1)
+    model = fit_committee(
+        by_name([world["signals"] for world in taught]),
+        dict(zip(output_names(names), np.nanquantile(targets, QUANTILES, axis=0).T.ravel(), strict=True)),
+        targets,
+        lambda outputs, truth: weights * pinball_loss(outputs, truth),
+        settings,
+    )
+    disagreement = predict([world["signals"] for world in held_out], model).disagreement
+    return replace(model, about={"usual_disagreement": float(np.quantile(disagreement, 0.99))})
+
+
+def report(worlds: Sequence[Result], model: Committee) -> None:
+    quantiles = predict([world["signals"] for world in worlds], model).quantiles
+    cases = defaultdict(list)
+    for place, world in enumerate(worlds):
+        for (learner, metric), score in scores_of(world).items():
+            cases[metric].append((score, *quantiles[score_target(learner, metric)][place, ::2]))
+    print(f"{len(worlds)} worlds held out\n{'metric':20} error inside width")
+    for metric, rows in cases.items():
+        real, low, median, high = np.transpose(rows)
         inside = ((low <= real) & (real <= high)).mean()
         print(f"{metric:20} {np.abs(median - real).mean():.3f} {inside:.3f}  {(high - low).mean():.3f}")
 
@@ -115,7 +102,12 @@ def report(quantiles: Array, truth: Array, worlds: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("worlds", nargs="+", type=Path)
-    parser.add_argument("--out", type=Path, default=MODEL_FILE)
+    parser.add_argument("--out", type=Path, default=MODELS / f"{MODEL}.npz")
     options = parser.parse_args()
     with fileinput.input(options.worlds, encoding="utf-8") as lines:
-        np.savez_compressed(options.out, allow_pickle=False, **fit([json.loads(line) for line in lines]))
+        simulated = [json.loads(line) for line in lines]
+    order = np.random.default_rng(0).permutation(len(simulated))
+    held, kept = ([simulated[n] for n in part] for part in np.split(order, [len(order) // HELD_OUT]))
+    fitted = fit(kept, held)
+    fitted.save(options.out)
+    report(held, fitted)

@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.analyses.forecast.scoring import Examination
 from engine.evaluate.effects import most_ancestors
+from engine.learn.learners import LEARNERS, Algorithm, suited_to
 from engine.learn.options import LearnOptions
 from engine.simulate.gaussian import GaussianNetwork
 from engine.simulate.network import Network
@@ -18,7 +19,7 @@ from engine.simulate.realistic import Columns, any_columns, realistic_gaussian, 
 from engine.simulate.recipe import TRAITS, Recipe
 from engine.specification import Worlds
 from engine.tasks import Result
-from engine.vocabulary import ALGORITHMS, STRUCTURES
+from engine.vocabulary import STRUCTURES
 from engine.worlds.choice import World, design_effect
 from engine.worlds.signals import signals
 
@@ -49,7 +50,7 @@ def simulate(number: int) -> Result:
     target = most_ancestors(network.dag) if outcome is None else outcome
     world = World(network, target, int(rng.integers(2**62)), *clusters)
     examination = Examination(world, world.sample(rows), Worlds().odds_ratio)
-    algorithms = [a for a in ALGORITHMS if not (continuous and a == "order-qnml")]
+    algorithms = suited_to(continuous)
     options = LearnOptions()
     learners = examination.learners(algorithms, options)
     found = signals(
@@ -60,7 +61,7 @@ def simulate(number: int) -> Result:
         outcome,
         design_effect(*clusters),
     )
-    return {"variables": variables, "traits": traits.tolist(), "signals": found, "learners": learners}
+    return {"variables": variables, "traits": dict(zip(TRAITS, traits.tolist(), strict=True)), "signals": found, "learners": learners}
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from engine.simulate.structures import random_dag, shuffled
 from engine.specification import Balance, Specification, Strength
 from engine.tasks import Results
 from engine.vocabulary import STRUCTURES, Structure
-from engine.worlds.regression import QUANTILES, predict
+from engine.worlds.regression import QUANTILES, predict, trait_target
 
 SIGNALS_KEY = "signals"
 LOOK_ALIKES = 10  # for each structure type
@@ -82,8 +82,8 @@ def world_keys(spec: Specification, results: Results, variables: int, numbers: r
     keys = []
     for number in numbers:
         rng = np.random.default_rng(np.random.SeedSequence(spec.seed, spawn_key=(0, number)))
-        strata = np.argsort(rng.random((len(TRAITS), len(STRUCTURES))), axis=1)
-        shares = (strata + rng.random(strata.shape)) / len(STRUCTURES)
+        slices = np.argsort(rng.random((len(TRAITS), len(STRUCTURES))), axis=1)
+        shares = (slices + rng.random(slices.shape)) / len(STRUCTURES)
         traits = np.array([np.interp(s, (0, *QUANTILES, 1), r) for s, r in zip(shares, ranges, strict=True)])
         keys += [
             WorldKey(variables, structure, number, tuple(traits[:, place].tolist()))
@@ -102,7 +102,8 @@ def _trait_quantiles(spec: Specification, results: Results) -> Array:
     """Each trait's minimum, `QUANTILES` and maximum: given the data's signals, or the user's words."""
     shares = np.array([0, *QUANTILES, 1])
     if anchored(spec) and SIGNALS_KEY in results:
-        inner = predict([results[SIGNALS_KEY]]).traits[0]
+        quantiles = predict([results[SIGNALS_KEY]]).quantiles
+        inner = np.array([quantiles[trait_target(trait)][0] for trait in TRAITS])
         lowest, highest = inner[:, 0] - 0.05, inner[:, -1] + 0.05
         return np.clip(np.column_stack([lowest, inner, highest]), 0, 1)
     ranges = {

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.dataset import Array, Dataset
+from engine.evaluate.chi_squared import normal_score
 from engine.evaluate.parameters import fit
 from engine.simulate.network import Network
 
@@ -26,10 +27,9 @@ class Leftover(NamedTuple):
     trend: Array  # along the order of the answers
 
 
-def normal_scores(statistics: Array, freedom: Array | float) -> Array:
-    """A χ² statistic on the normal scale (Wilson and Hilferty)."""
-    variance = 2 / (9 * freedom)
-    return np.clip((np.cbrt(statistics / freedom) - 1 + variance) / np.sqrt(variance), -3, 8)
+def capped_scores(statistics: Array, freedom: Array | float) -> Array:
+    """Capped, so that one certain dependence cannot swamp a mean over pairs."""
+    return np.clip(normal_score(statistics, freedom), -3, 8)
 
 
 def leftover_dependence(dataset: Dataset, dag: Array) -> Leftover:
@@ -37,15 +37,15 @@ def leftover_dependence(dataset: Dataset, dag: Array) -> Leftover:
         dataset = dataset.take_rows(np.linspace(0, dataset.rows - 1, MOST_ROWS).astype(int))
     variables = dataset.variables
     if dataset.continuous:
-        trend = normal_scores(_squared_scores(_linear_residuals(dataset, dag)), 1.0)
+        trend = capped_scores(_squared_scores(_linear_residuals(dataset, dag)), 1.0)
         return Leftover(trend, trend)
     contrasts = np.clip(dataset.levels - 1, 1, MOST_CONTRASTS)
     squares = _squared_scores(_answer_residuals(dataset, fit(dag, dataset), contrasts))
     starts = np.cumsum(contrasts) - contrasts
     totals = np.add.reduceat(np.add.reduceat(squares[variables:, variables:], starts, 0), starts, 1)
     return Leftover(
-        normal_scores(totals, np.outer(contrasts, contrasts)),
-        normal_scores(squares[:variables, :variables], 1.0),
+        capped_scores(totals, np.outer(contrasts, contrasts)),
+        capped_scores(squares[:variables, :variables], 1.0),
     )
 
 

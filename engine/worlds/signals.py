@@ -1,6 +1,6 @@
 """What can be measured without the truth, alike on the user's data and on a simulated world.
 
-The pooled regression reads these by position, so a change here calls for fitting it again.
+The pooled regression reads these by name, and must be fitted again after any change here.
 """
 
 from collections.abc import Iterator, Mapping
@@ -11,14 +11,15 @@ from engine.dataset import Array, Dataset
 from engine.graphs.cpdag import colliders, extend
 from engine.graphs.dag import ancestors
 from engine.learn.kernel.entropy import Entropies
+from engine.learn.learners import Algorithm
 from engine.learn.learning import learn
 from engine.learn.options import LearnOptions
-from engine.vocabulary import ALGORITHMS, Algorithm
 from engine.worlds.profile import margins_of
-from engine.worlds.residuals import leftover_dependence, normal_scores
+from engine.worlds.residuals import leftover_dependence, capped_scores
 
 Named = Iterator[tuple[str, float]]
 
+COMPARED = ("pc", "ges", "order-bic", "order-qnml")  # the learners whose graphs are read
 GAIN_STEPS = (0, 2, 5, 15, 50, 200)
 DESIGN = ("rows", "variables", "continuous", "design_effect", "named_outcome")  # known, not measured
 
@@ -34,7 +35,7 @@ def signals(
     """`learned` holds any graphs already learned from all the rows with these options."""
     graphs = _graphs(dataset, entropies, learned, options)
     dag = extend(graphs["order-qnml"], np.random.default_rng(0))
-    evidence = _Evidence(dataset, entropies, dag)
+    likelihoods = _Likelihoods(dataset, entropies, dag)
     design = (
         np.log(dataset.rows),
         np.log(dataset.variables),
@@ -46,12 +47,12 @@ def signals(
         *zip(DESIGN, design, strict=True),
         *_columns(dataset),
         *_agreement(graphs),
-        *(pair for algorithm in ALGORITHMS for pair in _shape(algorithm, graphs[algorithm])),
-        *evidence.links(),
-        *evidence.near_misses(),
+        *(pair for algorithm in COMPARED for pair in _shape(algorithm, graphs[algorithm])),
+        *likelihoods.links(),
+        *likelihoods.near_misses(),
         *_missed(dataset, dag, outcome),
-        *evidence.predictability(),
-        *evidence.of_outcome(outcome),
+        *likelihoods.predictability(),
+        *likelihoods.of_outcome(outcome),
     ]
     return {name: float(value) for name, value in named}
 
@@ -62,7 +63,7 @@ def _graphs(
     """Every learner on all rows, a lenient GES, and searches on a half and a quarter of the rows."""
     finest: Algorithm = "order-bic" if dataset.continuous else "order-qnml"
     graphs: dict[str, Array] = {}
-    for algorithm in ALGORITHMS:
+    for algorithm in COMPARED:
         if algorithm == "order-qnml" and dataset.continuous:
             graphs[algorithm] = graphs[finest]
         else:
@@ -108,7 +109,7 @@ def _agreement(graphs: dict[str, Array]) -> Named:
         links = linked[name].sum()
         yield f"{name}_links", np.sqrt(links / 2 / len(graph))
         yield f"{name}_colliders", np.sqrt(len(found[name]) / len(graph))
-        if name not in ALGORITHMS:
+        if name not in COMPARED:
             continue
         yield f"{name}_few_colliders", 1 / (1 + len(found[name]))
         for other in graphs:
@@ -152,7 +153,7 @@ def _missed(dataset: Dataset, dag: Array, outcome: int | None) -> Named:
     yield "outcome_suspects", 0.0 if outcome is None else np.log1p(suspects[outcome].sum())
 
 
-class _Evidence:
+class _Likelihoods:
     """The likelihood behind each link of a learned DAG, and behind each link that it left out."""
 
     def __init__(self, dataset: Dataset, entropies: Entropies, dag: Array) -> None:
@@ -177,7 +178,7 @@ class _Evidence:
             self.entropy = alone
             self.explained = (alone - given) / (alone + 1e-9)
             self.pair_explained = self.pair_gains / self.rows / (alone + 1e-9)
-        self.pair_scores = normal_scores(2 * self.pair_gains, self.pair_freedom)
+        self.pair_scores = capped_scores(2 * self.pair_gains, self.pair_freedom)
 
     def links(self) -> Named:
         gains, freedom = np.maximum(self.gains[self.dag], 0), self.freedom[self.dag]
@@ -197,7 +198,7 @@ class _Evidence:
         lineage = ancestors(self.dag) | np.eye(variables, dtype=bool)
         related = lineage.T.astype(np.float32) @ lineage > 0
         apart = self.pair_scores[np.triu(~related)]
-        given = normal_scores(2 * self.gains, self.freedom)[~lineage.T & ~self.dag]
+        given = capped_scores(2 * self.gains, self.freedom)[~lineage.T & ~self.dag]
         yield "pairs_related", _mean(related)
         yield "pairs_dependent", _mean(self.pair_scores > 3)
         for name, scores in (("apart", apart), ("unlinked", given)):

@@ -4,17 +4,17 @@ The pooled regression says what to expect of the data, and of each world. A worl
 surprise, rescaled, around what is expected of the data (Beaumont's regression adjustment).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.analyses.forecast.outcomes import Outcomes
 from engine.dataset import Array
+from engine.evaluate.metrics import METRICS
 from engine.specification import Size, Specification
 from engine.tasks import Result
-from engine.vocabulary import ALGORITHMS, METRICS, Metric
-from engine.worlds.regression import QUANTILES, from_unit, predict, to_unit
+from engine.worlds.regression import QUANTILES, predict, score_target
 
 LOW, MEDIAN, HIGH = (QUANTILES.index(share) for share in (0.05, 0.5, 0.95))
 SPREAD_FLOOR = 0.04  # keeps the ratio of two tiny spreads near 1
@@ -34,11 +34,18 @@ class Correction:
     reach: Array  # [learner, metric, 2]: the regression's own 90% range, from the median, on that scale
     widening: float
 
+    @property
+    def uncorrected(self) -> list[tuple[str, str]]:
+        """Each (learner, metric) that the regression was not fitted for, and whose figures stay as they are."""
+        spec = self.specification
+        return [(spec.learners[a], spec.metrics[m]) for a, m in np.argwhere(np.isnan(self.shifts[0]))]
+
     def applied(self, outcomes: Outcomes, size: Size) -> Outcomes:
         spec = self.specification
-        moved = _logit(_rescaled(to_unit, spec, outcomes.values, size)) + self.shifts
+        moved = _logit(_to_unit(spec, outcomes.values, size)) + self.shifts
         ends = _median(moved)[None] + np.moveaxis(self.reach, -1, 0)
-        values, bounds = (_rescaled(from_unit, spec, _expit(each), size) for each in (moved, ends))
+        values, bounds = (_from_unit(spec, _expit(each), size) for each in (moved, ends))
+        values = np.where(np.isnan(self.shifts), outcomes.values, values)
         precision, recall = (spec.metrics.index(metric) for metric in ("v_precision", "v_recall"))
         claims = outcomes.values[..., recall] / np.maximum(outcomes.values[..., precision], 1e-9)
         # Both count the same right colliders, but are predicted apart. None right means none found.
@@ -52,17 +59,16 @@ def correction(
 ) -> Correction:
     """`trials` and their `outcomes` are those at the data's own size."""
     prediction = predict([measured, *(trial["signals"] if trial else measured for trial in trials)])
-    chosen = np.ix_(
-        range(len(trials) + 1),
-        [list(ALGORITHMS).index(algorithm) for algorithm in spec.learners],
-        [list(METRICS).index(metric) for metric in spec.metrics],
-    )
-    expected = prediction.outcomes[chosen]
+    unknown = np.full((len(trials) + 1, len(QUANTILES)), np.nan)
+    expected = np.array(
+        [[prediction.quantiles.get(score_target(a, m), unknown) for m in spec.metrics] for a in spec.learners]
+    ).transpose(2, 0, 1, 3)
     data, worlds = expected[0], expected[1:]
-    misfit = _misfit(prediction.signals[0], prediction.signals[1:][outcomes.ran])
-    widening = float(np.clip(max(prediction.novelty[0], misfit), 1, MOST_WIDENING))
+    distance = _distance(prediction.signals[0], prediction.signals[1:][outcomes.ran])
+    novelty = prediction.disagreement[0] / prediction.usual_disagreement
+    widening = float(np.clip(max(novelty, distance), 1, MOST_WIDENING))
 
-    seen = _rescaled(to_unit, spec, outcomes.values, spec.size)
+    seen = _to_unit(spec, outcomes.values, spec.size)
     seen = np.where(np.isnan(seen), worlds[..., MEDIAN], seen)
     surprise = seen - worlds[..., MEDIAN]
     stretch = np.where(surprise < 0, _stretch(data, worlds, LOW), _stretch(data, worlds, HIGH))
@@ -75,7 +81,7 @@ def correction(
     return Correction(spec, _logit(corrected) - _logit(seen), _logit(ends) - median[..., None], widening)
 
 
-def _misfit(data: Array, worlds: Array) -> float:
+def _distance(data: Array, worlds: Array) -> float:
     """Above 1 where the data's signals lie over twice as far from the worlds' as a typical world's do."""
     count = len(worlds)
     if count < FEWEST_TO_COMPARE:
@@ -93,11 +99,14 @@ def _stretch(data: Array, worlds: Array, end: int) -> Array:
     return np.clip(spreads[0] / spreads[1], 0.25, 3)
 
 
-def _rescaled(
-    convert: Callable[[Metric, Array, int], Array], spec: Specification, values: Array, size: Size
-) -> Array:
-    converted = [convert(metric, values[..., m], size.variables) for m, metric in enumerate(spec.metrics)]
-    return np.stack(converted, axis=-1)
+def _to_unit(spec: Specification, values: Array, size: Size) -> Array:
+    scales = (METRICS[metric].scale for metric in spec.metrics)
+    return np.stack([scale.to_unit(values[..., m], size.variables) for m, scale in enumerate(scales)], -1)
+
+
+def _from_unit(spec: Specification, values: Array, size: Size) -> Array:
+    scales = (METRICS[metric].scale for metric in spec.metrics)
+    return np.stack([scale.from_unit(values[..., m], size.variables) for m, scale in enumerate(scales)], -1)
 
 
 def _median(values: Array) -> Array:
@@ -106,6 +115,7 @@ def _median(values: Array) -> Array:
 
 
 def _logit(values: Array) -> Array:
+    values = np.clip(values, 0, 1)
     return np.log((values + EDGE) / (1 + EDGE - values))
 
 

@@ -4,21 +4,19 @@ It is a committee of small neural networks, fitted on simulated worlds alone by
 `engine.training.confidence_fit`.
 """
 
-import json
 from collections.abc import Mapping
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-import resources
 from engine.analyses.links.evidence import Evidence
 from engine.analyses.links.votes import Tally
+from engine.committee import Committee, bundled
 from engine.dataset import Array
-from engine.tasks import Result
-from engine.vocabulary import Algorithm, Resampling
+from engine.learn.learners import Algorithm
+from engine.vocabulary import Resampling
 
-MODEL_FILE = resources.FOLDER / "links" / "confidence.json"
+MODEL, OUTPUT = "links", "link log odds"
 # No simulated world is empty, but a user's data may be. So a link is never called likely for its place in
 # the network alone: that takes half the votes, or a fifth if the single search or clear evidence backs it.
 UNVOTED_CEILING, CEILING_SLOPE, BACKED_SLOPE = 0.1, 0.8, 2.0
@@ -39,13 +37,17 @@ class Search(NamedTuple):
     evidence: Evidence
 
 
-def link_confidence(search: Search, votes: Tally, model: Result | None = None) -> Array:
-    """A symmetric matrix. Predictors beyond those seen in fitting count as the extreme seen."""
-    model = model or _model()
+def corrected_for(algorithm: Algorithm, model: Committee | None = None) -> bool:
+    """Whether the model was fitted on this learner's votes."""
+    return algorithm in (model or bundled(MODEL)).about["learners"]
+
+
+def link_confidence(search: Search, votes: Tally, model: Committee | None = None) -> Array:
+    """A symmetric matrix. A learner that the model was not fitted for keeps its shares of the votes."""
+    if not corrected_for(search.algorithm, model):
+        return votes.linked / votes.total
     named = predictors(search, votes)
-    inputs = np.column_stack([named[name] for name in model["predictors"]])
-    inputs = (np.clip(inputs, model["lowest"], model["highest"]) - model["centre"]) / model["scale"]
-    log_odds = np.mean([forward(inputs, np.array(weights))[1] for weights in model["members"]], axis=0)
+    log_odds = (model or bundled(MODEL)).predict(named, [OUTPUT])[..., 0].mean(axis=0)
     confidence = np.zeros(search.graph.shape)
     backed = (named["in the single search"] > 0) | (search.evidence.weaker >= CLEAR_EVIDENCE)
     ceiling = UNVOTED_CEILING + np.where(backed, BACKED_SLOPE, CEILING_SLOPE) * named["vote share"]
@@ -55,17 +57,6 @@ def link_confidence(search: Search, votes: Tally, model: Result | None = None) -
     )
     confidence[np.triu_indices(len(confidence), 1)] = trust * named["vote share"] + (1 - trust) * fitted
     return confidence + confidence.T
-
-
-def forward(inputs: Array, weights: Array) -> tuple[Array, Array]:
-    """One member's hidden layer, and its log odds.
-
-    `weights` has a row for each input, then the biases, then the hidden units' own weights. Its first
-    column goes straight to the output.
-    """
-    sums = inputs @ weights[:-2] + weights[-2]
-    hidden = np.tanh(sums[:, 1:])
-    return hidden, sums[:, 0] + hidden @ weights[-1, 1:]
 
 
 def predictors(search: Search, votes: Tally) -> Mapping[str, Array]:
@@ -106,8 +97,3 @@ def predictors(search: Search, votes: Tally) -> Mapping[str, Array]:
         "order search": constant * search.algorithm.startswith("order"),
         "qNML": constant * (search.algorithm == "order-qnml"),
     }
-
-
-@cache
-def _model() -> Result:
-    return json.loads(MODEL_FILE.read_text(encoding="utf-8"))
