@@ -17,8 +17,8 @@ from engine.analyses.links.votes import packed
 from engine.dataset import Dataset
 from engine.graphs.cpdag import extend
 from engine.learn.kernel.entropy import Entropies
+from engine.learn.learners import LEARNERS, Algorithm
 from engine.learn.learning import learn
-from engine.learn.learners import LEARNERS, Algorithm, suited_to
 from engine.learn.options import LearnOptions
 from engine.simulate.gaussian import GaussianNetwork
 from engine.simulate.network import Network

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.analyses.forecast.scoring import Examination
 from engine.evaluate.effects import most_ancestors
-from engine.learn.learners import LEARNERS, Algorithm, suited_to
+from engine.learn.learners import suited_to
 from engine.learn.options import LearnOptions
 from engine.simulate.gaussian import GaussianNetwork
 from engine.simulate.network import Network
@@ -61,7 +61,12 @@ def simulate(number: int) -> Result:
         outcome,
         design_effect(*clusters),
     )
-    return {"variables": variables, "traits": dict(zip(TRAITS, traits.tolist(), strict=True)), "signals": found, "learners": learners}
+    return {
+        "variables": variables,
+        "traits": dict(zip(TRAITS, traits.tolist(), strict=True)),
+        "signals": found,
+        "learners": learners,
+    }
 
 
 if __name__ == "__main__":

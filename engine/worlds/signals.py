@@ -15,7 +15,7 @@ from engine.learn.learners import Algorithm
 from engine.learn.learning import learn
 from engine.learn.options import LearnOptions
 from engine.worlds.profile import margins_of
-from engine.worlds.residuals import leftover_dependence, capped_scores
+from engine.worlds.residuals import capped_scores, leftover_dependence
 
 Named = Iterator[tuple[str, float]]
 

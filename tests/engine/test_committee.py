@@ -30,7 +30,11 @@ def test_a_saved_model_is_read_by_name_and_holds_inputs_to_the_range_it_saw(tmp_
 
 @pytest.mark.parametrize(
     ("inputs", "output", "named"),
-    [(["age"], "first", "size"), (["age", "size", "sex"], "first", "sex"), (["age", "size"], "third", "third")],
+    [
+        (["age"], "first", "size"),
+        (["age", "size", "sex"], "first", "sex"),
+        (["age", "size"], "third", "third"),
+    ],
 )
 def test_a_model_refuses_what_it_was_not_fitted_for(inputs, output, named):
     with pytest.raises(NotFittedFor, match=named):

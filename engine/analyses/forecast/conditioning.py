@@ -36,7 +36,7 @@ class Correction:
 
     @property
     def uncorrected(self) -> list[tuple[str, str]]:
-        """Each (learner, metric) that the regression was not fitted for, and whose figures stay as they are."""
+        """Each (learner, metric) that the regression was not fitted for, and so leaves alone."""
         spec = self.specification
         return [(spec.learners[a], spec.metrics[m]) for a, m in np.argwhere(np.isnan(self.shifts[0]))]
 

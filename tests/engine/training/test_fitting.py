@@ -19,5 +19,7 @@ def test_the_fit_finds_known_quantiles_and_skips_undefined_scores():
     ]
     small = SETTINGS._replace(members=2, hidden=(8,), epochs=25, learning_rate=0.01, input_noise=0)
     quantiles = predict([{"clue": 0.25}, {"clue": 0.75}], fit(worlds[50:], worlds[:50], small)).quantiles
-    assert quantiles["ges/v_recall"] == pytest.approx(stats.norm.ppf(QUANTILES, [[0.4], [0.6]], 0.08), abs=0.02)
+    assert quantiles["ges/v_recall"] == pytest.approx(
+        stats.norm.ppf(QUANTILES, [[0.4], [0.6]], 0.08), abs=0.02
+    )
     assert quantiles["trait/strength"][:, 2] == pytest.approx([0.25, 0.75], abs=0.02)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.analyses.forecast import cost, design
-from engine.analyses.forecast.conditioning import _misfit
+from engine.analyses.forecast.conditioning import _distance
 from engine.analyses.forecast.exports import trial_rows
 from engine.analyses.forecast.summary import forecast
 from engine.simulate.realistic import Columns, realistic_gaussian, realistic_network
@@ -57,6 +57,13 @@ def test_the_forecast_follows_the_strength_of_the_data():
     assert median(*assess(survey(3.0))) > 0.8
 
 
+def test_the_correction_rescues_a_forecast_from_worlds_unlike_the_data():
+    spec, strong = assess(survey(3.0))
+    weak_worlds = assess(survey(0.4))[1] | {SIGNALS_KEY: strong[SIGNALS_KEY]}
+    assert np.median([row["skeleton_recall"] for row in trial_rows(spec, weak_worlds)]) < 0.5
+    assert median(spec, weak_worlds) > 0.8
+
+
 def test_an_assessment_has_what_if_sizes_stress_tests_chance_and_similarity(full):
     found = forecast(*full)
     assert list(found.figures) == [(6, 1000), (9, 1000), (12, 1000), (12, 2000), (12, 4000)]
@@ -93,8 +100,8 @@ def test_data_unlike_any_world_widen_the_range(full):
 def test_data_are_unfamiliar_when_twice_as_far_from_their_worlds_as_these_are_from_each_other():
     rng = np.random.default_rng(0)
     worlds, another = rng.normal(size=(40, 200)), rng.normal(size=200)
-    assert _misfit(another, worlds) == pytest.approx(0.5, abs=0.06)
-    assert _misfit(3 * another, worlds) == pytest.approx(1.5, abs=0.18)
+    assert _distance(another, worlds) == pytest.approx(0.5, abs=0.06)
+    assert _distance(3 * another, worlds) == pytest.approx(1.5, abs=0.18)
 
 
 def test_any_part_of_the_results_can_be_summarised(full):
