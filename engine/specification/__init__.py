@@ -5,11 +5,12 @@ from engine.specification.notes import Notes
 from engine.specification.question import Question
 from engine.specification.sources import NetworkSource, Profile, SurveySource
 from engine.specification.study import Effort, Size, Specification
-from engine.specification.worlds import BALANCES, STRENGTHS, Balance, Strength, Worlds
+from engine.specification.worlds import BALANCES, STRENGTHS, TIME_ORDERS, Balance, Strength, TimeOrder, Worlds
 
 __all__ = [
     "BALANCES",
     "STRENGTHS",
+    "TIME_ORDERS",
     "Balance",
     "Effort",
     "Goals",
@@ -21,5 +22,6 @@ __all__ = [
     "Specification",
     "Strength",
     "SurveySource",
+    "TimeOrder",
     "Worlds",
 ]

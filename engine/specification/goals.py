@@ -17,6 +17,8 @@ class Goals(Frozen):
     thresholds: dict[Metric, float] = Field(default={"pcor": 0.8})
     share: float = Field(0.8, gt=0, lt=1)
     cost_per_respondent: float | None = Field(None, ge=0)
+    cost_per_cluster: float | None = Field(None, ge=0, lt=1e15)  # of reaching it, before any interview
+    budget: float | None = Field(None, gt=0, lt=1e18)
     currency: str = ""
     incomplete_share: float = Field(0.0, ge=0, le=0.9)
 

@@ -17,7 +17,7 @@ from engine.specification.kinds import KINDS, KindName
 from engine.specification.notes import Notes
 from engine.specification.question import Question
 from engine.specification.sources import NetworkSource, Profile, SurveySource
-from engine.specification.worlds import Worlds
+from engine.specification.worlds import TimeOrder, Worlds
 from engine.vocabulary import Resampling
 
 Effort = Literal["quick", "standard", "thorough"]
@@ -82,6 +82,26 @@ class Specification(Frozen):
     @property
     def size(self) -> Size:
         return Size(self.variables[-1], self.samples[0])
+
+    @property
+    def time_order(self) -> TimeOrder | None:
+        """What will be known of the order of events, or None where `knowledge` says it.
+
+        The paper's worlds are learned with none. A pilot's tiers count if they place the outcome.
+        """
+        if self.profile:
+            outcome = None if self.profile.outcome is None else self.profile.names[self.profile.outcome]
+            placed = any(
+                self.knowledge.tiers if outcome is None else (outcome in t for t in self.knowledge.tiers)
+            )
+            if placed or not self.planning:
+                return None
+        return self.worlds.time_order or ("none" if self.worlds.kind == "published" else "outcome")
+
+    @property
+    def share(self) -> float:
+        """Of worlds that must meet the goals."""
+        return self.goals.share
 
     @property
     def metrics(self) -> tuple[Metric, ...]:

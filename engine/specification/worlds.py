@@ -16,7 +16,13 @@ from engine.vocabulary import (
 
 Strength = Literal["unknown", "weak", "moderate", "strong"]
 Balance = Literal["unknown", "even", "uneven", "lopsided"]
+TimeOrder = Literal["none", "outcome", "tiers"]
 
+TIME_ORDERS: dict[TimeOrder, Message] = {
+    "none": Message("Nothing about what came first"),
+    "outcome": Message("Which answers come before the outcome"),
+    "tiers": Message("That, and their order in about three stages"),
+}
 STRENGTHS: dict[Strength, Message] = {
     "unknown": Message("Not sure: try everything from faint to near-certain links"),
     "weak": Message("Mostly weak: a cause moves an answer from 50% to about 60%, as with attitudes"),
@@ -43,6 +49,8 @@ class Worlds(Frozen):
     balance: Balance = "unknown"
     cluster_size: float = Field(1.0, ge=1)
     icc: float = Field(0.0, ge=0, le=0.9)
+    prevalence: float | None = Field(None, ge=0.001, le=0.999)  # the outcome's share, without data
+    time_order: TimeOrder | None = None  # that the team will know; None: as `Specification.time_order`
     continuous: bool = False
     odds_ratio: float = Field(1.5, gt=1)  # realistic worlds: the smallest effect that counts
 

@@ -1,10 +1,10 @@
 """What the simulated trials show. The datasheet puts these into words and adds no figure of its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from engine.dataset import Array
-from engine.evaluate.metrics import Metric
+from engine.evaluate.metrics import Metric, Topic
 from engine.learn.learners import Algorithm
 from engine.specification import Size
 from engine.vocabulary import Stress, Structure
@@ -53,6 +53,90 @@ class Recommendation:
     enrol: int  # allowing for incomplete interviews, in whole clusters
     clusters: int | None
     budget: float | None
+    per_cluster: int | None = None  # to enrol in each
+    figures: Figures = field(default_factory=dict)  # at `samples` itself, on the curve that gave it
+
+
+@dataclass(frozen=True)
+class Fieldwork:
+    """A survey of whole clusters, all of one size."""
+
+    samples: int  # complete interviews
+    enrol: int  # allowing for incomplete ones
+    clusters: int | None
+    per_cluster: int | None  # to enrol in each
+    cost: float | None
+
+
+@dataclass(frozen=True)
+class PowerPoint:
+    """What a survey of one size can show, in the typical world."""
+
+    fieldwork: Fieldwork
+    power: float
+    power_range: tuple[float, float]  # 90%
+    margin: float
+    smallest_difference: float | None  # that is seen with the wanted power; None if none is
+    simulated: bool  # False beyond the sizes tried, where margins are scaled by the root of the size
+
+
+@dataclass(frozen=True)
+class Textbook:
+    """The size for two equal groups with nothing to adjust for, and the factors that lead to ours."""
+
+    simple: int  # both groups together, in a simple random sample
+    design_effect: float  # 1 + (m − 1)ρ
+    samples: int  # their product
+    uneven_answers: float  # since answers do not split the respondents in half
+    clustering: float  # under 1, since most answers also vary within a cluster
+    adjustment: float  # the rest: other variables held fixed, their unknown order, weights and gaps
+
+
+@dataclass(frozen=True)
+class Precision:
+    """What can be shown about effects, with the headline's number of variables.
+
+    Differences and margins are shares, unless `prevalence` is None: the outcome is then measured, and
+    they are in its units or, without data, in standard deviations.
+    """
+
+    difference: float  # the smallest that matters
+    prevalence: float | None
+    wanted_power: float
+    ordered_share: float  # of the comparisons, whose variable is known to come before the outcome
+    here: PowerPoint  # the rows in hand, or the recommended survey
+    needed: PowerPoint | None  # the smallest with the wanted power; None if no survey within limits has it
+    curve: tuple[PowerPoint, ...]  # ascending, through all the others: the chart, and the slider's stops
+    textbook: Textbook
+    cheapest: Fieldwork | None = None  # as `needed`, with the best size of cluster; needs both costs
+    affordable: PowerPoint | None = None  # the most that the stated budget buys
+
+
+Trust = Literal["sound", "lead", "unsound", "unknown"]  # rely on it, a lead to test, do not, cannot tell
+Remedy = Literal["time-order", "fewer-questions", "more-clusters", "more-people"]  # cheapest first
+
+
+@dataclass(frozen=True)
+class Step:
+    """A change of design, and how it moves the typical world's `metric`."""
+
+    remedy: Remedy
+    metric: Metric
+    before: float
+    after: float
+    variables: int
+    fieldwork: Fieldwork
+
+
+@dataclass(frozen=True)
+class Grade:
+    """One line of the verdict. For effects, the figures to quote are in `Precision.here`."""
+
+    topic: Topic
+    trust: Trust
+    right: float | None  # links and directions: the share of those claimed that are right
+    found: float | None  # the share of the real ones that are found; for effects, the power
+    step: Step | None  # the cheapest that clearly helps; None if none was found, or none is needed
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,3 +182,5 @@ class Forecast:
     stable: bool | None  # whether trials stopped because the result settled; None if their number was fixed
     seconds: dict[Algorithm, float]  # mean CPU time of one search
     limits: dict[str, int]  # each search limit reached, in words, and in how many trials
+    precision: Precision | None = None  # None where the trials hold no margins, as in release 0.1.0
+    grades: tuple[Grade, ...] = ()  # effects, links and directions
