@@ -1,0 +1,47 @@
+"""How alike the respondents of one cluster are."""
+
+import numpy as np
+
+from engine.dataset import Array, Dataset
+
+
+def intracluster_correlations(dataset: Dataset) -> Array:
+    """Each variable's, by one-way analysis of variance among those who answered it.
+
+    A categorical variable pools the sums of squares of its answers' indicators. The result is NaN where
+    it cannot be estimated: for a constant, or with no clusters, one cluster, or one respondent in each.
+    """
+    correlations = np.full(dataset.variables, np.nan)
+    if dataset.design.clusters is None:
+        return correlations
+    sums_of_squares = _continuous_squares if dataset.continuous else _categorical_squares
+    gaps = dataset.design.gaps
+    for v in range(dataset.variables):
+        answered = slice(None) if gaps is None else ~gaps[v]
+        column, clusters = dataset.values[v, answered], dataset.design.clusters[answered]
+        sizes = np.bincount(clusters)
+        rows, groups = len(column), np.count_nonzero(sizes)
+        if 1 < groups < rows and column.min() < column.max():
+            typical_size = (rows - (sizes**2).sum() / rows) / (groups - 1)
+            total, between = sums_of_squares(column, clusters, np.maximum(sizes, 1))
+            within = (total - between) / (rows - groups)
+            between /= groups - 1
+            correlations[v] = (between - within) / (between + (typical_size - 1) * within)
+    return correlations
+
+
+def _continuous_squares(column: Array, clusters: Array, sizes: Array) -> tuple[float, float]:
+    centred = column - column.mean()
+    return (centred**2).sum(), (np.bincount(clusters, centred) ** 2 / sizes).sum()
+
+
+def _categorical_squares(column: Array, clusters: Array, sizes: Array) -> tuple[float, float]:
+    total = between = 0.0
+    counts = np.bincount(column)
+    for level in np.flatnonzero(counts):
+        expected = counts[level] ** 2 / len(column)
+        total += counts[level] - expected
+        between += (
+            np.bincount(clusters[column == level], minlength=len(sizes)) ** 2 / sizes
+        ).sum() - expected
+    return total, between
