@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from engine.cli.values import Options, count, given, positive
 from engine.dataset import Dataset
-from engine.errors import UserError
 from engine.specification import Specification
 from engine.survey.choices import Preparation, ReadOptions
 
@@ -20,6 +19,7 @@ NEED_A_FILE = (
     "max_columns",
     "cluster_column",
     "as_is",
+    "show_answers",
     "knowledge",
 )
 
@@ -27,7 +27,7 @@ NEED_A_FILE = (
 def add_preparing(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("reading and preparing the file").add_argument
     add("--outcome", metavar="COLUMN", help="the column whose causes matter")
-    add("--columns", nargs="+", metavar="COLUMN", help="use only these")
+    add("--columns", nargs="+", action="extend", metavar="COLUMN", help="use only these")
     add("--max-columns", type=positive, metavar="N", help="how many to choose from a wide file")
     add("--cluster-column", metavar="COLUMN", help="the village or other sampling unit; '' for none")
     add(
@@ -36,6 +36,13 @@ def add_preparing(command: argparse.ArgumentParser) -> None:
         help="every varying column as categories, with nothing merged or dropped",
     )
     add("--continuous", action="store_true", help="treat the variables as numbers, without binning")
+    add(
+        "--show-answers",
+        nargs="+",
+        action="extend",
+        metavar="COLUMN",
+        help="show wording that was withheld as possibly personal",
+    )
     add("--sheet", metavar="NAME")
     add("--header-row", type=count, metavar="N", help="the row of column names, from 1; 0 if there is none")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
@@ -55,26 +62,17 @@ def study_of_file(options: Options, settings: Options) -> tuple[Specification, D
 
 
 def prepared(options: Options) -> tuple["Survey", Preparation]:
-    from engine.survey.preparing.proposals import propose
+    from engine.survey.preparing.editing import approved
+    from engine.survey.preparing.proposals import find_column, propose, with_cluster
     from engine.survey.reading.files import read_survey
 
     survey = read_survey(options["file"], ReadOptions.checked(**given(options, ReadOptions.model_fields)))
     choices = given(options, ("outcome", "as_is", "continuous", "columns"))
     preparation = propose(survey, most=options.get("max_columns"), **choices)
     if "cluster_column" in options:
-        preparation = _clustered_by(survey, preparation, options["cluster_column"])
-    return survey, preparation
-
-
-def _clustered_by(survey: "Survey", preparation: Preparation, wanted: str) -> Preparation:
-    from engine.survey.preparing.proposals import find_column
-
-    name = find_column(survey, wanted, "cluster").name if wanted else None
-    if name == preparation.cluster:
-        return preparation
-    if name is not None:
-        if name == preparation.outcome:
-            raise UserError(f'"{name}" cannot be both the outcome and the cluster column: choose one.')
-        aside = preparation.choice(name).but(use="excluded", reason="Named as the cluster column.")
-        preparation = preparation.with_choices([aside])
-    return preparation.changed(cluster=name, stratum=None)
+        wanted = options["cluster_column"]
+        preparation = with_cluster(
+            preparation, find_column(survey, wanted, "cluster").name if wanted else None
+        )
+    shown = [find_column(survey, name, "show_answers").name for name in options.get("show_answers", ())]
+    return survey, preparation.with_choices(approved(preparation.choice(name)) for name in shown)

@@ -11,6 +11,7 @@ from engine.errors import UserError
 from engine.output import write_together
 from engine.specification import Specification
 from engine.study.database import journal
+from engine.study.earlier_surveys import publishable
 from engine.study.findings import Findings
 from engine.study.folders import STUDY_NAME
 from engine.study.store import Study, WouldReplace
@@ -119,7 +120,7 @@ def _record(study: Study, findings: Findings, names: list[str], reused: int) -> 
         record |= analysis.record(found)
         limits.update(record.pop("search_limits", ()))
     record["search_limits"] = sorted(limits)
-    settings = spec.model_dump(mode="json", exclude={"notes": {"logo"}})
+    settings = publishable(spec).model_dump(mode="json", exclude={"notes": {"logo"}})
     return {**record, "files": names, "settings": settings}
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from engine.dataset import Array
 from engine.errors import UserError
 from engine.frozen import Frozen
+from engine.messages import Message
 
 
 class Constraints(NamedTuple):
@@ -83,7 +84,8 @@ class Knowledge(Frozen):
             for name in tier:
                 if tier_of[place[name]] < number:
                     raise UserError(
-                        f"“{name}” is in more than one time-order tier: keep it in one.", "knowledge"
+                        Message("“{name}” is in more than one time-order tier: keep it in one.", name=name),
+                        "knowledge",
                     )
                 tier_of[place[name]] = number
         first = tier_of == 0
@@ -98,29 +100,48 @@ class Knowledge(Frozen):
         if not nx.is_directed_acyclic_graph(arrows):
             loop = [cause for cause, _ in nx.find_cycle(arrows)]
             raise UserError(
-                f"The required arrows form a loop, {_chain([*loop, loop[0]])}: remove one of them.",
+                Message(
+                    "The required arrows form a loop, {arrows}: remove one of them.",
+                    arrows=_chain([*loop, loop[0]]),
+                ),
                 "knowledge",
             )
         for arrow in self.required:
             if arrow in self.forbidden:
                 raise UserError(
-                    f"The arrow {_chain(arrow)} is both required and forbidden: remove one of the two.",
+                    Message(
+                        "The arrow {arrow} is both required and forbidden: remove one of the two.",
+                        arrow=_chain(arrow),
+                    ),
                     "knowledge",
                 )
         for cause in arrows:
             for effect, path in nx.single_source_shortest_path(arrows, cause).items():
                 if against_time[place[cause], place[effect]]:
                     raise UserError(
-                        f"Requiring {_chain(path)} goes against the time order, which puts “{effect}” "
-                        "first: remove the arrow or change the tiers.",
+                        Message(
+                            "Requiring {arrows} goes against the time order, which puts “{name}” "
+                            "first: remove the arrow or change the tiers.",
+                            arrows=_chain(path),
+                            name=effect,
+                        ),
                         "knowledge",
                     )
 
 
-def unknown_name(name: str, names: Sequence[str]) -> str:
-    close = get_close_matches(name, names, 1)
-    remedy = f"change it to “{close[0]}” if that is meant" if close else "check its spelling"
-    return f"“{name}” is not one of the columns being analysed: {remedy}, or remove it from what is known."
+def unknown_name(name: str, names: Sequence[str]) -> Message:
+    if close := get_close_matches(name, names, 1):
+        return Message(
+            "“{name}” is not one of the columns being analysed: change it to “{close}” if that is meant, "
+            "or remove it from what is known.",
+            name=name,
+            close=close[0],
+        )
+    return Message(
+        "“{name}” is not one of the columns being analysed: check its spelling, "
+        "or remove it from what is known.",
+        name=name,
+    )
 
 
 def _chain(names: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.dataset import Dataset
 from engine.errors import UserError
+from engine.messages import Message
 from engine.specification import NetworkSource, Specification, SurveySource, Worlds
 from engine.study.store import Study
 from engine.survey.choices import Preparation
@@ -31,8 +32,9 @@ def specify(
     For `plan` the survey is a pilot, and `variables` and `samples` are the grid. Otherwise the
     data give the size, and any `variables` and `samples` are what-if sizes.
     """
-    from engine.survey.preparing.encoding import encode
+    from engine.survey.preparing.encoding import encode, for_saving
 
+    preparation = for_saving(survey, preparation)
     dataset, record = encode(survey, preparation)
     path = Path(survey.path).resolve()
     source = SurveySource(
@@ -54,7 +56,10 @@ def specify_network(
     ).seed
     dataset = _sample_network(path, rows, seed)
     if outcome is not None and outcome not in dataset.names:
-        raise UserError(f'The network has no variable called "{outcome}": check the spelling.', "outcome")
+        raise UserError(
+            Message('The network has no variable called "{name}": check the spelling.', name=outcome),
+            "outcome",
+        )
     source = NetworkSource(path=str(path.resolve()), checksum=checksum(path))
     return _specify("assess", source, dataset, outcome, settings), dataset
 
@@ -65,12 +70,18 @@ def reload(spec: Specification, path: Path | None = None) -> Dataset:
 
     source, profile = spec.source, spec.profile
     if source is None or profile is None:
-        raise UserError("This study was made without a data file, so it needs none.", "data")
+        raise UserError(Message("This study was made without a data file, so it needs none."), "data")
     path = path or Path(source.path)
     if not os.path.isfile(path):  # noqa: PTH113 (never raises)
-        raise DataNeeded(f"The study's data file is no longer at {path}: say where it is now.", "data")
+        raise DataNeeded(
+            Message("The study's data file is no longer at {path}: say where it is now.", path=path), "data"
+        )
     changed = DataNeeded(
-        f"{path} differs from the file that the study began with: give the original, or start a new study.",
+        Message(
+            "{path} differs from the file that the study began with: give the original, "
+            "or start a new study.",
+            path=path,
+        ),
         "data",
     )
     if checksum(path) != source.checksum:
@@ -102,7 +113,13 @@ def checksum(path: Path) -> str:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
-        raise UserError(f"{path} cannot be read ({error.strerror}): check that it is still there.") from None
+        raise UserError(
+            Message(
+                "{path} cannot be read ({reason}): check that it is still there.",
+                path=path,
+                reason=error.strerror,
+            )
+        ) from None
 
 
 def _sample_network(path: Path, rows: int, seed: int) -> Dataset:
@@ -134,12 +151,18 @@ def _specify(
         fields["samples"] = (*settings.get("samples", ()), dataset.rows)
         if max(fields["variables"]) > dataset.variables:
             raise UserError(
-                f"The data have {dataset.variables} usable variables: list what-if sizes below that.",
+                Message(
+                    "The data have {count} usable variables: list what-if sizes below that.",
+                    count=dataset.variables,
+                ),
                 "variables",
             )
         if min(fields["samples"]) < dataset.rows:
             raise UserError(
-                f"The data have {dataset.rows:,} usable rows: list what-if sizes above that.", "samples"
+                Message(
+                    "The data have {count} usable rows: list what-if sizes above that.", count=dataset.rows
+                ),
+                "samples",
             )
     spec = Specification.checked(kind=kind, source=source, **fields)
     spec.knowledge.constraints(dataset.names)  # refuses a loop or an unknown name before the run

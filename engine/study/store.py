@@ -14,6 +14,7 @@ from engine.output import write_together
 from engine.specification import Specification
 from engine.study import database, recent
 from engine.study.database import Database, InUse
+from engine.study.earlier_surveys import from_format_1
 from engine.study.revision import check_revision, same_work
 from engine.tasks import Result, Results
 
@@ -38,10 +39,10 @@ class Study:
             self.id: str = about["id"]
             self.version: str = about["version"]
             self.date = date.fromisoformat(about["date"])
-            self.specification = Specification.model_validate(about["specification"])
+            self.specification = Specification.model_validate(from_format_1(about["specification"]))
             # The specification as it stood when a run last got to the end.
             finished = about["finished"]
-            self.finished_as = Specification.model_validate(finished) if finished else None
+            self.finished_as = Specification.model_validate(from_format_1(finished)) if finished else None
             self._spare = set(about["spare"])
         except (KeyError, TypeError, ValueError, UserError):
             # The checksums held, so another version wrote settings that this one does not know.

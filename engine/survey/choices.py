@@ -6,16 +6,11 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator
 
 from engine.frozen import Frozen
+from engine.messages import Text
+from engine.remarks import Remark
+from engine.survey.wordings import said
 
 Use = Literal["categorical", "binned", "continuous", "excluded"]
-USES: dict[Use, str] = {
-    "categorical": "Categories",
-    "binned": "Number ranges",
-    "continuous": "Numbers",
-    "excluded": "Set aside",
-}
-NOT_ASKED = "Not asked"
-NO_ANSWER = "No answer"
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -60,8 +55,9 @@ class ColumnChoice(_Editable):
 
     name: str
     use: Use = "excluded"
-    reason: str = ""
+    reason: Remark | None = None  # why it is set aside
     private: bool = False  # identifiers or free text: the values are never shown or saved
+    withheld: bool = False  # an answer's wording may be personal, and the user has not approved it
     missing_codes: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()  # values that only say the question did not apply
     gap_level: str = ""  # the answer that gaps become; if empty, their rows are left out
@@ -72,6 +68,13 @@ class ColumnChoice(_Editable):
     @property
     def used(self) -> bool:
         return self.use != "excluded"
+
+    @property
+    def hidden(self) -> bool:
+        return self.private or self.withheld
+
+    def aside(self, reason: Remark | None) -> Self:
+        return self.but(use="excluded", reason=reason)
 
     @field_validator("cuts")
     @classmethod
@@ -108,9 +111,13 @@ class ColumnRecord(Frozen):
     name: str
     label: str  # the question's wording, or else the name
     use: str
-    treatment: str  # what was done and why, in a sentence
+    treatment: tuple[Remark, ...]  # what was done, or why it is set aside
     answers: tuple[str, ...]  # empty unless the column is analysed
     missing: int
+    made_up: dict[str, Remark] = Field(default_factory=dict)  # the answers that the program named
+
+    def shown(self, answer: str) -> Text:
+        return said(self.made_up[answer]) if answer in self.made_up else answer
 
 
 class PreparationRecord(Frozen):
@@ -119,5 +126,5 @@ class PreparationRecord(Frozen):
     rows: int
     rows_used: int
     columns: tuple[ColumnRecord, ...]
-    remarks: tuple[str, ...] = ()
+    remarks: tuple[Remark, ...] = ()
     simulated: bool = False  # the bundled example, which must be labelled wherever it shows

@@ -7,14 +7,16 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QSplitter, QVBoxLayout, QWidget
 
 from engine.errors import UserError
+from engine.remarks import Remark
 from engine.survey.choices import ColumnChoice, Preparation, Use
 from engine.survey.preparing import editing
+from engine.survey.preparing.coverage import Coverage, coverage_of
 from engine.survey.preparing.encoding import check
 from engine.survey.preparing.proposals import propose, with_edits
 from engine.survey.preparing.record import warnings_for
 from engine.survey.preparing.review import Review, reviews_of
-from engine.survey.preparing.tally import Tally, tally
 from engine.survey.table import Survey
+from engine.survey.wordings import sentences
 from gui.draft import Draft
 from gui.jobs import Control, Latest
 from gui.page import Page
@@ -45,7 +47,7 @@ class PreparePage(Page):
         self._survey: Survey | None = None
         self._reviews: dict[str, Review] = {}
         self._history: list[_State] = []  # the last is the present
-        self._counted: Tally | None = None
+        self._counted: Coverage | None = None
         self.counter = Latest(self)
         self.counter.succeeded.connect(self._show_count)
 
@@ -268,7 +270,10 @@ class PreparePage(Page):
         self.columns.show(survey, preparation, None)
         self._show_selected()
         self.counter.request(
-            lambda _: (counted := tally(survey, preparation), warnings_for(survey, preparation, counted))
+            lambda _: (
+                counted := coverage_of(survey, preparation),
+                warnings_for(survey, preparation, counted),
+            )
         )
 
     def _show_settings(self) -> None:
@@ -278,7 +283,7 @@ class PreparePage(Page):
         self.continuous.setChecked(self.preparation.continuous)
         self.undo_button.setEnabled(len(self._history) > 1)
 
-    def _show_count(self, result: tuple[Tally, list[str]]) -> None:
+    def _show_count(self, result: tuple[Coverage, list[Remark]]) -> None:
         survey, (counted, warnings) = self._survey, result
         assert survey is not None
         self._counted = counted
@@ -292,7 +297,7 @@ class PreparePage(Page):
             f"{survey.rows:,} rows ({counted.rows_used * 100 // survey.rows}%) are used.{lost}"
         )
         self.status.show()
-        self.warnings.setText(" ".join(warnings))
+        self.warnings.setText(sentences(warnings))
         self.warnings.setVisible(bool(warnings))
 
     def _list_columns(self) -> None:

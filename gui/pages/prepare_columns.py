@@ -14,10 +14,11 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
 from engine.survey.choices import ColumnChoice, Preparation
+from engine.survey.preparing.coverage import Coverage
 from engine.survey.preparing.levels import missing_count
 from engine.survey.preparing.record import treatment_of
-from engine.survey.preparing.tally import Tally
 from engine.survey.table import Survey
+from engine.survey.wordings import sentences
 from gui.theme import colours
 from gui.widgets.text import tooltip
 
@@ -38,7 +39,7 @@ class ColumnsModel(QAbstractTableModel):
         self._texts: dict[str, tuple[str, ...]] = {}  # worked out only for the rows in view
         self._gaps: dict[str, int] = {}
 
-    def show(self, survey: Survey, preparation: Preparation, counted: Tally | None) -> None:
+    def show(self, survey: Survey, preparation: Preparation, counted: Coverage | None) -> None:
         self._survey, self._outcome = survey, preparation.outcome
         self._choices = {choice.name: choice for choice in preparation.columns}
         self._gaps = counted.gaps if counted else self._gaps
@@ -49,9 +50,8 @@ class ColumnsModel(QAbstractTableModel):
     def matching(self, search: str, shown: str) -> list[str]:
         words, names = search.casefold().split(), []
         for name, choice in self._choices.items():
-            text = (
-                f"{name} {self._survey.named[name].label} {'' if choice.used else choice.reason}".casefold()
-            )
+            why = "" if choice.used else sentences(treatment_of(self._survey.named[name], choice))
+            text = f"{name} {self._survey.named[name].label} {why}".casefold()
             wanted = {"used": choice.used, "aside": not choice.used, "costly": self._gaps.get(name)}
             if wanted.get(shown, True) and all(word in text for word in words):
                 names.append(name)
@@ -104,7 +104,8 @@ class ColumnsModel(QAbstractTableModel):
             self._texts[choice.name] = (
                 column.caption,
                 f"{gaps:,}" if gaps else "",
-                ("The outcome. " if choice.name == self._outcome else "") + treatment_of(column, choice),
+                ("The outcome. " if choice.name == self._outcome else "")
+                + sentences(treatment_of(column, choice)),
             )
         return self._texts[choice.name]
 

@@ -8,21 +8,29 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
 
 from engine.errors import UserError
-from engine.survey.choices import NO_ANSWER, NOT_ASKED, USES, ColumnChoice
+from engine.messages import Message
+from engine.survey.choices import ColumnChoice
 from engine.survey.preparing import editing
 from engine.survey.preparing.levels import levels_of
 from engine.survey.preparing.record import treatment_of
 from engine.survey.preparing.review import Review
 from engine.survey.preparing.treatments import in_ranges
+from engine.survey.wordings import NO_ANSWER, NOT_ASKED, sentences
 from gui.pages.prepare_answers import AnswersTable
 from gui.widgets.buttons import button, row
 from gui.widgets.inputs import Choice
 from gui.widgets.text import ErrorLabel, hint, label
 
 Edit = Callable[[Review, ColumnChoice], ColumnChoice]
+USES = {
+    "categorical": Message("Categories"),
+    "binned": Message("Number ranges"),
+    "continuous": Message("Numbers"),
+    "excluded": Message("Set aside"),
+}
 GAP_LEVELS = {
     "": "Leave rows out",
-    **{level: f'Keep as "{level}"' for level in (NOT_ASKED, NO_ANSWER, "No")},
+    **{str(level): f'Keep as "{level}"' for level in (NOT_ASKED, NO_ANSWER, "No")},
 }
 GROUPS = {count: f"{count} equal groups" if count else "As typed" for count in (None, *range(2, 11))}
 VARIOUS = {None: "(various)"}
@@ -59,6 +67,11 @@ class ColumnEditor(QWidget):
         self.answers = AnswersTable()
         self.merge = button("Mer&ge", self._merge, "Merge the selected answers into one")
         self.rename = button("R&ename", self.answers.rename_current, "Rename the selected answer")
+        self.approve = button(
+            Message("Show these answers"),
+            lambda: self.apply(lambda _, c: editing.approved(c)),
+            Message("They are not personal, so the results may show them"),
+        )
         self.advice = hint("Unticked answers count as missing.")
 
         grid = QGridLayout()
@@ -86,6 +99,7 @@ class ColumnEditor(QWidget):
         layout.setSpacing(4)
         layout.addWidget(self.title)
         layout.addWidget(self.treatment)
+        layout.addLayout(row(self.approve, None))
         layout.addLayout(grid)
         layout.addWidget(self.error)
         layout.addWidget(self.answers, 1)
@@ -122,6 +136,7 @@ class ColumnEditor(QWidget):
         ):
             widget.setVisible(shown)
             self._captions[widget].setVisible(shown)
+        self.approve.setVisible(any(choice.hidden for choice in used))
         self.answers.setVisible(single and not hidden)
         self.answers.clearSelection()
         for part in (self.merge, self.rename, self.advice):
@@ -130,7 +145,7 @@ class ColumnEditor(QWidget):
         if single:
             column, choice = selected[0][0].column, choices[0]
             self.title.setText(column.title if len(column.title) <= 120 else f"{column.title[:119]}…")
-            self.treatment.setText(treatment_of(column, choice))
+            self.treatment.setText(sentences(treatment_of(column, choice)))
             self.missing.setText("; ".join(choice.missing_codes))
             self.answers.show_answers(choice, [] if hidden else levels_of(column, choice).answers)
         else:

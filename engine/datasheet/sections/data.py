@@ -11,6 +11,7 @@ from engine.datasheet.outlook import Outlook
 from engine.datasheet.wording import count, percent, shortened
 from engine.specification import BALANCES, STRENGTHS, NetworkSource, Specification, SurveySource
 from engine.survey.choices import ColumnRecord
+from engine.survey.wordings import said, sentences
 from engine.worlds.choice import clustering
 
 MOST_ANSWERS = 12  # listed for one column
@@ -139,17 +140,19 @@ def columns(spec: Specification) -> Section | None:
     aside: dict[str, list[str]] = defaultdict(list)
     for column in record.columns:
         if column.use == "excluded":
-            aside[column.treatment].append(column.name)
+            aside[sentences(column.treatment)].append(column.name)
     answer = (
         f"Of {count(len(record.columns), 'column')}, {len(used):,} were analysed. Of {record.rows:,} rows, "
         f"{record.rows - record.rows_used:,} were left out."
     )
-    blocks: list[Block] = [Bullets(record.remarks)] if record.remarks else []
+    blocks: list[Block] = (
+        [Bullets(tuple(str(said(note)) for note in record.remarks))] if record.remarks else []
+    )
     blocks.append(
         Table(
             "Columns analysed",
             ("Column", "Answers", "What was done"),
-            tuple((_named(c), _answers(c), c.treatment) for c in used),
+            tuple((_named(c), _answers(c), sentences(c.treatment)) for c in used),
             widths=(2.5, 3.5, 3.6),
         )
     )
@@ -165,7 +168,7 @@ def _named(column: ColumnRecord) -> str:
 
 
 def _answers(column: ColumnRecord) -> str:
-    shown = [shortened(answer, 80) for answer in column.answers[:MOST_ANSWERS]]
+    shown = [shortened(str(column.shown(answer)), 80) for answer in column.answers[:MOST_ANSWERS]]
     if len(column.answers) > MOST_ANSWERS:
         shown.append(f"and {len(column.answers) - MOST_ANSWERS} more")
     return "; ".join(shown) or "Numbers"

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine import limits
 from engine.errors import UserError
+from engine.messages import Message
 from engine.survey.choices import ColumnChoice, Use
 from engine.survey.numerals import number_text, parse_number
 from engine.survey.preparing.levels import Answer, amounts, levels_of
@@ -14,8 +15,7 @@ from engine.survey.preparing.review import Review
 from engine.survey.preparing.treatments import in_categories, in_ranges, is_numeric, treated
 from engine.survey.spelling import folded, tidy
 from engine.survey.table import BLANK, Column
-
-BY_HAND = "Set aside by choice."
+from engine.survey.wordings import remark
 
 
 def has_numbers(column: Column, choice: ColumnChoice) -> bool:
@@ -23,7 +23,7 @@ def has_numbers(column: Column, choice: ColumnChoice) -> bool:
 
 
 def set_aside(choice: ColumnChoice) -> ColumnChoice:
-    return choice.but(use="excluded", reason=BY_HAND) if choice.used else choice
+    return choice.aside(remark("by-hand")) if choice.used else choice
 
 
 def used_as(review: Review, choice: ColumnChoice, use: Use | None, field: str = "use") -> ColumnChoice:
@@ -31,35 +31,52 @@ def used_as(review: Review, choice: ColumnChoice, use: Use | None, field: str = 
     column, kind = review.column, review.role.kind if review.role else None
     if use == "excluded":
         return set_aside(choice)
+
+    def refusal(why: Message) -> UserError:
+        return UserError(why.given(column=column.name), field)
+
     if kind == "text":
-        raise UserError(f'"{column.name}" holds free text or identifiers, so it cannot be analysed.', field)
+        raise refusal(Message('"{column}" holds free text or identifiers, so it cannot be analysed.'))
+    if review.objection == remark("map-position"):
+        raise refusal(Message('"{column}" is a map position, which could locate people: leave it out.'))
     if choice.private and not choice.used:
-        choice = treated(column, choice.but(private=kind not in ("place", "date")))
+        choice = choice.but(private=kind not in ("place", "date"))
+        # The cut points of telephone numbers would be parts of them.
+        choice = (in_categories if review.objection == remark("long-numbers") else treated)(column, choice)
     if use in ("binned", "continuous") and not has_numbers(column, choice):
-        raise UserError(f'"{column.name}" holds categories, not numbers: use it as categories.', field)
+        raise refusal(Message('"{column}" holds categories, not numbers: use it as categories.'))
     if use == "continuous":
         return choice.but(use=use, gap_level="")
     if use == "binned" and not choice.cuts:
         choice = in_ranges(column, choice)
     elif use == "categorical" and choice.cuts:
         if column.size > limits.MAX_LEVELS:
-            raise UserError(f'"{column.name}" has too many different values: cut it into ranges.', field)
+            raise refusal(Message('"{column}" has too many different values: cut it into ranges.'))
         choice = in_categories(column, choice)
     choice = choice.but(use="binned" if choice.cuts else "categorical")
     if np.count_nonzero(column.counts()) < 2:
-        raise UserError(
-            f'"{column.name}" has fewer than two different answers, so it cannot be analysed.', field
-        )
+        raise refusal(Message('"{column}" has fewer than two different answers, so it cannot be analysed.'))
     return choice
+
+
+def approved(choice: ColumnChoice) -> ColumnChoice:
+    """Let the outputs show wording that was withheld. An answer that few people gave stays unnamed."""
+    return choice.but(private=False, withheld=False) if choice.used else choice.but(withheld=False)
 
 
 def with_cuts(column: Column, choice: ColumnChoice, typed: str) -> ColumnChoice:
     cuts = {parse_number(part) for part in _listed(typed)}
     if not cuts or np.isnan(list(cuts)).any() or len(cuts) >= limits.MAX_LEVELS:
-        raise UserError("Type the numbers at which new ranges start, such as 18.5; 25; 30.", "cuts")
+        raise UserError(Message("Type the numbers at which new ranges start, such as 18.5; 25; 30."), "cuts")
     choice = choice.but(cuts=tuple(sorted(cuts)))
-    if sum(answer.kind == "range" for answer in levels_of(column, choice).answers) < 2:
-        raise UserError("All the numbers fall in one range: type a cut point that lies among them.", "cuts")
+    sizes = [answer.count for answer in levels_of(column, choice).answers if answer.kind == "range"]
+    if len(sizes) < 2:
+        raise UserError(
+            Message("All the numbers fall in one range: type a cut point that lies among them."), "cuts"
+        )
+    if min(sizes) < limits.FEWEST_SHOWN:
+        thin = Message("One range would hold under {fewest} people and give their answer away: widen it.")
+        raise UserError(thin.given(fewest=limits.FEWEST_SHOWN), "cuts")
     return choice
 
 
@@ -79,9 +96,8 @@ def with_missing_codes(column: Column, choice: ColumnChoice, typed: str) -> Colu
     for part in filter(None, map(tidy, typed.split(";"))):
         for value in [part] if code_of(part) else _listed(part):
             if not (code := code_of(value)):
-                raise UserError(
-                    f'No row holds "{value}": type values of this column, such as 98; 99.', "missing"
-                )
+                absent = Message('No row holds "{value}": type values of this column, such as 98; 99.')
+                raise UserError(absent.given(value=value), "missing")
             codes.add(code)
     return choice.but(missing_codes=tuple(column.value(code) for code in sorted(codes)))
 
@@ -108,8 +124,15 @@ def renamed(choice: ColumnChoice, answers: Iterable[Answer], name: str) -> Colum
 def merged(choice: ColumnChoice, answers: list[Answer]) -> ColumnChoice:
     real = [answer for answer in answers if answer.kind != "gap"]
     if len(real) < 2:
-        raise UserError("Select two or more answers to merge, with Ctrl or Shift.", "answers")
-    return renamed(choice, real, " or ".join(a.name for a in real[:3]) + (" etc." if len(real) > 3 else ""))
+        raise UserError(Message("Select two or more answers to merge, with Ctrl or Shift."), "answers")
+    names = [a.name for a in real if a.count >= limits.FEWEST_SHOWN and not choice.withheld][:3]
+    if not names:
+        name = Message("Merged answers {number}", number=len(set(choice.renamed.values())) + 1)
+    elif len(names) < len(real):
+        name = Message("{answers:or} etc.", answers=names)
+    else:
+        name = Message("{answers:or}", answers=names)
+    return renamed(choice, real, str(name))
 
 
 def _listed(typed: str) -> list[str]:

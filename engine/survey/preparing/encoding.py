@@ -1,18 +1,24 @@
 """Turn a survey and its preparation into the dataset that is learned from."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine import limits
 from engine.dataset import Array, Dataset, Design
 from engine.errors import UserError
+from engine.messages import Message
 from engine.survey.choices import ColumnChoice, Preparation, PreparationRecord
-from engine.survey.preparing.levels import levels_of
+from engine.survey.preparing.coverage import Coverage, coverage_of
+from engine.survey.preparing.disclosure import concealed, revealed
+from engine.survey.preparing.levels import amounts, levels_of
+from engine.survey.preparing.ranges import without_thin_ranges
 from engine.survey.preparing.record import record_of
-from engine.survey.preparing.tally import Tally, tally
 from engine.survey.table import BLANK, Column, Survey
 
 
 def encode(survey: Survey, preparation: Preparation) -> tuple[Dataset, PreparationRecord]:
+    preparation = revealed(survey, preparation)
     counted = check(survey, preparation)
     used = [choice for choice in preparation.used if choice.name not in counted.constant]
     values = np.empty((len(used), counted.rows_used), np.float64 if preparation.continuous else np.uint8)
@@ -24,71 +30,96 @@ def encode(survey: Survey, preparation: Preparation) -> tuple[Dataset, Preparati
         values,
         np.array([len(names) for names in answers], np.int64),
         tuple(choice.name for choice in used),
-        tuple(answers),
+        tuple(tuple(map(str, names)) for names in answers),
         Design(clusters=_clusters(survey, preparation, counted.kept)),
     )
-    return dataset, record_of(survey, preparation, counted, dataset)
+    return dataset, record_of(
+        survey, preparation, counted, dataset, dict(zip(dataset.names, answers, strict=True))
+    )
 
 
-def check(survey: Survey, preparation: Preparation, counted: Tally | None = None) -> Tally:
+def for_saving(survey: Survey, preparation: Preparation) -> Preparation:
+    """The preparation with no cut point or value that would give away what a few people answered."""
+    preparation = revealed(survey, preparation)
+    kept = coverage_of(survey, preparation).kept
+    widened = []
+    for choice in preparation.columns:
+        if choice.cuts:
+            column = survey.named[choice.name]
+            codes = amounts(column, choice)
+            cuts = without_thin_ranges(column.numbers[codes - 1], column.counts(kept)[codes], choice.cuts)
+            widened.append(choice.but(cuts=cuts))
+    analysed = replace(survey, columns=tuple(replace(c, codes=c.codes[kept]) for c in survey.columns))
+    return concealed(analysed, preparation.with_choices(widened))
+
+
+def check(survey: Survey, preparation: Preparation, counted: Coverage | None = None) -> Coverage:
     """Raise `UserError` unless the preparation leaves something to analyse."""
     if survey.rows < limits.MIN_ROWS:
-        raise UserError(
-            f"The file has too few rows to learn from ({survey.rows}): "
-            f"use one with at least {limits.MIN_ROWS} respondents."
+        few = Message(
+            "The file has too few rows to learn from ({rows}): use one with at least {least} respondents."
         )
+        raise UserError(few.given(rows=survey.rows, least=limits.MIN_ROWS))
     for name in (preparation.cluster, preparation.stratum, *(choice.name for choice in preparation.used)):
         if name and name not in survey.named:
-            raise UserError(f'The file no longer has the column "{name}": prepare it again.')
+            raise UserError(
+                Message('The file no longer has the column "{column}": prepare it again.', column=name)
+            )
     for choice in preparation.used:
-        column = survey.named[choice.name]
-        if (choice.use == "categorical" and column.size > limits.MAX_LEVELS) or len(
-            choice.cuts
-        ) >= limits.MAX_LEVELS:
-            count = len(levels_of(column, choice).names)
-            if count > limits.MAX_LEVELS:
-                raise UserError(
-                    f'"{choice.name}" has {count:,} different answers, over the limit of '
-                    f"{limits.MAX_LEVELS}: leave it out, or let its answers be merged or cut into ranges.",
-                    "columns",
-                )
-    counted = counted or tally(survey, preparation)
+        _check_answers(survey.named[choice.name], choice)
+    counted = counted or coverage_of(survey, preparation)
     if counted.rows_used < limits.MIN_ROWS:
+        gappy = Message(
+            "Only {rows} rows answer every chosen column, and {least} are needed: "
+            'leave out columns with many gaps, such as "{column}".'
+        )
         raise UserError(
-            f"Only {counted.rows_used} rows answer every chosen column, and {limits.MIN_ROWS} are needed: "
-            f'leave out columns with many gaps, such as "{max(counted.gaps, key=counted.gaps.__getitem__)}".',
+            gappy.given(rows=counted.rows_used, least=limits.MIN_ROWS, column=counted.costliest()[0]),
             "columns",
         )
-    variables = len(preparation.used) - len(counted.constant)
-    if variables < 2 and preparation.continuous:
-        raise UserError("Fewer than two columns hold numbers: analyse the data as categories.", "continuous")
-    if variables < 2:
-        raise UserError(
-            "Fewer than two columns can be analysed: use a file, or choose columns, with answers that vary "
-            "and are not identifiers or free text.",
-            "columns",
-        )
-    if variables > limits.MAX_VARIABLES or variables * counted.rows_used > limits.MAX_CELLS:
-        room = min(limits.MAX_VARIABLES, limits.MAX_CELLS // counted.rows_used)
-        raise UserError(f"{variables:,} columns are over the limit of {room}: choose fewer.", "columns")
+    _check_size(len(preparation.used) - len(counted.constant), counted.rows_used, preparation.continuous)
     if preparation.outcome in counted.constant:
-        raise UserError(
-            f'The outcome "{preparation.outcome}" has one answer in the rows that remain: '
-            "choose another, or leave out the columns whose gaps remove its other answers.",
-            "outcome",
-        )
+        flat = Message('The outcome "{column}" has one answer in the rows that are analysed: choose another.')
+        raise UserError(flat.given(column=preparation.outcome), "outcome")
     if preparation.cluster and np.count_nonzero(survey.named[preparation.cluster].counts(counted.kept)) < 2:
-        raise UserError(
-            f'"{preparation.cluster}" puts every row in one cluster: choose another, or none.', "cluster"
-        )
+        single = Message('"{column}" puts every row in one cluster: choose another, or none.')
+        raise UserError(single.given(column=preparation.cluster), "cluster")
     return counted
+
+
+def _check_answers(column: Column, choice: ColumnChoice) -> None:
+    most = column.size if choice.use == "categorical" else len(choice.cuts) + 1
+    if most > limits.MAX_LEVELS and (count := len(levels_of(column, choice).names)) > limits.MAX_LEVELS:
+        many = Message(
+            '"{column}" has {count} different answers, over the limit of {most}: '
+            "leave it out, or let its answers be merged or cut into ranges."
+        )
+        raise UserError(many.given(column=column.name, count=count, most=limits.MAX_LEVELS), "columns")
+
+
+def _check_size(variables: int, rows: int, continuous: bool) -> None:
+    if variables < 2 and continuous:
+        raise UserError(
+            Message("Fewer than two columns hold numbers: analyse the data as categories."), "continuous"
+        )
+    if variables < 2:
+        few = Message(
+            "Fewer than two columns can be analysed: use a file, or choose columns, with answers that vary "
+            "and are not identifiers or free text."
+        )
+        raise UserError(few, "columns")
+    if variables > (room := min(limits.MAX_VARIABLES, limits.MAX_CELLS // rows)):
+        many = Message(
+            "{count} columns are over the limit of {most}: choose fewer.", count=variables, most=room
+        )
+        raise UserError(many, "columns")
 
 
 def _encoded(column: Column, choice: ColumnChoice, kept: Array) -> tuple[Array, tuple[str, ...]]:
     codes = column.codes[kept]
     if choice.use == "continuous":
         return column.numbers[codes.astype(np.int64) - 1], ()
-    levels = levels_of(column, choice)
+    levels = levels_of(column, choice, column.counts(kept))
     of_row = levels.of_code[codes]
     given = np.bincount(of_row, minlength=len(levels.names)) > 0
     return (np.cumsum(given) - 1)[of_row], tuple(

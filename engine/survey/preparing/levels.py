@@ -8,15 +8,16 @@ from typing import Literal
 import numpy as np
 
 from engine.dataset import Array
+from engine.limits import FEWEST_SHOWN
 from engine.survey.choices import ColumnChoice
 from engine.survey.preparing.ordering import is_other, natural_order
 from engine.survey.preparing.ranges import range_names
 from engine.survey.preparing.role_names import NOMINAL, words_of
 from engine.survey.table import BLANK, Column
 from engine.survey.vocabulary import NO, NON_ANSWER, plain
+from engine.survey.wordings import BLANK_LEVEL, OWN_LEVELS, RARE, made_up
 
 GAP = -1
-RARE = "Other or rare answers"
 _OPEN_END = re.compile(r"more|over|older|above|plus|\+", re.IGNORECASE)
 
 
@@ -71,11 +72,17 @@ def amounts(column: Column, choice: ColumnChoice) -> Array:
     return np.flatnonzero(is_amount)
 
 
-def levels_of(column: Column, choice: ColumnChoice) -> Levels:
-    """A column that is set aside is shown as it would be used."""
+def levels_of(column: Column, choice: ColumnChoice, analysed: Array | None = None) -> Levels:
+    """A column that is set aside is shown as it would be used. No name gives away a rare answer.
+
+    `analysed` counts each code in the rows that are analysed, where those are not all the column's.
+    """
     answers = _answers(column, choice)
     for answer in answers:
-        answer.level = "" if answer.kind == "gap" else choice.renamed.get(answer.name, answer.name)
+        renamed = choice.renamed.get(answer.name)
+        answer.level = (
+            "" if answer.kind == "gap" else OWN_LEVELS.get(renamed, renamed) if renamed else answer.name
+        )
     merged = _merge_rare([a for a in answers if a.level], choice) if choice.rare_below else 0
     names = list(dict.fromkeys(answer.level for answer in answers if answer.level))
     if RARE in names:
@@ -86,16 +93,67 @@ def levels_of(column: Column, choice: ColumnChoice) -> Levels:
         if unordered and sizes[names[0]] < 0.05 * sum(sizes.values()):  # too few to be the reference
             names.insert(0, names.pop(names.index(max(names, key=sizes.__getitem__))))
     gaps = [answer for answer in answers if not answer.level]
-    if choice.gap_level and gaps:
+    if gaps and (gap_level := OWN_LEVELS.get(choice.gap_level, choice.gap_level)):
         for answer in gaps:
-            answer.level = choice.gap_level
-        if choice.gap_level not in names:
-            names.insert(0 if plain(choice.gap_level) in NO else len(names), choice.gap_level)
+            answer.level = gap_level
+        if gap_level not in names:
+            names.insert(0 if plain(gap_level) in NO else len(names), gap_level)
     places = {name: place for place, name in enumerate(names)}
     of_code = np.full(column.size, GAP, np.int16 if len(names) < 2**15 else np.int32)
     for answer in answers:
         of_code[answer.codes] = places.get(answer.level, GAP)
-    return Levels(answers, tuple(names), of_code, merged)
+    safe = _safe_names(names, answers, choice, column.counts() if analysed is None else analysed)
+    for answer in answers:
+        answer.level = safe.get(answer.level, "")
+    return Levels(answers, tuple(safe.values()), of_code, merged)
+
+
+def _safe_names(
+    names: list[str], answers: list[Answer], choice: ColumnChoice, counts: Array
+) -> dict[str, str]:
+    """What each level may be called in an output."""
+    members: dict[str, list[Answer]] = {name: [] for name in names}
+    for answer in answers:
+        members.get(answer.level, []).append(answer)
+    given = {answer.name: int(counts[answer.codes].sum()) for answer in answers}
+    steps = [answer for answer in answers if answer.kind == "step"]
+    safe: dict[str, str] = {}
+    rare = 0
+    for number, (name, own) in enumerate(members.items(), 1):
+        by_hand = all(answer.name in choice.renamed for answer in own)
+        if name in (RARE, choice.gap_level) or choice.private or choice.use == "continuous":
+            safe[name] = name
+        elif choice.withheld and not by_hand:
+            safe[name] = made_up("value", number=number)
+        else:
+            joined = len(own) > 1 and own[0].kind == "step" and not by_hand
+            safe[name] = _span_name(own, steps, given) if joined else name
+            taken = safe[name] != name and safe[name] in (*members, *list(safe.values())[:-1])
+            if not safe[name] or taken or sum(given[answer.name] for answer in own) < FEWEST_SHOWN:
+                safe[name] = made_up("rare-answer", number=(rare := rare + 1))
+    return safe
+
+
+def _span_name(group: list[Answer], steps: list[Answer], given: dict[str, int]) -> str:
+    """Steps that were merged are named by their ends, but never by an end that few people gave."""
+    order = [step.name for step in steps]
+    first, last = order.index(group[0].name), order.index(group[-1].name)
+
+    def common(place: int) -> bool:
+        return 0 <= place < len(order) and given[order[place]] >= FEWEST_SHOWN
+
+    if common(first) and common(last):
+        return group[0].level
+    if last == len(order) - 1 and (common(first) or common(first - 1)):
+        return (
+            made_up("or-more", low=order[first]) if common(first) else made_up("over", low=order[first - 1])
+        )
+    if first == 0 and (common(last) or common(last + 1)):
+        return (
+            made_up("or-less", high=order[last]) if common(last) else made_up("under", high=order[last + 1])
+        )
+    commonest = max(range(first, last + 1), key=lambda place: given[order[place]])
+    return made_up("about", middle=order[commonest]) if common(commonest) else ""
 
 
 def _answers(column: Column, choice: ColumnChoice) -> list[Answer]:
@@ -118,12 +176,12 @@ def _answers(column: Column, choice: ColumnChoice) -> list[Answer]:
         answers += _values(column, choice, np.flatnonzero(single).tolist(), counts)
     for code in gaps:
         if counts[code]:
-            name = "(blank)" if code == BLANK else _with_code(column, code)
+            name = BLANK_LEVEL if code == BLANK else with_code(column, code)
             answers.append(Answer(name, np.array([code]), int(counts[code]), "gap"))
     return answers
 
 
-def _with_code(column: Column, code: int) -> str:
+def with_code(column: Column, code: int) -> str:
     return (
         f"{column.answer(code)} ({column.value(code)})" if code in column.value_labels else column.value(code)
     )
@@ -132,12 +190,12 @@ def _with_code(column: Column, code: int) -> str:
 def _values(column: Column, choice: ColumnChoice, codes: list[int], counts: Array) -> list[Answer]:
     if choice.private:
         return [
-            Answer(f"value {n}", np.array([code]), int(counts[code]), "value")
+            Answer(made_up("value", number=n), np.array([code]), int(counts[code]), "value")
             for n, code in enumerate(codes, 1)
         ]
     shared = Counter(column.answer(code).casefold() for code in codes)
     named = {
-        (_with_code(column, c) if shared[column.answer(c).casefold()] > 1 else column.answer(c)): c
+        (with_code(column, c) if shared[column.answer(c).casefold()] > 1 else column.answer(c)): c
         for c in codes
     }
     numbered = [name for name, code in named.items() if code in column.number_codes]
@@ -199,8 +257,7 @@ def _merge_neighbours(steps: list[Answer], rare_below: int) -> int:
         groups[at : at + 2], sizes[at : at + 2] = [groups[at] + groups[at + 1]], [sizes[at] + sizes[at + 1]]
     joined = [group for group in groups if len(group) > 1]
     for group in joined:
-        first, last = group[0].name, group[-1].name
-        name = f"{first} or {last}" if len(group) == 2 else f"{first} to {last}"
+        name = made_up("either" if len(group) == 2 else "from-to", low=group[0].name, high=group[-1].name)
         for step in group:
             step.level = name
     return sum(map(len, joined))

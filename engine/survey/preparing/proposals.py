@@ -7,15 +7,16 @@ import numpy as np
 
 from engine.dataset import Array
 from engine.errors import UserError
+from engine.messages import Message
 from engine.survey.choices import ColumnChoice, Preparation
 from engine.survey.preparing.editing import has_numbers, used_as
 from engine.survey.preparing.review import Review, reviews_of
 from engine.survey.preparing.selection import Candidate, Selection
-from engine.survey.preparing.treatments import in_ranges
+from engine.survey.preparing.treatments import as_outcome, in_ranges
 from engine.survey.table import Column, Progress, Survey
+from engine.survey.wordings import BLANK_LEVEL, remark
 
 FEWEST_CLUSTERS = 10
-BLANK_LEVEL = "(blank)"
 
 
 def most_columns(rows: int) -> int:
@@ -44,16 +45,17 @@ def propose(
     for place, review in enumerate(reviews):
         name = review.column.name
         if name not in required and listed is not None:
-            choices[name] = review.choice.but(use="excluded", reason="Not among the columns chosen.")
+            choices[name] = review.choice.aside(remark("not-listed"))
         elif as_is:
             choices[name] = _as_it_is(review, continuous)
         elif name in required:
             field = "outcome" if name == outcome else "columns"
             choice = used_as(review, review.choice, "continuous" if continuous else None, field)
+            choice = as_outcome(review.column, choice) if name == outcome else choice
             candidates.append(Candidate(review.column, choice, place, review.is_box, required=True))
         elif review.objection or (continuous and not has_numbers(review.column, review.choice)):
-            reason = review.objection or "Holds categories, which cannot be analysed as numbers."
-            choices[name] = review.choice.but(use="excluded", reason=reason)
+            reason = review.objection or remark("not-numbers")
+            choices[name] = review.choice.aside(reason)
         else:
             choice = review.choice.but(use="continuous") if continuous else review.choice
             candidates.append(Candidate(review.column, choice, place, review.is_box))
@@ -62,7 +64,10 @@ def propose(
     for name, choice in selection.choices.items():
         choices[name] = _recut(survey.named[name], choice, selection.kept)
     if outcome and not choices[outcome].used:
-        raise UserError(f'The outcome "{outcome}" has only one answer: choose another column.', "outcome")
+        raise UserError(
+            Message('The outcome "{column}" has only one answer: choose another column.', column=outcome),
+            "outcome",
+        )
     cluster, stratum = (None, None) if as_is else _design([r for r in reviews if r.column.name != outcome])
 
     return Preparation(
@@ -93,6 +98,17 @@ def with_edits(
     return proposal.with_choices(kept).but(**design)
 
 
+def with_cluster(preparation: Preparation, name: str | None) -> Preparation:
+    """The cluster column is never analysed, so it cannot be the outcome."""
+    if name == preparation.cluster:
+        return preparation
+    if name and name == preparation.outcome:
+        both = Message('"{column}" cannot be both the outcome and the cluster column: choose one.')
+        raise UserError(both.given(column=name), "cluster")
+    aside = [preparation.choice(name).aside(remark("named-cluster"))] if name else []
+    return preparation.with_choices(aside).but(cluster=name, stratum=None)
+
+
 def find_column(survey: Survey, wanted: str, field: str) -> Column:
     """The column with this name or, failing that, the only one with this label or name in another case."""
     if wanted in survey.named:
@@ -104,8 +120,11 @@ def find_column(survey: Survey, wanted: str, field: str) -> Column:
     if len(matches) == 1:
         return matches[0]
     near = [column.name for column in matches] or get_close_matches(wanted, list(survey.named), 1)
-    remedy = f'did you mean "{near[0]}"?' if near else "check its name against the file."
-    raise UserError(f'The file has no column "{wanted}": {remedy}', field)
+    if near:
+        unknown = Message('The file has no column "{column}": did you mean "{near}"?', near=near[0])
+    else:
+        unknown = Message('The file has no column "{column}": check its name against the file.')
+    raise UserError(unknown.given(column=wanted), field)
 
 
 def _select(
@@ -114,7 +133,10 @@ def _select(
     """A row without the outcome says nothing about it, so the floor is a share of the rows that have it."""
     rows = ~outcome.gaps() if outcome else np.ones(survey.rows, bool)
     if outcome and not rows.any():
-        raise UserError(f'Nobody answered "{outcome.column.name}": choose another outcome.', "outcome")
+        raise UserError(
+            Message('Nobody answered "{column}": choose another outcome.', column=outcome.column.name),
+            "outcome",
+        )
     usual = most_columns(int(rows.sum()))
 
     def among(rows: Array) -> Selection:
@@ -144,9 +166,11 @@ def _recut(column: Column, choice: ColumnChoice, rows: Array) -> ColumnChoice:
 def _as_it_is(review: Review, continuous: bool) -> ColumnChoice:
     """No ranges, no merging and no rows left out: a blank is one more answer."""
     column = review.column
-    choice = ColumnChoice(name=column.name, private=review.choice.private)
+    choice = ColumnChoice(name=column.name, private=review.choice.private, withheld=review.choice.withheld)
+    if review.objection == remark("map-position"):
+        return choice.aside(review.objection)
     if np.count_nonzero(column.counts()) < 2:
-        return choice.but(reason="Everyone gave the same answer.")
+        return choice.aside(remark("one-answer"))
     if continuous:
         placeholders = tuple(value for value in review.choice.missing_codes if value in column.words)
         choice = choice.but(use="continuous", missing_codes=placeholders)

@@ -5,7 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from engine.dataset import Array
+from engine.limits import FEWEST_SHOWN
 from engine.survey.numerals import number_text
+from engine.survey.wordings import made_up
 
 
 def quantile_cuts(values: Array, counts: Array, groups: int) -> tuple[float, ...]:
@@ -21,10 +23,33 @@ def quantile_cuts(values: Array, counts: Array, groups: int) -> tuple[float, ...
             break
         done = below[start - 1] if start else 0
         place = start + int(np.abs(below[start:] - (done + (total - done) / left)).argmin())
-        if min(below[place] - done, total - below[place]) >= total / groups / 10:
+        if min(below[place] - done, total - below[place]) >= max(total / groups / 10, FEWEST_SHOWN):
             cuts.append(_rounded(values, below, place))
         start = max(place + 1, int(np.searchsorted(values, cuts[-1]))) if cuts else place + 1
-    return tuple(sorted(set(cuts)))
+    return without_thin_ranges(
+        values, counts, tuple(sorted({_discreet(values, counts, cut) for cut in cuts}))
+    )
+
+
+def without_thin_ranges(values: Array, counts: Array, cuts: tuple[float, ...]) -> tuple[float, ...]:
+    """The cuts, less those that would mark off a range with so few people that it gives their answer away."""
+    below = np.concatenate([[0], np.cumsum(counts)])
+    kept, done = [], 0
+    for cut, rows in zip(cuts, below[np.searchsorted(values, cuts)], strict=True):
+        if min(rows - done, below[-1] - rows) >= FEWEST_SHOWN:
+            kept.append(cut)
+            done = rows
+    return tuple(kept)
+
+
+def _discreet(values: Array, counts: Array, cut: float) -> float:
+    """A cut that is the very number that a few people gave moves into the gap below it, if there is one."""
+    at = int(np.searchsorted(values, cut))
+    if values[at] != cut or counts[at] >= FEWEST_SHOWN or float(f"{cut:.2g}") == cut:
+        return cut
+    decimals = len(number_text(cut).partition(".")[2])
+    lower = round(cut - 10.0**-decimals, decimals)
+    return lower if lower > values[at - 1] else cut
 
 
 def _rounded(values: Array, below: Array, place: int) -> float:
@@ -43,14 +68,17 @@ def _rounded(values: Array, below: Array, place: int) -> float:
 def range_names(values: Array, cuts: tuple[float, ...]) -> list[str]:
     """The outer ranges are open, since the smallest and largest values are someone's own."""
     if not cuts:
-        return ["any number"]
+        return [made_up("any-number")]
     whole = not (values % 1).any()
     edges = np.ceil(cuts).tolist() if whole else list(cuts)
-    names = [f"under {number_text(edges[0])}"]
+    names: list[str] = [made_up("under", high=number_text(edges[0]))]
     for low, high in pairwise(edges):
-        upper = number_text(high - 1) if whole else f"under {number_text(high)}"
-        names.append(upper if whole and low == high - 1 else f"{number_text(low)} to {upper}")
-    names.append(f"{number_text(edges[-1])} or more")
+        if whole and low == high - 1:
+            names.append(number_text(low))
+        else:
+            form, top = ("from-to", high - 1) if whole else ("from-to-under", high)
+            names.append(made_up(form, low=number_text(low), high=number_text(top)))
+    names.append(made_up("or-more", low=number_text(edges[-1])))
     if len(values) > 1 and values[0] in (0, 1) and values[1] >= cuts[0] > values[0]:
         names[0] = number_text(values[0])
     return names

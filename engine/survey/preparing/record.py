@@ -1,114 +1,114 @@
 """Say what was done to each column and to the rows, without repeating any respondent's words."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from engine.dataset import Dataset
+from engine.dataset import Array, Dataset
+from engine.limits import FEWEST_SHOWN
+from engine.remarks import Remark
 from engine.survey.choices import ColumnChoice, ColumnRecord, Preparation, PreparationRecord
-from engine.survey.example import NOTICE
 from engine.survey.numerals import number_text
 from engine.survey.preparing.association import cross_table
+from engine.survey.preparing.coverage import Coverage
+from engine.survey.preparing.disclosure import can_be_said
 from engine.survey.preparing.levels import GAP, levels_of, missing_count
-from engine.survey.preparing.tally import Tally
 from engine.survey.table import Column, Survey
+from engine.survey.wordings import MadeUp, remark
 
-FLATTERY = (
-    'These columns were chosen from many for being related to "{}". Choosing and learning from the same rows '
-    "flatters the result: links to it look stronger and surer than they would in new data."
-)
-WEIGHTS = (
-    "Survey weights are not used in learning, so the results describe the respondents, not the population."
-)
 SHARED_GAPS = 0.2  # the correlation between two columns' gaps that is worth a warning
-CONSTANT = "Has one answer in the rows that are analysed."
 
 
-def treatment_of(column: Column, choice: ColumnChoice) -> str:
-    """Why a column is set aside, or what is done to it."""
+def treatment_of(column: Column, choice: ColumnChoice, rows: Array | None = None) -> tuple[Remark, ...]:
+    """Why a column is set aside, or what is done to it, quoting no value that few of `rows` hold."""
     if not choice.used:
-        return choice.reason
+        return (choice.reason,) if choice.reason else ()
+    analysed = column if rows is None else replace(column, codes=column.codes[rows])
     levels = levels_of(column, choice)
+    is_box = set(choice.renamed.values()) == {"No", "Yes"} or choice.gap_level == "No"
     if choice.use == "continuous":
-        parts = ["Used as numbers"]
+        done = [remark("as-numbers")]
     elif choice.use == "binned":
-        parts = [f"Cut into ranges at {', '.join(map(number_text, choice.cuts))}"]
-    elif set(choice.renamed.values()) == {"No", "Yes"} or choice.gap_level == "No":
-        parts = ["Read as yes or no"]
+        counts = analysed.counts()
+        thin = any(counts[a.codes].sum() < FEWEST_SHOWN for a in levels.answers if a.kind == "range")
+        done = [remark("cut") if thin else remark("cut-at", cuts=[*map(number_text, choice.cuts)])]
     else:
-        parts = [
-            f"Used as {len(levels.names)} categories"
-            + (", with their values hidden" if choice.private else "")
-        ]
+        done = [remark("yes-or-no") if is_box else remark("categories", count=len(levels.names))]
+    if choice.hidden and choice.use == "categorical":
+        done.append(remark("withheld"))
     if levels.merged:
-        parts.append(f"{levels.merged} rare answers merged" if levels.merged > 1 else "a rare answer renamed")
-    if choice.renamed and parts[0] != "Read as yes or no":
-        parts.append("answers renamed or merged by hand")
-    if choice.missing_codes and not choice.private:
-        parts.append(f"{', '.join(choice.missing_codes)} read as missing")
-    if choice.gap_level and (
-        rows := sum(a.count for a in levels.answers if a.level == choice.gap_level != a.name)
-    ):
-        parts.append(f'{_rows(rows)} without an answer kept as "{choice.gap_level}"')
-    if rows := sum(answer.count for answer in levels.answers if not answer.level):
-        parts.append(f"{_rows(rows)} without a usable answer left out")
-    return "; ".join(parts) + "."
+        done.append(remark("merged", count=levels.merged))
+    if choice.renamed and not is_box:
+        done.append(remark("renamed"))
+    common = [value for value in choice.missing_codes if can_be_said(analysed, choice, value)]
+    if common:
+        done.append(remark("read-as-missing", values=[*common]))
+    if len(common) < len(choice.missing_codes) and not choice.hidden:
+        done.append(remark("rare-missing"))
+    kept = sum(a.count for a in levels.answers if a.level == choice.gap_level != a.name)
+    if choice.gap_level and kept:
+        done.append(remark("gaps-kept", count=kept, answer=choice.gap_level))
+    if lost := sum(answer.count for answer in levels.answers if not answer.level):
+        done.append(remark("gaps-left-out", count=lost))
+    return tuple(done)
 
 
 def record_of(
-    survey: Survey, preparation: Preparation, counted: Tally, dataset: Dataset
+    survey: Survey,
+    preparation: Preparation,
+    counted: Coverage,
+    dataset: Dataset,
+    answers: dict[str, tuple[str, ...]],
 ) -> PreparationRecord:
-    answers = dict(zip(dataset.names, dataset.answers, strict=True))
     columns = []
     for choice in preparation.columns:
         column = survey.named[choice.name]
         if choice.name in counted.constant:
-            choice = choice.but(use="excluded", reason=CONSTANT)
+            choice = choice.aside(remark("one-answer-left"))
+        own = answers.get(column.name, ())
         columns.append(
             ColumnRecord(
                 name=column.name,
                 label=column.title,
                 use=choice.use,
-                treatment=treatment_of(column, choice),
-                answers=answers.get(column.name, ()),
+                treatment=treatment_of(column, choice, counted.kept),
+                answers=own,
                 missing=missing_count(column, choice),
+                made_up={answer: answer.remark for answer in own if isinstance(answer, MadeUp)},
             )
         )
-    remarks = [NOTICE] if survey.simulated else []
+    remarks = [remark("example")] if survey.simulated else []
     remarks += warnings_for(survey, preparation, counted)
     if dataset.design.clusters is not None:
-        within = f' within "{preparation.stratum}"' if preparation.stratum else ""
-        clusters = dataset.design.clusters.max() + 1
-        remarks.append(f'"{preparation.cluster}"{within} groups the rows into {clusters:,} clusters.')
+        clusters = int(dataset.design.clusters.max()) + 1
+        remarks.append(remark("clusters", column=preparation.cluster, count=clusters))
     return PreparationRecord(
         rows=survey.rows,
         rows_used=counted.rows_used,
         columns=tuple(columns),
-        remarks=(*remarks, WEIGHTS),
+        remarks=(*remarks, remark("unweighted")),
         simulated=survey.simulated,
     )
 
 
-def warnings_for(survey: Survey, preparation: Preparation, counted: Tally) -> list[str]:
+def warnings_for(survey: Survey, preparation: Preparation, counted: Coverage) -> list[Remark]:
     """The ways in which this preparation could mislead."""
-    warnings = [FLATTERY.format(survey.named[preparation.chosen_for].title)] if preparation.chosen_for else []
+    warnings = []
+    if preparation.chosen_for:
+        warnings.append(remark("flattered", outcome=survey.named[preparation.chosen_for].title))
     lost, outcome = survey.rows - counted.rows_used, preparation.outcome
-    if lost > 0.05 * survey.rows:
+    if (share := lost / survey.rows) > 0.05:
         if outcome and counted.gaps[outcome] > lost / 2:
-            cause = f'Most have no answer to the outcome, "{survey.named[outcome].title}".'
+            warnings.append(remark("lost-to-outcome", share=share, outcome=survey.named[outcome].title))
         else:
-            names = [f'"{survey.named[n].title}" ({counted.gaps[n]:,})' for n in counted.costliest()]
-            cause = f"The most gaps are in {', '.join(names)}."
-        warnings.append(
-            f"The {lost / survey.rows:.0%} of rows that are left out may differ from the rest. {cause}"
-        )
+            costliest = [f'"{survey.named[name].title}"' for name in counted.costliest()]
+            warnings.append(remark("lost-to-gaps", share=share, columns=[*costliest]))
     if pair := _sharing_gaps(survey, preparation, counted):
-        warnings.append(
-            f'"{pair[0]}" and "{pair[1]}" keep their blanks as an answer, and tend to be blank for the same  '
-            "rows. Such columns look linked because of who was asked or replied, whatever was said."
-        )
+        warnings.append(remark("shared-gaps", first=pair[0], second=pair[1]))
     return warnings
 
 
-def _sharing_gaps(survey: Survey, preparation: Preparation, counted: Tally) -> tuple[str, str] | None:
+def _sharing_gaps(survey: Survey, preparation: Preparation, counted: Coverage) -> tuple[str, str] | None:
     earlier: dict[str, np.ndarray] = {}
     for choice in [choice for choice in preparation.used if choice.gap_level not in ("", "No")][:50]:
         column = survey.named[choice.name]
@@ -121,7 +121,3 @@ def _sharing_gaps(survey: Survey, preparation: Preparation, counted: Tally) -> t
                 return title, column.title
         earlier[column.title] = gaps
     return None
-
-
-def _rows(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"

@@ -8,21 +8,24 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from engine.dataset import Array
+from engine.remarks import Remark
 from engine.survey.choices import ColumnChoice
-from engine.survey.preparing.levels import GAP, RARE, codes_of, levels_of
+from engine.survey.preparing.levels import GAP, codes_of, levels_of
 from engine.survey.preparing.missing import missing_codes
+from engine.survey.preparing.personal import is_withheld, personal_columns
 from engine.survey.preparing.role_names import words_of
 from engine.survey.preparing.roles import Role, roles_of
 from engine.survey.preparing.tick_boxes import Box, find_tick_boxes
 from engine.survey.preparing.treatments import treated
 from engine.survey.table import BLANK, Column, Progress, Survey
 from engine.survey.vocabulary import NO, YES, plain
+from engine.survey.wordings import RARE, remark
 
 
 class Review(NamedTuple):
     column: Column
     choice: ColumnChoice  # as it would be used; a private column has no treatment yet
-    objection: str  # why it should be set aside, if it should
+    objection: Remark | None  # why it should be set aside, if it should
     role: Role | None
     is_box: bool
 
@@ -31,6 +34,7 @@ class Review(NamedTuple):
         return self.column.size > 2 and not self.choice.private
 
 
+_KEPT_ROLES = ("cluster", "place", "stratum", "weight", "date", "text")  # whatever their values look like
 _reviews: WeakKeyDictionary[Survey, list[Review]] = WeakKeyDictionary()
 
 
@@ -40,15 +44,15 @@ def reviews_of(survey: Survey, progress: Progress | None = None) -> list[Review]
     return _reviews[survey]
 
 
-def hardly_varies(counts: Array) -> str:
+def hardly_varies(counts: Array) -> Remark | None:
     """Why a column with these counts of its levels can show no link, if that is so."""
     total = int(counts.sum())
     different = total - int(counts.max(initial=0))
     if not different:
-        return "Everyone who answered gave the same answer."
+        return remark("one-answer")
     if different < min(10, 0.02 * total) or different < min(100, 0.005 * total):
-        return "Almost constant: too few gave another answer to show any link."
-    return ""
+        return remark("almost-constant")
+    return None
 
 
 def _review_all(columns: tuple[Column, ...], progress: Progress) -> list[Review]:
@@ -56,26 +60,30 @@ def _review_all(columns: tuple[Column, ...], progress: Progress) -> list[Review]
     progress(0.2)
     roles = roles_of(columns, missing)
     ticks = find_tick_boxes(columns, missing)
+    personal = personal_columns(columns)
     structural = _structural_answers(columns)
     originals: dict[bytes, str] = {}
     reviews: list[Review] = []
     for column, codes, role in zip(columns, missing, roles, strict=True):
         progress(0.4 + 0.6 * len(reviews) / len(columns))
         box = ticks.boxes.get(column.name)
+        if column.name in personal and not (role and role.kind in _KEPT_ROLES):
+            role = Role("identifier", personal[column.name])
         role = None if box else role
         choice = ColumnChoice(name=column.name, missing_codes=codes, private=bool(role and role.private))
         if not choice.private:
+            choice = choice.but(withheld=not box and is_withheld(column))
             left_out = tuple(value for value in structural[column.name] if value not in codes)
             choice = _as_yes_no(choice, box) if box else treated(column, choice.but(left_out=left_out))
         if column.name in ticks.summaries:
-            objection = "Lists several ticked answers in one cell; each has its own yes/no column."
+            objection = remark("lists-ticks")
         elif column.size == 1 + len(codes_of(column, codes)):
-            objection = "Empty: nobody answered."
+            objection = remark("empty")
         else:
             objection = role.reason if role else _objection(column, choice)
         if not objection:
             original = originals.setdefault(_fingerprint(column), column.name)
-            objection = f'A copy of "{original}".' if original != column.name else ""
+            objection = remark("copy", column=original) if original != column.name else None
         reviews.append(Review(column, choice, objection, role, bool(box)))
     return reviews
 
@@ -85,16 +93,16 @@ def _as_yes_no(choice: ColumnChoice, box: Box) -> ColumnChoice:
     return choice.but(use="categorical", renamed=renamed, gap_level="" if box.crosses else "No")
 
 
-def _objection(column: Column, choice: ColumnChoice) -> str:
+def _objection(column: Column, choice: ColumnChoice) -> Remark | None:
     levels = levels_of(column, choice)
     answered = levels.of_code != GAP
     counts = np.bincount(levels.of_code[answered], column.counts()[answered], len(levels.names))
     if levels.merged > 10 and RARE in levels.names and counts[levels.names.index(RARE)] > counts.sum() / 2:
-        return "Too many different answers, none of them common: merge them by hand to use it."
+        return remark("scattered")
     if choice.use == "binned" and len({a.level for a in levels.answers if a.kind != "range"} - {""}) > 4:
-        return "Mixes numbers with many kinds of coded answer, so its ranges would mislead."
+        return remark("mixed")
     if choice.use == "binned" and "code" in words_of(column.title).split():
-        return "Holds many codes without labels, so its ranges would mean nothing."
+        return remark("unlabelled")
     return hardly_varies(counts)
 
 

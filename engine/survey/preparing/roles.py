@@ -6,13 +6,30 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from engine.messages import Message
+from engine.remarks import Remark
 from engine.survey.preparing import role_names as names
 from engine.survey.preparing.groups import numbers_groups
 from engine.survey.preparing.levels import codes_of
 from engine.survey.preparing.platforms import platform_columns
 from engine.survey.table import BLANK, Column
+from engine.survey.wordings import remark
 
 Kind = Literal["identifier", "date", "text", "metadata", "weight", "cluster", "place", "stratum"]
+REASONS = {
+    "group-number": Message("An identifier of groups, such as households, that share some answers."),
+    "date": Message("A date or time."),
+    "date-part": Message("A date, or part of one."),
+    "free-text": Message("Free text or an identifier: few respondents give the same answer."),
+    "stratum": Message("A stratum of the sample design."),
+    "cluster": Message("A cluster of the sample design."),
+    "place": Message("A place where several respondents were sampled together."),
+    "weight": Message("A survey weight. Weights are not used in learning."),
+    "fieldwork": Message("Describes the fieldwork, not the respondent."),
+    "contact": Message("Identifies a person or a record."),
+    "identifier": Message("An identifier."),
+    "platform": Message("Metadata that {platform} adds to a form."),
+}
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
@@ -27,7 +44,7 @@ _CONTACT = re.compile(
 
 class Role(NamedTuple):
     kind: Kind
-    reason: str
+    reason: Remark
     private: bool = True
 
 
@@ -38,10 +55,10 @@ def roles_of(columns: Sequence[Column], missing: Sequence[tuple[str, ...]]) -> l
     for place, (column, codes) in enumerate(zip(columns, missing, strict=True)):
         role = _Evidence(column, codes, vocabulary).role()
         if role is None and numbers_groups(columns, place):
-            role = Role("identifier", "An identifier of groups, such as households, that share some answers.")
+            role = Role("identifier", remark("group-number"))
         if column.name in platforms:
             personal = column.size > 4 or "name" in column.name.lower() or "_by" in column.name
-            reason = f"Metadata that {platforms[column.name]} adds to a form."
+            reason = remark("platform", platform=platforms[column.name])
             role = Role("metadata", reason, personal or bool(role and role.private))
         roles.append(role)
     return roles
@@ -68,37 +85,37 @@ class _Evidence:
         if not self.answered:
             return None
         if self._holds(_DATE):
-            return Role("date", "A date or time.")
+            return Role("date", remark("date"))
         if role := self._design_role() or self._identifying_role():
             return role
         dated = self._called(names.DATE) or ("age" in self.vocabulary and self._called(names.BIRTH_YEAR))
         if dated and self.distinct > 2 and len(self.numbers) and not self._is_coded_answer():
-            return Role("date", "A date, or part of one.")
+            return Role("date", remark("date-part"))
         if self._is_free_text():
-            return Role("text", "Free text or an identifier: few respondents give the same answer.")
+            return Role("text", remark("free-text"))
         return None
 
     def _design_role(self) -> Role | None:
         if self._called(names.STRATUM) and self.distinct > 1:
-            return Role("stratum", "A stratum of the sample design.", private=False)
+            return Role("stratum", remark("stratum"), private=False)
         if self._called(names.CLUSTER) and (self.distinct > 2 or self.numbers.tolist() == [1, 2]):
-            return Role("cluster", "A cluster of the sample design.")
+            return Role("cluster", remark("cluster"))
         if self._called(names.PLACE) and 12 < self.distinct <= self.answered / 2 and self._lists_places():
-            return Role("place", "A place where several respondents were sampled together.")
+            return Role("place", remark("place"))
         if self._is_weight():
-            return Role("weight", "A survey weight. Weights are not used in learning.", private=False)
+            return Role("weight", remark("weight"), private=False)
         if self._is_fieldwork():
-            return Role("metadata", "Describes the fieldwork, not the respondent.", self.distinct > 2)
+            return Role("metadata", remark("fieldwork"), self.distinct > 2)
         return None
 
     def _identifying_role(self) -> Role | None:
         many = self.distinct > 12 or self.distinct == self.answered > 2
         if self._holds(_CONTACT) or (many and self._called(names.PERSONAL)):
-            return Role("identifier", "Identifies a person or a record.")
+            return Role("identifier", remark("contact"))
         if many and self._called(names.POSITION):
-            return Role("identifier", "A map position.")
+            return Role("identifier", remark("map-position"))
         if (many and self.whole and self._called(names.IDENTIFIER)) or self._never_repeats():
-            return Role("identifier", "An identifier.")
+            return Role("identifier", remark("identifier"))
         return None
 
     def _called(self, pattern: re.Pattern[str]) -> bool:

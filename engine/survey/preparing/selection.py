@@ -8,13 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from engine.dataset import Array
-from engine.survey.choices import NO_ANSWER, NOT_ASKED, ColumnChoice
+from engine.remarks import Remark
+from engine.survey.choices import ColumnChoice
 from engine.survey.preparing.association import Detail, gaps_explained, is_recode, relatedness
 from engine.survey.preparing.levels import GAP, amounts, levels_of
 from engine.survey.preparing.review import hardly_varies
 from engine.survey.preparing.role_names import words_of
 from engine.survey.preparing.treatments import LONGEST_SCALE, is_numeric
 from engine.survey.table import Column
+from engine.survey.wordings import NO_ANSWER, NOT_ASKED, remark
 
 ROWS_KEPT = 0.8
 # Shares of the rows for which a column has a gap.
@@ -88,7 +90,7 @@ class Selection:
         shares = {c: self._share(c.gaps()) for c in candidates if not c.required}
         queue = [candidate for candidate, share in shares.items() if share <= MOST_GAPS]
         for candidate in shares.keys() - set(queue):
-            self._set_aside(candidate, "Blank or not asked for more than half of the rows.")
+            self._set_aside(candidate, remark("mostly-blank"))
         if outcome:
             target = outcome.levels()
             queue.sort(key=lambda c: -relatedness(c.levels(), target))
@@ -102,9 +104,8 @@ class Selection:
             self._consider_all(queue[:room])
             del queue[:room]
             self._dismiss_flattened()
-        first = "those most related to the outcome" if outcome else "background and complete questions"
         for candidate in queue:
-            self._set_aside(candidate, f"Usable, but {self.most} columns are enough: {first} came first.")
+            self._set_aside(candidate, remark("less-related" if outcome else "no-room", most=self.most))
         self.crowded = bool(queue)
 
     def _share(self, gaps: Array) -> float:
@@ -124,7 +125,7 @@ class Selection:
             if objection := self._consider(candidate, gaps.pop(candidate)):
                 self._set_aside(candidate, objection)
 
-    def _consider(self, candidate: Candidate, gaps: Array) -> str:
+    def _consider(self, candidate: Candidate, gaps: Array) -> Remark | None:
         """Admit the column, or say why not."""
         detail, choice = candidate.detail(), candidate.choice
         continuous = choice.use == "continuous"
@@ -147,19 +148,19 @@ class Selection:
             flat = self._flattened(self.kept)
             gate = next((c.column.name for c in self._flattened(left) if c not in flat), None)
         if gate and not candidate.required:
-            return f'Who was asked depends on "{gate}", so a "{NOT_ASKED}" answer would make false links.'
+            return remark("gated", column=gate)
         if affordable:
             return self._admit(candidate, choice, detail)
         if continuous:
-            return f"Its gaps would leave less than {ROWS_KEPT:.0%} of the rows."
+            return remark("costs-rows", share=ROWS_KEPT)
         return self._admit(candidate, choice.but(gap_level=NOT_ASKED if gate else NO_ANSWER), detail)
 
-    def _admit(self, candidate: Candidate, choice: ColumnChoice, detail: Detail) -> str:
+    def _admit(self, candidate: Candidate, choice: ColumnChoice, detail: Detail) -> Remark | None:
         self.admitted[candidate] = detail
         self.choices[choice.name] = choice
         if not choice.gap_level:
             self.kept &= ~candidate.gaps()
-        return ""
+        return None
 
     def _gate(self, gaps: Array) -> str | None:
         """The admitted column that best tells who was asked this one."""
@@ -178,14 +179,14 @@ class Selection:
     def _dismiss_flattened(self) -> None:
         for candidate in self._flattened(self.kept):
             del self.admitted[candidate]
-            self._set_aside(candidate, "Almost constant in the rows that are analysed.")
+            self._set_aside(candidate, remark("almost-constant"))
         self.kept = self.rows.copy()
         for candidate, detail in self.admitted.items():
             self._admit(candidate, self.choices[candidate.column.name], detail)
 
-    def _set_aside(self, candidate: Candidate, reason: str) -> None:
-        self.choices[candidate.column.name] = candidate.choice.but(use="excluded", reason=reason)
+    def _set_aside(self, candidate: Candidate, reason: Remark) -> None:
+        self.choices[candidate.column.name] = candidate.choice.aside(reason)
 
 
-def _overlap(other: Candidate) -> str:
-    return f'Overlaps with "{other.column.name}": one all but fixes the other.'
+def _overlap(other: Candidate) -> Remark:
+    return remark("overlaps", column=other.column.name)

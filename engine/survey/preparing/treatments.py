@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.dataset import Array
+from engine.limits import FEWEST_SHOWN
 from engine.survey.choices import ColumnChoice
 from engine.survey.preparing.levels import amounts, codes_of, levels_of, stands_for_names
 from engine.survey.preparing.ranges import quantile_cuts
@@ -16,8 +17,8 @@ def most_levels(rows: int) -> int:
 
 
 def rare_below(rows: int) -> int:
-    """An answer is rare below 1% of the rows, held between 5 and 100. Tiny files have no rare answers."""
-    return 0 if rows < 100 else min(max(rows // 100, 5), 100)
+    """An answer is rare below 1% of the rows, held between 5 and 100."""
+    return min(max(rows // 100, FEWEST_SHOWN), 100)
 
 
 def is_numeric(column: Column, choice: ColumnChoice) -> bool:
@@ -47,13 +48,25 @@ def in_categories(column: Column, choice: ColumnChoice) -> ColumnChoice:
     counts = sorted((answer.count for answer in answers), reverse=True)
     answered, room = sum(counts), most_levels(sum(counts))
     if len(counts) > room and sum(answer.kind == "step" for answer in answers) > len(answers) / 2:
-        return choice.but(rare_below=answered // 8)
+        return choice.but(rare_below=max(answered // 8, FEWEST_SHOWN))
     if len(counts) > room:
         return choice.but(rare_below=max(counts[room - 1] + 1, rare_below(answered)))
     ends = amounts(column, choice).tolist()
     if len(ends) > 2 and set(column.value_labels) & set(ends) == {ends[0], ends[-1]}:
         return choice  # a rating scale labelled only at its ends keeps every point
     return choice.but(rare_below=rare_below(answered))
+
+
+def as_outcome(column: Column, choice: ColumnChoice) -> ColumnChoice:
+    """An outcome's answers are never pooled, as a rare one, such as death, may be the one that matters."""
+    if choice.use != "categorical":
+        return choice
+    answers = [answer for answer in levels_of(column, choice).answers if answer.kind != "gap"]
+    unusable = tuple(column.value(answer.codes[0]) for answer in answers if not answer.level)
+    scattered = sum(answer.count < FEWEST_SHOWN for answer in answers) > most_levels(0)
+    return choice.but(
+        missing_codes=choice.missing_codes + unusable, rare_below=FEWEST_SHOWN if scattered else 0
+    )
 
 
 def _are_codes(column: Column, choice: ColumnChoice) -> bool:

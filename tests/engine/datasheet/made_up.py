@@ -10,6 +10,7 @@ from engine.analyses.forecast.findings import Figure, Forecast, Recommendation, 
 from engine.specification import Profile, Size, Specification, SurveySource
 from engine.study.findings import Findings
 from engine.survey.choices import ColumnRecord, Preparation, PreparationRecord, ReadOptions
+from engine.survey.wordings import remark
 from engine.vocabulary import STRESSES
 
 EASE = {
@@ -145,13 +146,23 @@ def survey(labels, set_aside=0, **record):
     """Settings for `assess_findings` that give it a file with these columns."""
     used = [
         ColumnRecord(
-            name=f"q{i}", label=label, use="categorical", treatment="Kept.", answers=("<5", label), missing=i
+            name=f"q{i}",
+            label=label,
+            use="categorical",
+            treatment=(remark("noted", text="Kept."),),
+            answers=("<5", label),
+            missing=i,
         )
         for i, label in enumerate(labels)
     ]
     aside = [
         ColumnRecord(
-            name=f"id{i}", label="", use="excluded", treatment="Names a respondent.", answers=(), missing=0
+            name=f"id{i}",
+            label="",
+            use="excluded",
+            treatment=(remark("noted", text="Names a respondent."),),
+            answers=(),
+            missing=0,
         )
         for i in range(set_aside)
     ]

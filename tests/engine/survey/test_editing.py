@@ -34,7 +34,7 @@ def test_cut_points_are_read_as_typed(survey, typed, cuts):
     assert editing.with_cuts(survey.named["age"], propose(survey).choice("age"), typed).cuts == cuts
 
 
-@pytest.mark.parametrize("typed", ["", "young", "500"])
+@pytest.mark.parametrize("typed", ["", "young", "500", "20; 98"])
 def test_useless_cut_points_are_refused(survey, typed):
     with pytest.raises(UserError):
         editing.with_cuts(survey.named["age"], propose(survey).choice("age"), typed)

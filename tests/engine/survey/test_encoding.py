@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 from engine.errors import UserError
 from engine.survey import example
 from engine.survey.choices import Preparation
+from engine.survey.preparing.coverage import coverage_of
 from engine.survey.preparing.encoding import encode
 from engine.survey.preparing.inspection import describe
 from engine.survey.preparing.proposals import propose
-from engine.survey.preparing.tally import tally
 from engine.survey.reading.files import read_survey
-from resources import example_survey
+from engine.survey.wordings import remark, sentences
+from engine.training import example_survey
 from tests.engine.survey.made_up import drawn, questions
 
 PEOPLE = {
@@ -44,10 +45,10 @@ def test_each_row_keeps_its_own_answers(survey_of):
     assert [(job.lower(), age, ill) for job, age, ill in decoded(dataset)] == expected
     assert (dataset.values.dtype, dataset.levels.tolist()) == (np.uint8, [2, 2, 2])
     assert (record.rows, record.rows_used, len(set(dataset.design.clusters))) == (200, 198, 20)
-    assert record.columns[3].treatment == (
-        "Cut into ranges at 30; -99 read as missing; 2 rows without a usable answer left out."
+    assert sentences(record.columns[3].treatment) == (
+        "Cut into ranges at 30. Values that few people gave are read as missing. "
+        "2 rows without a usable answer are left out."
     )
-    assert any("weights are not used" in remark for remark in record.remarks)
 
 
 def test_nothing_saved_holds_identifiers_or_stray_words(survey_of):
@@ -113,7 +114,7 @@ def test_the_tally_says_what_each_column_costs(survey_of):
     columns = questions(3)
     columns["q0"][:10], columns["q1"][6:12] = [""] * 10, [""] * 6
     survey = survey_of(columns)
-    counted = tally(survey, propose(survey))
+    counted = coverage_of(survey, propose(survey))
     assert (counted.rows_used, counted.costliest()) == (288, ["q0", "q1"])
     assert counted.gaps == {"q0": 10, "q1": 6, "q2": 0}
 
@@ -150,7 +151,7 @@ def test_the_example_is_what_its_script_writes_and_is_labelled_simulated(tmp_pat
     preparation = propose(survey, example.OUTCOME)
     dataset, record = encode(survey, preparation)
     assert (dataset.variables, preparation.cluster) == (18, "Village")
-    assert record.simulated and example.NOTICE in record.remarks
+    assert record.simulated and remark("example") in record.remarks
 
 
 def test_choices_and_the_example_import_without_numpy():

@@ -58,7 +58,7 @@ def test_rare_answers_are_pooled_and_rare_steps_join_a_neighbour(proposed):
         }
     )
     assert columns["crop"]["levels"] == ["maize", "rice", "Other or rare answers"]
-    assert columns["rooms"]["levels"] == ["1", "2", "3 to 5"]
+    assert columns["rooms"]["levels"] == ["1", "2", "3 or more"]
     assert (columns["owner"]["levels"], columns["owner"]["missing"]) == (["no", "yes"], 0)
 
 

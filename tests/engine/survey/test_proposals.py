@@ -182,7 +182,7 @@ def test_chosen_follow_ups_get_a_not_asked_level_and_a_warning(survey_of):
     survey = survey_of(skipping())
     dataset, record = encode(survey, propose(survey, columns=["gave_birth", "where", "who"]))
     assert (dataset.rows, dataset.answers[1]) == (600, ("a", "b", "c", "Not asked"))
-    assert any("who was asked" in remark for remark in record.remarks)
+    assert any(remark.id == "shared-gaps" for remark in record.remarks)
 
 
 def test_an_outcome_that_few_were_asked_narrows_the_analysis_to_them(survey_of):
@@ -212,10 +212,10 @@ def test_among_many_columns_those_related_to_the_outcome_are_chosen_with_a_warni
     survey = survey_of(columns)
     plain, record = encode(survey, propose(survey))
     assert (plain.variables, "near" in plain.names, "sex" in plain.names) == (40, False, True)
-    assert not any("flatters" in remark for remark in record.remarks)
+    assert not any(remark.id == "flattered" for remark in record.remarks)
     chosen, record = encode(survey, propose(survey, "q0", most=10))
     assert chosen.variables == 10 and {"q0", "near", "sex"} <= set(chosen.names)
-    assert any("flatters" in remark for remark in record.remarks)
+    assert any(remark.id == "flattered" for remark in record.remarks)
 
 
 @pytest.mark.parametrize(

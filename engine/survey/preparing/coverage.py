@@ -11,7 +11,7 @@ from engine.survey.table import Survey
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tally:
+class Coverage:
     kept: Array  # for each row, whether it answers every column used
     gaps: dict[str, int]  # the rows that each column leaves out
     constant: frozenset[str]  # columns with one answer in the rows kept
@@ -26,7 +26,7 @@ class Tally:
         ]
 
 
-def tally(survey: Survey, preparation: Preparation) -> Tally:
+def coverage_of(survey: Survey, preparation: Preparation) -> Coverage:
     used = [(survey.named[choice.name], choice) for choice in preparation.used]
     of_code = {column.name: levels_of(column, choice).of_code for column, choice in used}
     kept = np.ones(survey.rows, bool)
@@ -39,4 +39,4 @@ def tally(survey: Survey, preparation: Preparation) -> Tally:
         given = levels[column.counts(kept) > 0]
         if len(given if choice.use == "continuous" else np.unique(given)) < 2:
             constant.add(column.name)
-    return Tally(kept, gaps, frozenset(constant))
+    return Coverage(kept, gaps, frozenset(constant))
