@@ -51,8 +51,10 @@ def launch(path: Path | None = None) -> int:
     application = Application()
     qInstallMessageHandler(None)
 
+    from gui.language import speak, usual_language
     from gui.wizard import Wizard
 
+    speak(usual_language())
     wizard = Wizard()
     application.setWindowIcon(wizard.windowIcon())
     application.file_opened.connect(wizard.open_file)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QFileOpenEvent, QFontDatabase
 from PySide6.QtWidgets import QApplication
 
+from engine.messages import Message
 from engine.study import logs
 from gui.theme import style_sheet
 from gui.widgets import dialogs
@@ -65,7 +66,12 @@ class Application(QApplication):
 
 
 def report_unexpected(error: BaseException) -> None:
-    if dialogs.ask(QApplication.activeWindow(), logs.report(error), "Show the log's folder", safe="Close"):
+    if dialogs.ask(
+        QApplication.activeWindow(),
+        logs.report(error),
+        Message("Show the log's folder"),
+        safe=Message("Close"),
+    ):
         QDesktopServices.openUrl(QUrl.fromLocalFile(logs.log_path().parent))
 
 

@@ -28,7 +28,6 @@ class Draft:
     columns: dict[str, str] = field(default_factory=dict)  # the analysed columns: label by name
     knowledge: Knowledge = field(default_factory=Knowledge)
     network: Path | None = None
-    # From the page that describes a design: `Specification` fields, `Worlds` fields, `Goals` fields.
+    # From the page that describes a design: `Specification` fields and `Worlds` fields.
     design: dict[str, Any] = field(default_factory=dict)
     worlds: dict[str, Any] = field(default_factory=dict)
-    costs: dict[str, Any] = field(default_factory=dict)

@@ -17,32 +17,45 @@ from PySide6.QtWidgets import (
 
 import resources
 from engine import __version__
+from engine.catalogues import FOLDER, files_named
+from engine.home import translations_folder
+from engine.messages import Message, language, tr
 from gui.widgets.dialogs import TITLE
 from gui.widgets.text import label
+from gui.widgets.wording import put
 
 RESOURCES = Path(resources.__file__).parent
 
 
 def topics() -> dict[str, str]:
-    """Markdown by heading."""
-    parts = (RESOURCES / "help.md").read_text(encoding="utf-8").split("\n## ")[1:]
-    return {part.partition("\n")[0]: f"## {part}" for part in parts}
+    """Markdown in the window's language, by English heading. A translation keeps the topics' order."""
+    english = chosen = _topics_in(RESOURCES / "help.md")
+    for path in files_named(f"help.{language()}.md"):
+        if len(translated := _topics_in(path)) == len(english):
+            chosen = translated
+    return {_title(key): text for key, text in zip(english, chosen, strict=True)}
+
+
+def _topics_in(path: Path) -> list[str]:
+    return [f"## {part}" for part in path.read_text("utf-8", "replace").split("\n## ")[1:]]
+
+
+def _title(topic: str) -> str:
+    return topic.partition("\n")[0].removeprefix("## ")
 
 
 class HelpWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle(f"Help – {TITLE}")
-        self._topics = topics()
+        put(self.setWindowTitle, Message("Help"))
         self.contents = QListWidget()
         self.contents.setSpacing(2)
-        self.contents.setAccessibleName("Help topics")
-        self.contents.addItems(list(self._topics))
-        self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 30)
+        put(self.contents.setAccessibleName, Message("Help topics"))
         self.text = QTextBrowser()
-        self.text.setAccessibleName("Help")
+        put(self.text.setAccessibleName, Message("Help"))
         self.text.document().setDocumentMargin(14)
-        self.contents.currentTextChanged.connect(lambda topic: self.text.setMarkdown(self._topics[topic]))
+        self.contents.currentRowChanged.connect(lambda row: self.text.setMarkdown(self._texts[row]))
+        self.reword()
         columns = QHBoxLayout()
         columns.addWidget(self.contents)
         columns.addWidget(self.text, 1)
@@ -50,6 +63,13 @@ class HelpWindow(QDialog):
         layout.addLayout(columns)
         layout.addWidget(close_button(self))
         self.resize(parent.size() * 0.8)
+
+    def reword(self) -> None:
+        row, self._texts = self.contents.currentRow(), list(topics().values())
+        self.contents.clear()
+        self.contents.addItems([_title(text) for text in self._texts])
+        self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 30)
+        self.contents.setCurrentRow(row)
 
 
 def close_button(dialog: QDialog) -> QDialogButtonBox:
@@ -60,8 +80,7 @@ def close_button(dialog: QDialog) -> QDialogButtonBox:
 
 def show_help(parent: QWidget, topic: str) -> None:
     window = parent.findChild(HelpWindow) or HelpWindow(parent)
-    found = window.contents.findItems(topic, Qt.MatchFlag.MatchExactly)
-    window.contents.setCurrentItem(found[0] if found else window.contents.item(0))
+    window.contents.setCurrentRow(list(topics()).index(topic))
     window.show()
     window.activateWindow()
 
@@ -77,19 +96,32 @@ def licences() -> str:
 def show_about(parent: QWidget) -> None:
     dialog = QDialog(parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle(f"About {TITLE}")
+    dialog.setWindowTitle(tr("About"))
     terms = QPlainTextEdit(licences(), readOnly=True, tabChangesFocus=True)
-    terms.setAccessibleName("Licences")
+    terms.setAccessibleName(tr("Licences"))
     layout = QVBoxLayout(dialog)
     layout.addWidget(label(f"{TITLE} {__version__}", scale=1.4, bold=True))
     layout.addWidget(
         label(
-            "How large a survey causal discovery needs, and how far a learned network can be trusted. "
-            "It builds on the methods of Butcher and others (2021) and of Kummerfeld and Rix (2019). "
-            "It works offline, and your data stay on this computer."
+            tr(
+                "How large a survey must be, what changes its outcome, and how far that can be trusted. "
+                "It builds on the methods of Butcher and others (2021) and of Kummerfeld and Rix (2019). "
+                "It works offline, and your data stay on this computer."
+            )
         )
     )
+    translating = label(
+        Message(
+            "The translations were made by a language model. To correct one or add a language, copy its "
+            ".po file from {bundled} to {own}, edit it there, and choose the language again. "
+            "Help explains the details.",
+            bundled=str(FOLDER),
+            own=str(translations_folder()),
+        )
+    )
+    translating.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    layout.addWidget(translating)
     layout.addWidget(terms, 1)
     layout.addWidget(close_button(dialog))
-    dialog.resize(640, min(480, parent.height()))
+    dialog.resize(640, min(540, parent.height()))
     dialog.open()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from engine.dataset import Dataset
+from engine.messages import Text
 from engine.specification import Effort, Specification
 from gui.draft import Draft
 
@@ -29,7 +30,7 @@ class Order:
         kind = "plan" if draft.route == "plan" else "assess"
         return Specification.checked(kind=kind, **draft.design, **settings), None
 
-    def durations(self) -> dict[Effort, str]:
+    def durations(self) -> dict[Effort, Text]:
         from engine.study.estimate import estimate_seconds, in_words
 
         specification, _ = self.specify()

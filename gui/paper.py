@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QPageSize, QPainter
 from PySide6.QtPrintSupport import QPrinter
 
 from engine.errors import UserError
+from engine.messages import Message
 
 POINTS_PER_INCH = 72
 PRINT_DOTS_PER_INCH = 300
@@ -49,7 +50,9 @@ def print_pdf(pdf: bytes, printer: QPrinter, progress: Callable[[float], None]) 
     printer.setFullPage(True)
     painter = QPainter()
     if not painter.begin(printer):
-        raise UserError("The printer did not answer: choose another, or save the PDF and print that.")
+        raise UserError(
+            Message("The printer did not answer: choose another, or save the PDF and print that.")
+        )
     try:
         for done, page in enumerate(pages):
             progress(done / len(pages))

@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from engine.messages import Message
 from gui.draft import Draft, Route
 from gui.page import Page
 from gui.pages.design import PlanPage, TypedPage
@@ -27,17 +28,17 @@ class Step(IntEnum):
 
 
 NAMES = {
-    Step.START: "Start",
-    Step.DATA: "Data file",
-    Step.PREPARE: "Columns",
-    Step.KNOWLEDGE: "What you know",
-    Step.PLAN: "Your survey",
-    Step.TYPED: "Your dataset",
-    Step.NETWORK: "Network",
-    Step.GOALS: "Goals",
-    Step.RUN: "Run",
-    Step.RESULTS: "Results",
-    Step.EXPORT: "Save and print",
+    Step.START: Message("Start"),
+    Step.DATA: Message("Data file"),
+    Step.PREPARE: Message("Columns"),
+    Step.KNOWLEDGE: Message("What you know"),
+    Step.PLAN: Message("Your survey"),
+    Step.TYPED: Message("Your dataset"),
+    Step.NETWORK: Message("Network"),
+    Step.GOALS: Message("Goals"),
+    Step.RUN: Message("Run"),
+    Step.RESULTS: Message("Results"),
+    Step.EXPORT: Message("Save and print"),
 }
 _OPENINGS: dict[Route, tuple[Step, ...]] = {
     "plan": (Step.PLAN,),

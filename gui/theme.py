@@ -74,9 +74,8 @@ def style_sheet() -> str:
         QLabel[role="warning"] {{ background: {c.warning_tint}; }}
         QLabel[role="good news"] {{ background: {c.good_tint}; }}
         QLabel[role="bad news"] {{ background: {c.bad_tint}; }}
-        QLabel[role="step"], QLabel[role="current step"] {{
-            color: {c.muted}; border: none; border-radius: 5px; padding: 7px 4px;
-        }}
-        QLabel[role="current step"] {{ color: {c.accent}; background: {c.tint}; font-weight: 600; }}
+        QPushButton[role="step"], QPushButton[role="current step"] {{ border: none; border-radius: 5px; }}
+        QPushButton[role="step"]:hover, QPushButton[role="current step"] {{ background: {c.tint}; }}
+        QLabel[role="here"] {{ color: {c.accent}; font-weight: 600; }}
         QLabel[role="figure"] {{ color: {c.accent}; }}
     """

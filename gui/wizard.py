@@ -1,6 +1,7 @@
 """The window: it moves between pages, opens what is dropped on it, and closes cleanly."""
 
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import (
@@ -12,15 +13,17 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShortcut,
 )
-from PySide6.QtWidgets import QWizard
+from PySide6.QtWidgets import QPushButton, QWizard
 
 import resources
+from engine.messages import Message
 from engine.simulate.files import FORMATS
 from engine.study.folders import SUFFIX
 from engine.study.store import Study
 from gui.draft import Draft, Route
 from gui.help import show_about, show_help
 from gui.jobs import abandon_all
+from gui.language import LanguageMenu
 from gui.page import Page
 from gui.pages.results import ResultsPage
 from gui.pages.run import RunPage
@@ -34,8 +37,17 @@ ICON = Path(resources.__file__).with_name("icon.png")
 BEST_SIZE = QSize(1200, 700)
 FRAME = QSize(16, 40)  # room for the title bar and borders
 NARROW = 1040  # below this width the list of steps gives way to the page
+ONWARD_LETTERS = 26  # Next keeps one width whatever it says, so that Back stays in its place
 
 Button = QWizard.WizardButton
+CAPTIONS = {
+    Button.HelpButton: Message("&Help"),
+    Button.CustomButton1: Message("About"),
+    Button.CustomButton2: Message("Start another study"),
+    Button.CustomButton3: Message("Language"),
+    Button.BackButton: Message("< &Back"),
+    Button.NextButton: Message("&Next >"),
+}
 
 
 class Wizard(QWizard):
@@ -45,11 +57,13 @@ class Wizard(QWizard):
         self.session = Session(self)
         self._reopened = False
         self._shown = Step.START
+        self._heading_for: Step | None = None  # a later step that was clicked
         self.setWindowTitle(TITLE)
         self.setWindowIcon(QIcon(str(ICON)))
         self.setWizardStyle(QWizard.WizardStyle.ModernStyle)
         self.setAcceptDrops(True)
-        self._steps = Steps(self.windowIcon(), self)
+        self._steps = Steps(self.windowIcon(), dict(NAMES.items()), self)
+        self._steps.chosen.connect(lambda step: self.go_to(Step(step)))
         self.setSideWidget(self._steps)
         self._add_buttons()
         self.start_page = StartPage(self.draft)
@@ -60,7 +74,7 @@ class Wizard(QWizard):
         self.run_page.finished.connect(self.next)
         self.setPage(Step.START, self.start_page)
         self.setPage(Step.RUN, self.run_page)
-        self.run_page.completeChanged.connect(self._hold_while_running)
+        self.run_page.completeChanged.connect(self._show_place)
         self.currentIdChanged.connect(self._arrived)
         room = self.screen().availableGeometry()
         self.resize(BEST_SIZE.boundedTo(room.size() - FRAME))
@@ -99,9 +113,24 @@ class Wizard(QWizard):
             self._reopened = True
             self.next()
 
+        if self.start_page.working:  # a double click asks twice, and the first would hold the file
+            return
         self._return_to_start()
         self.session.close()
-        self.start_page.run_job(f"Opening {path.name}…", lambda _: Study.open(path), opened)
+        self.start_page.run_job(
+            Message("Opening {file}…", file=path.name), lambda _: Study.open(path), opened
+        )
+
+    def go_to(self, step: Step) -> None:
+        """Back at once; or on through each page between, stopping at any that needs the user."""
+        self._heading_for = step if step > self._shown else None
+        while self._shown > step:
+            self.back()
+        self._walk_on()
+
+    def reword(self) -> None:
+        for which, caption in CAPTIONS.items():
+            self.setButtonText(which, str(caption))
 
     def nextId(self) -> int:
         steps = self._route_steps()
@@ -118,8 +147,21 @@ class Wizard(QWizard):
             page = make_page(step, self.draft, self.session)
             if isinstance(page, ResultsPage):
                 page.more_wanted.connect(self._run_more)
+            page.completeChanged.connect(self._walk_on_soon)
             self.setPage(step, page)
         return True
+
+    def _walk_on_soon(self) -> None:
+        """A job's result reaches its page just after the page says that the job has ended."""
+        QTimer.singleShot(0, self, self._walk_on)
+
+    def _walk_on(self) -> None:
+        while self._heading_for is not None and not self.current.working:
+            target, before, self._heading_for = self._heading_for, self._shown, None
+            if before < target and self.current.isComplete():
+                self.next()
+            if self._shown > before or self.current.working:
+                self._heading_for = target
 
     def _run_more(self) -> None:
         """From the results, run what the study lacks."""
@@ -159,18 +201,22 @@ class Wizard(QWizard):
     def _add_buttons(self) -> None:
         self.setOptions(
             QWizard.WizardOption.NoCancelButton
-            | QWizard.WizardOption.NoBackButtonOnStartPage
             | QWizard.WizardOption.HaveHelpButton
             | QWizard.WizardOption.HaveCustomButton1
             | QWizard.WizardOption.HaveCustomButton2
+            | QWizard.WizardOption.HaveCustomButton3
         )
-        about, again = Button.CustomButton1, Button.CustomButton2
-        self.setButtonText(about, "About")
-        self.setButtonText(again, "Start another study")
+        about, again, tongue = Button.CustomButton1, Button.CustomButton2, Button.CustomButton3
+        self.languages = LanguageMenu(self)
+        cast(QPushButton, self.button(tongue)).setMenu(self.languages)
+        self.reword()
+        for onward in (Button.NextButton, Button.FinishButton):
+            self.button(onward).setFixedWidth(ONWARD_LETTERS * self.fontMetrics().averageCharWidth())
         self.setButtonLayout(
             [
                 Button.HelpButton,
                 about,
+                tongue,
                 again,
                 Button.Stretch,
                 Button.BackButton,
@@ -206,20 +252,29 @@ class Wizard(QWizard):
         going_back, self._shown = step < self._shown, Step(step)
         if step == Step.START:
             self._reopened = False
+        if going_back:
+            self._heading_for = None
         if going_back and step == Step.RUN and self.session.study.complete:
-            QTimer.singleShot(0, self, self.back)
+            QTimer.singleShot(0, self, self._leave_finished_run)
         elif going_back:
             self.current.come_back()
         self._show_place()
-        self._hold_while_running()
         if self.focusWidget() and not self.focusWidget().isVisible():  # QWizard can pick a hidden control
             self.focusNextChild()
 
+    def _leave_finished_run(self) -> None:
+        if self._shown == Step.RUN:
+            self.back()
+
+    def _within_reach(self) -> list[Step]:
+        """No click on the list starts a run."""
+        if self.run_page.running:
+            return []
+        last = Step.GOALS if self._shown < Step.RUN else Step.EXPORT
+        return [step for step in self._route_steps() if step <= last and step != Step.RUN]
+
     def _show_place(self) -> None:
-        steps = self._route_steps()
-        self._steps.show_steps([NAMES[step] for step in steps], steps.index(self._shown))
+        self._steps.show_steps(self._route_steps(), self._shown, self._within_reach())
+        self.button(Button.BackButton).setEnabled(self._shown != Step.START and not self.run_page.running)
         self.button(Button.CustomButton2).setVisible(self._shown >= Step.RESULTS)
         self.setWindowTitle(f"{self.session.study.title} – {TITLE}" if self._shown >= Step.RUN else TITLE)
-
-    def _hold_while_running(self) -> None:
-        self.button(Button.BackButton).setEnabled(not self.run_page.running)

@@ -26,7 +26,7 @@ UNUSED_MODULES = [
 
 _UNUSED_FILES = re.compile(
     r"""
-    PySide6/(Qt/)?(translations|qml)/
+    PySide6/(Qt/)?(qml/|translations/(?!qtbase_))  # Qt's own buttons, in any language that a team adds
     | PySide6/(Qt/)?plugins/(?!(
         platforms/(lib)?q(xcb|windows|cocoa|offscreen)\.
         | imageformats/(lib)?q(gif|ico|jpeg|svg)\.

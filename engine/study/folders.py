@@ -1,4 +1,4 @@
-"""Where the program keeps things for this user. CAUSAL_DATASHEET_HOME moves them all to one folder."""
+"""The names of saved studies."""
 
 import os
 import re
@@ -6,22 +6,20 @@ from datetime import date
 from itertools import count
 from pathlib import Path
 
-from platformdirs import user_data_path, user_documents_path
+from engine.home import studies_folder
+from engine.messages import Message
+from engine.specification import Specification
 
 SUFFIX = ".cdsheet"
 STUDY_NAME = "study" + SUFFIX  # inside an output folder
 
 
-def state_folder() -> Path:
-    """Holds the list of recent studies and the log."""
-    home = os.environ.get("CAUSAL_DATASHEET_HOME")
-    return Path(home) if home else user_data_path("causal-datasheet", False)
-
-
-def studies_folder() -> Path:
-    """Where the wizard saves studies unless told otherwise."""
-    home = os.environ.get("CAUSAL_DATASHEET_HOME")
-    return Path(home, "studies") if home else user_documents_path() / "Causal Datasheet"
+def name_for(spec: Specification) -> Message:
+    if spec.planning:
+        return Message("Survey plan")
+    if spec.source is None:
+        return Message("Assessment of a dataset")
+    return Message("Assessment of {file}", file=Path(spec.source.path).stem)
 
 
 def new_study_path(title: str, folder: Path | None = None) -> Path:

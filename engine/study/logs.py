@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from engine import __version__
-from engine.study.folders import state_folder
+from engine.home import state_folder
 
 MAX_BYTES = 1_000_000
 

@@ -7,8 +7,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from engine.home import state_folder
 from engine.output import CannotWrite, write_atomically
-from engine.study.folders import state_folder
 
 KEPT = 20  # of finished studies, and again of unfinished ones
 

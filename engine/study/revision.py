@@ -1,10 +1,10 @@
 """Which changes to a specification keep a study's results."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, get_args
 
 from engine.errors import UserError
-from engine.specification import Specification
+from engine.specification import Effort, Specification
 
 PRESENTATION = {"goals", "notes"}  # need no further trials
 EXTENT = {"variables", "samples", "trials", "effort", "what_if", "stress", "resamples"}  # add tasks
@@ -20,6 +20,13 @@ def _settings(spec: Specification, ignored: set[str]) -> dict[str, Any]:
 def same_work(a: Specification, b: Specification) -> bool:
     """Whether a run finished for one is finished for the other."""
     return _settings(a, PRESENTATION) == _settings(b, PRESENTATION)
+
+
+def extends(old: Specification, new: Specification) -> bool:
+    """Whether `new` asks for the work of `old`, with as much effort or more."""
+    efforts = get_args(Effort)
+    deepened = old.changed(effort=new.effort, resamples=max(old.resamples, new.resamples))
+    return efforts.index(new.effort) >= efforts.index(old.effort) and same_work(deepened, new)
 
 
 def obstacle(old: Specification, new: Specification) -> str | None:

@@ -6,15 +6,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from engine.errors import UserError
+from engine.learn.learners import LEARNERS, suited_to
 from engine.learn.options import LearnOptions
+from engine.messages import Message
 from engine.specification import Worlds
-from engine.vocabulary import ALGORITHMS, PUBLISHED_STRUCTURES, STRUCTURES
+from engine.vocabulary import PUBLISHED_STRUCTURES, STRUCTURES
 from gui.draft import Route
+from gui.widgets.buttons import tick_box
 from gui.widgets.form import Form
 from gui.widgets.inputs import Choice, NumberEdit, Ticks
 
-WORLDS = {"realistic": "Realistic (recommended)", "published": "As published in 2021"}
-RESAMPLINGS = {"bootstrap": "Bootstrap (recommended)", "jackknife": "90% jackknife"}
+WORLDS = {"realistic": Message("Realistic (recommended)"), "published": Message("As published in 2021")}
+RESAMPLINGS = {"bootstrap": Message("Bootstrap (recommended)"), "jackknife": Message("90% jackknife")}
 
 
 class AdvancedForm(Form):
@@ -25,75 +28,93 @@ class AdvancedForm(Form):
         self._route: Route = "plan"
         self._continuous = False
         worlds, learning = Worlds(), LearnOptions()
-        self.algorithms = Ticks(ALGORITHMS, 4)
+        self.algorithms = Ticks({name: learner.label for name, learner in LEARNERS.items()}, 4)
         self.worlds = Choice(WORLDS)
         self.structures = Ticks(STRUCTURES, 3)
         self.alpha = NumberEdit("alpha", worlds.alpha)
         self.odds_ratio = NumberEdit("odds_ratio", worlds.odds_ratio)
-        self.max_parents = NumberEdit("max_parents", blank="Automatic")
-        self.trials = NumberEdit("trials", blank="Automatic")
-        self.what_if, self.stress = QCheckBox("Include"), QCheckBox("Include")
-        self.what_if.setChecked(True)
-        self.stress.setChecked(True)
-        self.resamples = NumberEdit("resamples", blank="Automatic")
+        self.max_parents = NumberEdit("max_parents", blank=Message("Automatic"))
+        self.trials = NumberEdit("trials", blank=Message("Automatic"))
+        self.what_if, self.stress = tick_box(Message("Include"), True), tick_box(Message("Include"), True)
+        self.resamples = NumberEdit("resamples", blank=Message("Automatic"))
         self.resampling = Choice(RESAMPLINGS)
         self.penalty_discount = NumberEdit("penalty_discount", learning.penalty_discount)
         self.pc_alpha = NumberEdit("pc_alpha", learning.pc_alpha)
         self.seed = NumberEdit("seed", 0)
-        self.workers = NumberEdit("workers", blank="Automatic")
+        self.workers = NumberEdit("workers", blank=Message("Automatic"))
         self._fields = {
             key: self.add(key, name, meaning, getattr(self, key), wide=isinstance(getattr(self, key), Ticks))
             for key, name, meaning in (
                 (
                     "algorithms",
-                    "Learners",
-                    "The methods that learn a network from data. The best is recommended.",
+                    Message("Learners"),
+                    Message("The methods that learn a network from data. The best is recommended."),
                 ),
                 (
                     "worlds",
-                    "Simulated worlds",
-                    "The published worlds ignore strength and balance, and promise too much.",
+                    Message("Simulated worlds"),
+                    Message("The published worlds ignore strength and balance, and promise too much."),
                 ),
-                ("structures", "Shapes of network", "The true shape is unknown, so several are tried."),
-                ("alpha", "Imaginary sample size, α", "Smaller values make stronger links."),
+                (
+                    "structures",
+                    Message("Shapes of network"),
+                    Message("The true shape is unknown, so several are tried."),
+                ),
+                (
+                    "alpha",
+                    Message("Imaginary sample size, α"),
+                    Message("Smaller values make stronger links."),
+                ),
                 (
                     "odds_ratio",
-                    "Smallest effect that counts",
-                    "An odds ratio, either way. Fainter effects are not scored.",
+                    Message("Smallest effect that counts"),
+                    Message("An odds ratio, either way. Fainter effects are not scored."),
                 ),
-                ("max_parents", "Most direct causes", "A cap on the causes of any one simulated variable."),
+                (
+                    "max_parents",
+                    Message("Most direct causes"),
+                    Message("A cap on the causes of any one simulated variable."),
+                ),
                 (
                     "trials",
-                    "Trials",
-                    "For each shape and size. Automatic adds trials until the answer settles.",
+                    Message("Trials"),
+                    Message("For each shape and size. Automatic adds trials until the answer settles."),
                 ),
                 (
                     "what_if",
-                    "What-if sizes",
-                    "How the figures change with more respondents or fewer variables.",
+                    Message("What-if sizes"),
+                    Message("How the figures change with more respondents or fewer variables."),
                 ),
-                ("stress", "Stress tests", "How the figures fall with hidden causes or missing answers."),
+                (
+                    "stress",
+                    Message("Stress tests"),
+                    Message("How the figures fall with hidden causes or missing answers."),
+                ),
                 (
                     "resamples",
-                    "Resamples",
-                    "Each one votes on every link of your network. 0 gives no confidences.",
+                    Message("Resamples"),
+                    Message("Each one votes on every link of your network. 0 gives no confidences."),
                 ),
                 (
                     "resampling",
-                    "Resampling method",
-                    "How your rows, or whole clusters, are redrawn for each vote.",
+                    Message("Resampling method"),
+                    Message("How your rows, or whole clusters, are redrawn for each vote."),
                 ),
                 (
                     "penalty_discount",
-                    "Penalty discount",
-                    "Multiplies BIC's charge for a link. Higher gives fewer links.",
+                    Message("Penalty discount"),
+                    Message("Multiplies BIC's charge for a link. Higher gives fewer links."),
                 ),
-                ("pc_alpha", "PC significance level", "Lower gives fewer links."),
-                ("seed", "Seed", "The same seed and settings always give the same results."),
+                ("pc_alpha", Message("PC significance level"), Message("Lower gives fewer links.")),
+                (
+                    "seed",
+                    Message("Seed"),
+                    Message("The same seed and settings always give the same results."),
+                ),
                 (
                     "workers",
-                    "Processor cores",
-                    "Use fewer to keep the computer free. The results do not change.",
+                    Message("Processor cores"),
+                    Message("Use fewer to keep the computer free. The results do not change."),
                 ),
             )
         }
@@ -112,7 +133,7 @@ class AdvancedForm(Form):
     def world_fields(self) -> dict[str, Any]:
         structures = self.structures.ticked()
         if not structures:
-            raise UserError("Tick at least one shape of network.", "structures")
+            raise UserError(Message("Tick at least one shape of network."), "structures")
         every = structures == Worlds(kind=self.worlds.currentData()).structure_types
         return {
             "kind": self.worlds.currentData(),
@@ -141,7 +162,7 @@ class AdvancedForm(Form):
     def worker_count(self) -> int | None:
         count = None if self.workers.blank else self.workers.whole_number()
         if count is not None and count < 1:
-            raise UserError("Enter 1 or more, or leave it blank.", "workers")
+            raise UserError(Message("Enter 1 or more, or leave it blank."), "workers")
         return count
 
     def _applies(self, key: str) -> bool:
@@ -160,4 +181,5 @@ class AdvancedForm(Form):
             field.setVisible(self._applies(key))
         for structure, box in self.structures.boxes.items():
             box.setEnabled(self.worlds.currentData() != "published" or structure in PUBLISHED_STRUCTURES)
-        self.algorithms.boxes["order-qnml"].setEnabled(not self._continuous)
+        for name, box in self.algorithms.boxes.items():
+            box.setEnabled(name in suited_to(self._continuous))

@@ -3,11 +3,12 @@
 from typing import Any
 
 from engine.errors import UserError
+from engine.messages import Message
 from engine.specification import BALANCES, STRENGTHS, Worlds
 from gui.widgets.form import Form
 from gui.widgets.inputs import Choice, NumberEdit
 
-KINDS = {False: "Categories, such as yes or no", True: "All measurements, such as weight"}
+KINDS = {False: Message("Categories, such as yes or no"), True: Message("All measurements, such as weight")}
 
 
 class AnswersForm(Form):
@@ -17,28 +18,44 @@ class AnswersForm(Form):
         self.levels = NumberEdit("levels", Worlds().levels)
         self.strength = Choice(STRENGTHS)
         self.balance = Choice(BALANCES)
-        self.cluster_size = NumberEdit("cluster_size", blank="No clusters")
+        self.cluster_size = NumberEdit("cluster_size", blank=Message("No clusters"))
         self.icc = NumberEdit("icc", 0.05)
-        self.add("continuous", "&Kind of answers", "For a mix of both, choose categories.", self.kind)
+        self.add(
+            "continuous",
+            Message("&Kind of answers"),
+            Message("For a mix of both, choose categories."),
+            self.kind,
+        )
         self._for_categories = [
             self.add(
-                "levels", "&Answers per question", "On average. A yes-or-no question has 2.", self.levels
+                "levels",
+                Message("&Answers per question"),
+                Message("On average. A yes-or-no question has 2."),
+                self.levels,
             ),
             self.add(
-                "strength", "&Strength of effects", "Weak effects need more respondents.", self.strength
+                "strength",
+                Message("&Strength of effects"),
+                Message("Weak effects need more respondents."),
+                self.strength,
             ),
-            self.add("balance", "Ba&lance of answers", "Rare answers need more respondents.", self.balance),
+            self.add(
+                "balance",
+                Message("Ba&lance of answers"),
+                Message("Rare answers need more respondents."),
+                self.balance,
+            ),
         ]
         self.add(
             "cluster_size",
-            "Respondents per &cluster",
-            "If you sample villages, schools or clinics: how many are interviewed in each.",
+            Message("Respondents per &cluster"),
+            Message("If you sample villages, schools or clinics: how many are interviewed in each."),
             self.cluster_size,
         )
         self._likeness = self.add(
             "icc",
-            "Likeness &within a cluster",
-            "The intra-cluster correlation: often near 0.02 for illness, and 0.3 for water supply.",
+            Message("Likeness &within a cluster"),
+            Message("The intra-cluster correlation: often near 0.02 for illness, and 0.3 for water supply."),
             self.icc,
         )
         self.kind.currentIndexChanged.connect(self._show_what_applies)
@@ -55,7 +72,7 @@ class AnswersForm(Form):
             fields["cluster_size"] = self.cluster_size.number()
             if fields["cluster_size"] < 1:
                 raise UserError(
-                    "Enter how many are interviewed in a cluster, or leave it blank.", "cluster_size"
+                    Message("Enter how many are interviewed in a cluster, or leave it blank."), "cluster_size"
                 )
             fields["icc"] = self.icc.number() if fields["cluster_size"] > 1 else 0.0
         return fields

@@ -3,12 +3,13 @@
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLabel, QLineEdit
+from PySide6.QtWidgets import QLabel
 
 from engine.errors import UserError
+from engine.messages import Message
 from engine.specification import Goals
 from gui.widgets.form import Form
-from gui.widgets.inputs import NumberEdit
+from gui.widgets.inputs import NumberEdit, line_edit
 
 MOST_INCOMPLETE_PERCENT = 90
 
@@ -18,22 +19,22 @@ class BudgetForm(Form):
 
     def __init__(self) -> None:
         super().__init__()
-        self.cost = NumberEdit("cost_per_respondent", blank="Not known")
-        self.currency = QLineEdit(placeholderText="Currency", maxLength=12)
-        self.currency.setAccessibleName("Currency")
+        self.cost = NumberEdit("cost_per_respondent", blank=Message("Not known"))
+        self.currency = line_edit(Message("Currency"), Message("Currency"))
+        self.currency.setMaxLength(12)
         self.currency.setFixedWidth(80)
         self.incomplete = NumberEdit("incomplete_share", 0)
         self.add(
             "cost_per_respondent",
-            "C&ost per respondent",
-            "Fill this in to get a budget.",
+            Message("C&ost per respondent"),
+            Message("Fill this in to get a budget."),
             self.cost,
             self.currency,
         )
         self.add(
             "incomplete_share",
-            "&Incomplete interviews",
-            "Those you expect to lose to refusals or missing answers. More are enrolled to make up for them.",
+            Message("&Incomplete interviews"),
+            Message("Those you expect to lose to refusals. More are enrolled to make up for them."),
             self.incomplete,
             QLabel("%"),
         )
@@ -48,9 +49,14 @@ class BudgetForm(Form):
     def fields(self) -> dict[str, Any]:
         percent = 0 if self.incomplete.blank else self.incomplete.number()
         if not 0 <= percent <= MOST_INCOMPLETE_PERCENT:
-            raise UserError(f"Enter a percentage from 0 to {MOST_INCOMPLETE_PERCENT}.", "incomplete_share")
+            raise UserError(
+                Message("Enter a percentage from 0 to {most}.", most=MOST_INCOMPLETE_PERCENT),
+                "incomplete_share",
+            )
         if 0 < percent < 1:
-            raise UserError("Enter a whole percentage here: 10 for one interview in ten.", "incomplete_share")
+            raise UserError(
+                Message("Enter a whole percentage here: 10 for one interview in ten."), "incomplete_share"
+            )
         return {
             "cost_per_respondent": None if self.cost.blank else self.cost.number(),
             "currency": self.currency.text().strip(),

@@ -1,14 +1,25 @@
 """How long to work for."""
 
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QLabel, QRadioButton, QWidget
+from collections.abc import Mapping
 
+from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QWidget
+
+from engine.messages import Message, Text
 from engine.specification import Effort
-from gui.widgets.text import hint
+from gui.widgets.buttons import radio_button
+from gui.widgets.text import Label, hint
+from gui.widgets.wording import put, sentences
 
-EFFORTS: dict[Effort, tuple[str, str]] = {
-    "quick": ("&Quick look", "Few trials: a first impression, too rough to set a budget by."),
-    "standard": ("&Standard", "Adds trials until the answer settles. Right for most decisions."),
-    "thorough": ("&Thorough", "Many more trials, for a protocol or a paper."),
+EFFORTS: dict[Effort, tuple[Message, Message]] = {
+    "quick": (
+        Message("&Quick look"),
+        Message("Few trials: a first impression, too rough to set a budget by."),
+    ),
+    "standard": (
+        Message("&Standard"),
+        Message("Adds trials until the answer settles. Right for most decisions."),
+    ),
+    "thorough": (Message("&Thorough"), Message("Many more trials, for a protocol or a paper.")),
 }
 
 
@@ -16,7 +27,7 @@ class EffortChoice(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.buttons: dict[Effort, QRadioButton] = {}
-        self.times: dict[Effort, QLabel] = {}
+        self.times: dict[Effort, Label] = {}
         self.group = QButtonGroup(self)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -25,7 +36,7 @@ class EffortChoice(QWidget):
         grid.setColumnMinimumWidth(1, 130)
         grid.setColumnStretch(2, 1)
         for row, (effort, (name, meaning)) in enumerate(EFFORTS.items()):
-            self.buttons[effort], self.times[effort] = QRadioButton(name), QLabel()
+            self.buttons[effort], self.times[effort] = radio_button(name), Label()
             self.group.addButton(self.buttons[effort])
             for place, widget in enumerate((self.buttons[effort], self.times[effort], hint(meaning))):
                 grid.addWidget(widget, row, place)
@@ -36,7 +47,7 @@ class EffortChoice(QWidget):
     def effort(self) -> Effort:
         return next(effort for effort, choice in self.buttons.items() if choice.isChecked())
 
-    def show_times(self, times: dict[Effort, str]) -> None:
+    def show_times(self, times: Mapping[Effort, Text]) -> None:
         for effort, (_, meaning) in EFFORTS.items():
             self.times[effort].setText(times.get(effort, ""))
-            self.buttons[effort].setAccessibleDescription(f"{meaning} {times.get(effort, '')}")
+            put(self.buttons[effort].setAccessibleDescription, sentences(meaning, times.get(effort, "")))

@@ -6,22 +6,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from engine.errors import UserError
+from engine.evaluate.metrics import METRICS, Metric
 from engine.messages import Message
 from engine.specification import Goals
-from engine.vocabulary import METRICS, Metric
+from gui.widgets.buttons import tick_box
 from gui.widgets.inputs import ShareSlider
 from gui.widgets.text import hint, label
+from gui.widgets.wording import put
 
-MEANINGS: dict[Metric, str] = {
-    "pcor": "Of the real effects on the outcome, those found the right way round",
-    "skeleton_recall": "Of the real links between variables, those found",
-    "skeleton_precision": "Of the links found, those that are real",
-    "v_recall": "Of the places where two causes meet, those found",
-    "v_precision": "Of the meeting causes found, those that are real",
-    "wrong_effects": "Of the effects claimed, those that are false or reversed",
-}
+GOALS = {name: metric for name, metric in METRICS.items() if metric.is_goal}
 AT_LEAST, AT_MOST = Message("at least {share:.0%}"), Message("at most {share:.0%}")
-CERTAINTY = "How sure you want to be of meeting every ticked goal, like statistical power."
+GLOSSED = Message("{words} ({term})")
+CERTAINTY = Message("How sure you want to be of meeting every ticked goal.")
 
 
 class GoalSliders(QWidget):
@@ -38,19 +34,18 @@ class GoalSliders(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(4)
-        for metric, meaning in MEANINGS.items():
-            plain, technical, higher_is_better = METRICS[metric]
-            words, start = (AT_LEAST, 0.8) if higher_is_better else (AT_MOST, 0.2)
-            self.ticks[metric] = tick = QCheckBox(plain)
-            self.sliders[metric] = slider = ShareSlider(f"Goal for {plain.lower()}", start, words)
-            self._rows[metric] = self._add_row(tick, slider, f"{meaning} ({technical}).")
+        for name, metric in GOALS.items():
+            reading, start = (AT_LEAST, 0.8) if metric.higher_is_better else (AT_MOST, 0.2)
+            self.ticks[name] = tick = tick_box(metric.plain)
+            self.sliders[name] = slider = ShareSlider(metric.plain, start, reading)
+            self._rows[name] = self._add_row(
+                tick, slider, GLOSSED.given(words=metric.meaning, term=metric.technical)
+            )
             tick.toggled.connect(self._show_ticked)
             tick.clicked.connect(self.changed)
-        self.certainty = ShareSlider(
-            "How sure of meeting the goals", Goals().share, Message("{share:.0%} of the time"), 50, 99
-        )
-        self._add_row(label("Meet these goals"), self.certainty, CERTAINTY)
-        self._offered: tuple[Metric, ...] = tuple(MEANINGS)
+        self.certainty = ShareSlider(CERTAINTY, Goals().share, Message("{share:.0%} of the time"), 50, 99)
+        self._add_row(label(Message("Meet these goals")), self.certainty, CERTAINTY)
+        self._offered: tuple[Metric, ...] = tuple(GOALS)
 
     def show_goals(self, thresholds: dict[Metric, float], share: float, offered: tuple[Metric, ...]) -> None:
         self._offered = offered
@@ -63,16 +58,16 @@ class GoalSliders(QWidget):
     def fields(self) -> dict[str, Any]:
         thresholds = {m: self.sliders[m].share for m, tick in self.ticks.items() if tick.isChecked()}
         if not thresholds:
-            raise UserError("Tick at least one goal.", "thresholds")
+            raise UserError(Message("Tick at least one goal."), "thresholds")
         return {"thresholds": thresholds, "share": self.certainty.share}
 
-    def _add_row(self, name: QWidget, slider: ShareSlider, meaning: str) -> list[QWidget]:
+    def _add_row(self, name: QWidget, slider: ShareSlider, meaning: Message) -> list[QWidget]:
         row = self._grid.rowCount()
         slider.changed.connect(self.changed)
         self._grid.addWidget(name, row, 0)
         for widget in (name, slider.slider):
-            widget.setAccessibleDescription(meaning)
-            widget.setToolTip(meaning)
+            put(widget.setAccessibleDescription, meaning)
+            put(widget.setToolTip, meaning)
         if self._narrow:
             self._grid.addWidget(slider, row + 1, 0)
             return [name, slider]

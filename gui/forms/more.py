@@ -6,28 +6,32 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from engine.errors import UserError
+from engine.messages import Message, Text
 from engine.specification import Specification
 from engine.study.revision import check_revision, same_work, with_sizes
 from gui.forms.budget import BudgetForm
 from gui.forms.effort import EFFORTS
 from gui.widgets.form import Field, Form
-from gui.widgets.inputs import Choice, NumberEdit, written
+from gui.widgets.inputs import Choice, NumberEdit
 from gui.widgets.text import ErrorLabel, hint
+from gui.widgets.wording import plain
 
 if TYPE_CHECKING:
     from engine.study.findings import Findings
+
+AT_LEAST = Message("The study already has {number}: enter that or more.")
 
 
 class FormDialog(QDialog):
     """Stays open, with the reason beside its cause, until `check` passes."""
 
-    def __init__(self, parent: QWidget, title: str, purpose: str, form: Form, action: str) -> None:
+    def __init__(self, parent: QWidget, title: Text, purpose: Text, form: Form, action: Text) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
+        self.setWindowTitle(str(title))
         self.error = ErrorLabel()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton(action, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons.addButton(str(action), QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
@@ -48,7 +52,7 @@ class FormDialog(QDialog):
             self.check()
         except UserError as error:
             beside = (field.error for field in self.findChildren(Field) if field.key == error.field)
-            next(beside, self.error).say(str(error))
+            next(beside, self.error).say(error.message)
         else:
             super().accept()
 
@@ -57,8 +61,10 @@ class BudgetDialog(FormDialog):
     def __init__(self, parent: QWidget, specification: Specification) -> None:
         self.form, self._goals = BudgetForm(), specification.goals
         self.form.show_goals(self._goals)
-        purpose = "These turn the complete interviews that you need into a number to enrol, and its cost."
-        super().__init__(parent, "Budget", purpose, self.form, "Update")
+        purpose = Message(
+            "These turn the complete interviews that you need into a number to enrol, and its cost."
+        )
+        super().__init__(parent, Message("Budget"), purpose, self.form, Message("Update"))
 
     def check(self) -> None:
         self._goals.changed(**self.form.fields())
@@ -69,15 +75,22 @@ class MoreDialog(FormDialog):
         self._old = old = findings.specification
         sizes = list(findings.forecast.worlds) if findings.forecast else [old.size]
         efforts = list(EFFORTS)[list(EFFORTS).index(old.effort) :]
-        self.effort = Choice({effort: EFFORTS[effort][0].replace("&", "") for effort in efforts})
+        self.effort = Choice({effort: plain(EFFORTS[effort][0]) for effort in efforts})
         self.effort.choose("standard")
         self.trials = NumberEdit("trials", old.trials)
         self.samples, self.variables = NumberEdit("samples"), NumberEdit("variables")
         form = Form()
         if old.trials is None:
-            form.add("effort", "&Time to spend", "More trials give steadier figures.", self.effort)
+            form.add(
+                "effort",
+                Message("&Time to spend"),
+                Message("More trials give steadier figures."),
+                self.effort,
+            )
         else:
-            form.add("trials", "&Trials", "For each shape of network and each size.", self.trials)
+            form.add(
+                "trials", Message("&Trials"), Message("For each shape of network and each size."), self.trials
+            )
         usual = Specification.model_fields["resamples"].default
         self.resamples = NumberEdit(
             "resamples",
@@ -85,21 +98,24 @@ class MoreDialog(FormDialog):
         )
         if findings.network:
             form.add(
-                "resamples", "R&esamples", "Each one votes on every link of your network.", self.resamples
+                "resamples",
+                Message("R&esamples"),
+                Message("Each one votes on every link of your network."),
+                self.resamples,
             )
         else:
             self.resamples.show_number(old.resamples)
         for edit, name, tried in (
-            (self.samples, "Also try &respondents", {size.samples for size in sizes}),
-            (self.variables, "Also try &variables", {size.variables for size in sizes}),
+            (self.samples, Message("Also try &respondents"), {size.samples for size in sizes}),
+            (self.variables, Message("Also try &variables"), {size.variables for size in sizes}),
         ):
-            form.add(edit.key, name, f"Tried so far: {' · '.join(map(written, sorted(tried)))}.", edit)
+            form.add(edit.key, name, Message("Tried so far: {sizes}.", sizes=sorted(tried)), edit)
         super().__init__(
             parent,
-            "Add trials or sizes",
-            "The saved trials are kept, and only what is new is run.",
+            Message("Add trials or sizes"),
+            Message("The saved trials are kept, and only what is new is run."),
             form,
-            "Run",
+            Message("Run"),
         )
 
     def specification(self) -> Specification:
@@ -107,19 +123,15 @@ class MoreDialog(FormDialog):
         if old.trials is None:
             deeper = old.changed(effort=self.effort.currentData())
         elif self.trials.whole_number() < old.trials:
-            raise UserError(f"The study already has {old.trials} trials: enter that or more.", "trials")
+            raise UserError(AT_LEAST.given(number=old.trials), "trials")
         else:
             deeper = old.changed(trials=self.trials.whole_number())
-        variables, samples = (
-            [] if edit.blank else [edit.whole_number()] for edit in (self.variables, self.samples)
-        )
+        variables, samples = self.variables.whole_numbers(), self.samples.whole_numbers()
         if self.resamples.whole_number() < old.resamples:
-            raise UserError(
-                f"The study already has {old.resamples} resamples: enter that or more.", "resamples"
-            )
+            raise UserError(AT_LEAST.given(number=old.resamples), "resamples")
         return with_sizes(deeper.changed(resamples=self.resamples.whole_number()), variables, samples)
 
     def check(self) -> None:
         check_revision(self._old, self.specification())
         if same_work(self._old, self.specification()):
-            raise UserError("Nothing is new yet: choose more trials, or enter a size to try.")
+            raise UserError(Message("Nothing is new yet: choose more trials, or enter a size to try."))

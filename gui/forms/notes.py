@@ -8,21 +8,23 @@ from PySide6.QtGui import QImageReader
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from engine.errors import UserError
+from engine.messages import Message
 from engine.specification import Notes
 from gui.widgets import files
 from gui.widgets.buttons import button, row
-from gui.widgets.inputs import Choice
-from gui.widgets.text import ErrorLabel
+from gui.widgets.inputs import Choice, line_edit
+from gui.widgets.text import ErrorLabel, Label
+from gui.widgets.wording import plain, put
 
 LOGO_PIXELS = 600
 LOGO_SUFFIXES = (".png", ".jpg", ".jpeg")
 LINES = {
-    "title": ("&Title", "Printed at the top of page one"),
-    "team": ("Tea&m", "Who prepared this datasheet"),
-    "collected_by": ("&Collected by", "Who gathers the data"),
-    "purpose": ("Wh&y", "What the data are for"),
-    "place": ("&Where", "The country, districts or sites"),
-    "period": ("Wh&en", "The months or years of fieldwork"),
+    "title": (Message("&Title"), Message("Printed at the top of page one")),
+    "team": (Message("Tea&m"), Message("Who prepared this datasheet")),
+    "collected_by": (Message("&Collected by"), Message("Who gathers the data")),
+    "purpose": (Message("Wh&y"), Message("What the data are for")),
+    "place": (Message("&Where"), Message("The country, districts or sites")),
+    "period": (Message("Wh&en"), Message("The months or years of fieldwork")),
 }
 
 
@@ -33,7 +35,10 @@ def logo_from(path: Path) -> str:
     reader.setAutoTransform(True)
     image = reader.read()
     if image.isNull():
-        raise UserError(f"{path.name} could not be read as a picture: choose a PNG or JPEG file.", "logo")
+        raise UserError(
+            Message("{file} could not be read as a picture: choose a PNG or JPEG file.", file=path.name),
+            "logo",
+        )
     if max(image.width(), image.height()) > LOGO_PIXELS:
         smooth = Qt.TransformationMode.SmoothTransformation
         image = image.scaled(LOGO_PIXELS, LOGO_PIXELS, Qt.AspectRatioMode.KeepAspectRatio, smooth)
@@ -58,23 +63,23 @@ class NotesForm(QWidget):
         form.setContentsMargins(0, 0, 0, 0)
         self.lines: dict[str, QLineEdit] = {}
         for key, (name, meaning) in LINES.items():
-            self.lines[key] = edit = QLineEdit(placeholderText=meaning)
-            edit.setAccessibleName(name.replace("&", ""))
-            edit.setAccessibleDescription(meaning)
+            self.lines[key] = edit = line_edit(plain(name), meaning)
+            put(edit.setAccessibleDescription, meaning)
             edit.textChanged.connect(self.changed)
-            form.addRow(name, edit)
+            form.addRow(Label(name, edit), edit)
         self.recommendations = _Advice(tabChangesFocus=True)
-        self.recommendations.setPlaceholderText(
-            "Recommendations of your own, printed after the computed ones"
+        put(
+            self.recommendations.setPlaceholderText,
+            Message("Recommendations of your own, printed after the computed ones"),
         )
-        self.recommendations.setAccessibleName("Your own recommendations")
+        put(self.recommendations.setAccessibleName, Message("Your own recommendations"))
         self.recommendations.textChanged.connect(self.changed)
-        form.addRow("Your &advice", self.recommendations)
+        form.addRow(Label(Message("Your &advice"), self.recommendations), self.recommendations)
         self.logo = button("", self._toggle_logo)
-        self.paper = Choice({"A4": "A4", "Letter": "Letter"}, "Paper size")
+        self.paper = Choice({"A4": "A4", "Letter": "Letter"}, Message("Paper size"))
         self.paper.currentIndexChanged.connect(self.changed)
         self.error = ErrorLabel()
-        form.addRow("Paper", row(self.paper, None, self.logo))
+        form.addRow(Label(Message("Paper")), row(self.paper, None, self.logo))
         form.addRow(self.error)
 
     def show_notes(self, notes: Notes) -> None:
@@ -98,17 +103,17 @@ class NotesForm(QWidget):
         try:
             self._set_logo(logo_from(path))
         except UserError as error:
-            self.error.say(str(error))
+            self.error.say(error.message)
 
     def _toggle_logo(self) -> None:
-        kinds = " ".join(f"*{suffix}" for suffix in LOGO_SUFFIXES)
+        kinds = files.of_kind(Message("Pictures"), LOGO_SUFFIXES)
         if self._logo:
             self._set_logo("")
-        elif path := files.choose_to_open(self, "Choose a logo", f"Pictures ({kinds})"):
+        elif path := files.choose_to_open(self, Message("Choose a logo"), kinds):
             self.use_logo(path)
 
     def _set_logo(self, logo: str) -> None:
         self._logo = logo
         self.error.say()
-        self.logo.setText("Remove the &logo" if logo else "Add a &logo…")
+        self.logo.setText(Message("Remove the &logo") if logo else Message("Add a &logo…"))
         self.changed.emit()

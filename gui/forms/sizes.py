@@ -1,53 +1,55 @@
 """A range of sizes, and the values in it that will be tried."""
 
-import math
-
-from PySide6.QtWidgets import QLabel
-
 from engine.errors import UserError
+from engine.messages import Message
+from engine.specification.sizes import spread
 from gui.widgets.form import Form
-from gui.widgets.inputs import NumberEdit, written
-
-
-def spread(low: int, high: int, count: int) -> tuple[int, ...]:
-    """Both ends, and up to `count` - 2 round numbers at about equal ratios between them."""
-    values = {low, high}
-    for step in range(1, count - 1 if low > 0 else 0):
-        exact = low * (high / low) ** (step / (count - 1))
-        unit = 10 ** math.floor(math.log10(exact)) // (2 if exact >= 10 else 1)
-        rounded = round(exact / unit) * unit
-        if low * 1.1 < rounded < high / 1.1:
-            values.add(rounded)
-    return tuple(sorted(values))
+from gui.widgets.inputs import NumberEdit
+from gui.widgets.text import Label
+from gui.widgets.wording import plain, put, sentences
 
 
 class SizeRange:
-    """Two boxes on a form. A blank upper end means one size only."""
+    """Two boxes on a form. A blank upper end means one size only, and a list of sizes is taken as it is."""
 
     def __init__(
-        self, form: Form, key: str, name: str, meaning: str, ends: tuple[int, int], count: int
+        self, form: Form, key: str, name: Message, meaning: Message, ends: tuple[int, int], count: int
     ) -> None:
         self._key, self._meaning, self._count = key, meaning, count
-        plain_name = name.replace("&", "")
-        self.low = NumberEdit(key, ends[0], name=f"{plain_name}, from")
-        self.high = NumberEdit(key, ends[1], name=f"{plain_name}, to")
-        self.field = form.add(key, name, meaning, self.low, QLabel("to"), self.high)
+        self._given: tuple[int, ...] = ()
+        self.low, self.high = NumberEdit(key, ends[0]), NumberEdit(key, ends[1])
+        for edit, end in ((self.low, Message("{name}, from")), (self.high, Message("{name}, to"))):
+            put(edit.setAccessibleName, plain(end.given(name=name)))
+        self.field = form.add(key, name, meaning, self.low, Label("–"), self.high)
         self.low.textChanged.connect(self._describe)
         self.high.textChanged.connect(self._describe)
         self._describe()
 
+    def show_values(self, values: tuple[int, ...]) -> None:
+        """These very sizes are kept for as long as their ends are."""
+        self._given = values
+        self.low.show_number(values[0])
+        self.high.show_number(values[-1])
+        self._describe()
+
     def values(self) -> tuple[int, ...]:
-        low = self.low.whole_number()
-        high = low if self.high.blank else self.high.whole_number()
+        lower, upper = self.low.whole_numbers() or (self.low.whole_number(),), self.high.whole_numbers()
+        if len(lower) > 1 or len(upper) > 1:
+            return tuple(sorted({*lower, *upper}))
+        low, high = lower[0], (upper or lower)[0]
         if high < low:
             raise UserError(
-                f"{written(low)} is more than {written(high)}: put the smaller number first.", self._key
+                Message("{low} is more than {high}: put the smaller number first.", low=low, high=high),
+                self._key,
             )
+        if self._given and (low, high) == (self._given[0], self._given[-1]):
+            return self._given
         return spread(low, high, self._count)
 
     def _describe(self) -> None:
         try:
-            tried = f" Tries {' · '.join(map(written, self.values()))}."
+            tried = Message("Tries {sizes}.", sizes=self.values())
         except UserError:
-            tried = ""
-        self.field.meaning.setText(self._meaning + tried)
+            self.field.meaning.setText(self._meaning)
+        else:
+            self.field.meaning.setText(sentences(self._meaning, tried))

@@ -1,5 +1,6 @@
 """The pages on which a survey is described in words: one to be planned, or one whose file is not to hand."""
 
+from engine.messages import Message
 from engine.specification import Specification, Worlds
 from gui.draft import Draft
 from gui.forms.answers import AnswersForm
@@ -9,7 +10,7 @@ from gui.widgets.form import Form
 from gui.widgets.inputs import NumberEdit
 from gui.widgets.text import heading, label
 
-VARIABLES_MEANING = "The questions that will go into the network."
+VARIABLES_MEANING = Message("The questions that will go into the network.")
 
 
 class PlanPage(Page):
@@ -18,20 +19,31 @@ class PlanPage(Page):
     def __init__(self, draft: Draft) -> None:
         super().__init__(
             draft,
-            "Describe the survey you are planning",
-            "Rough answers will do. You will learn how many respondents each length of questionnaire needs.",
+            Message("Describe the survey you are planning"),
+            Message("Rough answers will do. You will learn how many people to interview."),
         )
         form = Form()
         self.samples = SizeRange(
-            form, "samples", "&Respondents", "The fewest and most you could afford.", (1000, 20_000), 5
+            form,
+            "samples",
+            Message("&Respondents"),
+            Message("The fewest and most you could afford."),
+            (1000, 20_000),
+            5,
         )
-        self.variables = SizeRange(form, "variables", "&Variables", VARIABLES_MEANING, (20, 40), 3)
+        self.variables = SizeRange(form, "variables", Message("&Variables"), VARIABLES_MEANING, (20, 40), 3)
         self.answers = AnswersForm()
         self.from_pilot = label(
-            "The answers, the strength of effects and any clustering are measured in your pilot.",
+            Message("The answers, the strength of effects and any clustering are measured in your pilot."),
             "verdict",
         )
-        for part in (heading("Size"), form, heading("Answers and sampling"), self.answers, self.from_pilot):
+        for part in (
+            heading(Message("Size")),
+            form,
+            heading(Message("Answers and sampling")),
+            self.answers,
+            self.from_pilot,
+        ):
             self.body.addWidget(part)
         self.body.addStretch(1)
 
@@ -53,18 +65,23 @@ class TypedPage(Page):
     def __init__(self, draft: Draft) -> None:
         super().__init__(
             draft,
-            "Describe the dataset",
-            "Without the file, the forecast is for such datasets in general, and no network is learned.",
+            Message("Describe the dataset"),
+            Message(
+                "Without the file, the forecast is for such datasets in general, and no network is learned."
+            ),
         )
         form = Form()
         self.samples = NumberEdit("samples", 5000)
         self.variables = NumberEdit("variables", 30)
         form.add(
-            "samples", "&Respondents", "Those who answered every question that you will use.", self.samples
+            "samples",
+            Message("&Respondents"),
+            Message("Those who answered every question that you will use."),
+            self.samples,
         )
-        form.add("variables", "&Variables", VARIABLES_MEANING, self.variables)
+        form.add("variables", Message("&Variables"), VARIABLES_MEANING, self.variables)
         self.answers = AnswersForm()
-        for part in (heading("Size"), form, heading("Answers and sampling"), self.answers):
+        for part in (heading(Message("Size")), form, heading(Message("Answers and sampling")), self.answers):
             self.body.addWidget(part)
         self.body.addStretch(1)
 

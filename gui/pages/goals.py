@@ -4,14 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWizard
 
 from engine.dataset import Dataset
 from engine.errors import UserError
+from engine.messages import Message
 from engine.output import CannotWrite
 from engine.specification import Goals, Notes, Specification, Worlds
-from engine.study.folders import new_study_path
-from engine.study.revision import same_work
+from engine.study.folders import name_for, new_study_path
+from engine.study.revision import extends
 from engine.study.store import Study
 from gui.draft import Draft
 from gui.forms.advanced import AdvancedForm
@@ -33,8 +33,10 @@ class GoalsPage(Page):
     def __init__(self, draft: Draft, session: Session) -> None:
         super().__init__(
             draft,
-            "What would be good enough?",
-            "The settings here suit most studies. You can still move the goals when you see the results.",
+            Message("What would be good enough?"),
+            Message(
+                "The settings here suit most studies. You can still move the goals when you see the results."
+            ),
         )
         self.session = session
         self._own_study: Study | None = None  # the last that this page made
@@ -44,7 +46,7 @@ class GoalsPage(Page):
         self.effort = EffortChoice()
         self.budget = BudgetForm()
         self.advanced = AdvancedForm()
-        self.fold = Fold("Ad&vanced settings", self.advanced)
+        self.fold = Fold(Message("Ad&vanced settings"), self.advanced)
         self.fold.button.clicked.connect(self._scroll_to_fold)
         self.estimates = Latest(self)
         self.estimates.succeeded.connect(self.effort.show_times)
@@ -52,15 +54,15 @@ class GoalsPage(Page):
         self.advanced.changed.connect(self._estimate)
         for title, part in (
             ("", self.goals),
-            ("Time to spend", self.effort),
-            ("Budget (optional)", self.budget),
+            (Message("Time to spend"), self.effort),
+            (Message("Budget (optional)"), self.budget),
         ):
             if title:
                 self.body.addWidget(heading(title))
             self.body.addWidget(part)
         self.body.addWidget(self.fold)
         self.body.addStretch(1)
-        self.setButtonText(QWizard.WizardButton.NextButton, "&Run >")
+        self.name_onward_button(Message("&Run >"))
 
     def enter(self) -> None:
         draft = self.draft
@@ -94,7 +96,7 @@ class GoalsPage(Page):
         notes = self.session.specification.notes if self._still_open else Notes()
         order = self._order(goals=goals, notes=notes, effort=self.effort.effort)
         self.session.workers = order.workers
-        self.run_job("Getting ready…", lambda _: order.specify(), lambda made: self._begin(*made))
+        self.run_job(Message("Getting ready…"), lambda _: order.specify(), lambda made: self._begin(*made))
 
     @property
     def _still_open(self) -> bool:
@@ -116,33 +118,23 @@ class GoalsPage(Page):
             self.estimates.abandon()
             self.effort.show_times({})
         else:
-            self.effort.show_times(dict.fromkeys(EFFORTS, "estimating…"))
+            self.effort.show_times(dict.fromkeys(EFFORTS, Message("estimating…")))
             self.estimates.request(lambda _: order.durations())
 
     def _begin(self, specification: Specification, dataset: Dataset | None) -> None:
-        if self._extends_open_study(specification):
+        if self._still_open and extends(self.session.specification, specification):
             self.session.edit(**dict(specification))
         elif not self._create(specification, dataset):
             return
         self._accepted = True
         self.wizard().next()
 
-    def _extends_open_study(self, new: Specification) -> bool:
-        """Other goals, or more effort, keep the trials. Anything else leaves the earlier study as it is."""
-        if not self._still_open:
-            return False
-        old, efforts = self.session.specification, list(EFFORTS)
-        return efforts.index(new.effort) >= efforts.index(old.effort) and same_work(
-            old.changed(effort=new.effort, resamples=max(old.resamples, new.resamples)), new
-        )
-
     def _create(self, specification: Specification, dataset: Dataset | None) -> bool:
         def create(path: Path, replace: bool = True) -> None:
             self._own_study = Study.create(path, specification, replace)
             self.session.open(self._own_study, dataset)
 
-        subject = Path(specification.source.path).stem if specification.source else "a dataset"
-        path = new_study_path("Survey plan" if specification.kind == "plan" else f"Assessment of {subject}")
+        path = new_study_path(str(name_for(specification)))
         try:
             create(path, replace=False)
         except CannotWrite as error:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from engine.messages import Message, Plural
 from engine.simulate.files import FORMATS, read_network
 from engine.specification import Specification
 from gui.draft import Draft
@@ -24,24 +25,31 @@ class KnownNetworkPage(Page):
     def __init__(self, draft: Draft) -> None:
         super().__init__(
             draft,
-            "Open a known network",
-            "Respondents are simulated from it. The forecast sees only their answers, "
-            "and is then set beside what the learners really recover.",
+            Message("Open a known network"),
+            Message(
+                "Respondents are simulated from it. The forecast sees only their answers, "
+                "and is then set beside what the learners really recover."
+            ),
         )
         self._variables = 0
-        self.browse = button("&Choose a file…", self._browse, "Choose a network file")
+        self.browse = button(Message("&Choose a file…"), self._browse, Message("Choose a network file"))
         self.samples = NumberEdit("samples", 5000)
         self.opened = label(role="verdict")
         self.opened.hide()
         form = Form()
         form.add(
             "network",
-            "Network",
-            "A BIF, XMLBIF or NET file. You can also drop it on this window.",
+            Message("Network"),
+            Message("A BIF, XMLBIF or NET file. You can also drop it on this window."),
             self.browse,
         )
         form.rows.addWidget(self.opened)
-        form.add("samples", "&Respondents", "How many to simulate from the network.", self.samples)
+        form.add(
+            "samples",
+            Message("&Respondents"),
+            Message("How many to simulate from the network."),
+            self.samples,
+        )
         self.body.addWidget(form)
         self.body.addStretch(1)
 
@@ -63,15 +71,23 @@ class KnownNetworkPage(Page):
         self.draft.design, self.draft.worlds = {"samples": samples}, {}
 
     def _browse(self) -> None:
-        kinds = " ".join(f"*{suffix}" for suffix in FORMATS)
-        if path := files.choose_to_open(self, "Open a known network", f"Bayesian networks ({kinds})"):
+        kinds = files.of_kind(Message("Bayesian networks"), FORMATS)
+        if path := files.choose_to_open(self, Message("Open a known network"), kinds):
             self._open(path)
 
     def _open(self, path: Path) -> None:
         def opened(counts: tuple[int, int]) -> None:
             self.draft.network, self._variables = path, counts[0]
-            self.opened.setText(f"{path.name}: {counts[0]} variables, {counts[1]} links.")
-            self.opened.show()
+            self.opened.say(
+                Message(
+                    "{file}: {variables}, {links}.",
+                    file=path.name,
+                    variables=Plural("{count} variable", "{count} variables", count=counts[0]),
+                    links=Plural("{count} link", "{count} links", count=counts[1]),
+                )
+            )
             self.completeChanged.emit()
 
-        self.run_job(f"Reading {path.name}…", lambda _: count_network(path), opened, "network")
+        self.run_job(
+            Message("Reading {file}…", file=path.name), lambda _: count_network(path), opened, "network"
+        )

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWizard
 
 from engine.errors import UserError
+from engine.messages import Message
 from engine.study.revision import EXTENT
 from gui.draft import Draft
 from gui.forms.more import BudgetDialog, MoreDialog
@@ -25,7 +25,7 @@ class ResultsPage(OutputPage):
     more_wanted = Signal()
 
     def __init__(self, draft: Draft, session: Session) -> None:
-        super().__init__(draft, session, "Results", "")
+        super().__init__(draft, session, Message("Results"), "")
         self.purpose.hide()
         self.tabs: ResultTabs | None = None
         self.updates = Latest(self, interim=True)
@@ -34,11 +34,11 @@ class ResultsPage(OutputPage):
         self.more = button("", self._run_more)
         self.add_actions(
             self.more,
-            button("B&udget…", self._set_budget),
-            button("Pre&view", self.preview_pdf),
-            button("&Print…", self.print_pdf),
+            button(Message("B&udget…"), self._set_budget),
+            button(Message("Pre&view"), self.preview_pdf),
+            button(Message("&Print…"), self.print_pdf),
         )
-        self.setButtonText(QWizard.WizardButton.NextButton, "&Next: save >")
+        self.name_onward_button(Message("&Next: save >"))
 
     def enter(self) -> None:
         reporting = self.session.reporting()
@@ -53,15 +53,20 @@ class ResultsPage(OutputPage):
             self.tabs.deleteLater()
             self.tabs = None
         complete = self.session.study.complete
-        self.heading.setText("Results" if complete else "Unfinished results")
-        self.more.setText("&Add trials or sizes…" if complete else "&Finish the run")
+        self.heading.setText(Message("Results") if complete else Message("Unfinished results"))
+        self.more.setText(Message("&Add trials or sizes…") if complete else Message("&Finish the run"))
         self.window().setProperty("unfinished", not complete)
-        self.run_job("Gathering the results…", work, self._open)
+        self.run_job(Message("Gathering the results…"), work, self._open)
         self.busy.stop.hide()
 
     def come_back(self) -> None:
         self.clear_errors()
         self.updates.request(self.session.reporting())
+
+    def reword(self) -> None:
+        self.session.results_changed()
+        if self.isVisible() and self.tabs is not None:
+            self.updates.request(self.session.reporting())
 
     def leave(self) -> None:
         self.updates.abandon()

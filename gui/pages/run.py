@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QApplication, QProgressBar, QWizard
+from PySide6.QtWidgets import QApplication, QProgressBar
 
 from engine.errors import UserError
+from engine.messages import Message
 from engine.output import CannotWrite
 from gui.draft import Draft
 from gui.jobs import CLOSING_SECONDS, Control, Job
@@ -16,6 +17,7 @@ from gui.widgets import files
 from gui.widgets.busy import STEPS
 from gui.widgets.buttons import button, row
 from gui.widgets.text import ErrorLabel, heading, hint, label
+from gui.widgets.wording import put
 
 if TYPE_CHECKING:
     from engine.study.estimate import Progress
@@ -29,22 +31,24 @@ class RunPage(Page):
     def __init__(self, draft: Draft, session: Session) -> None:
         super().__init__(
             draft,
-            "Running the trials",
-            "Each trial invents a world with known causes, surveys it, and marks what is learned back.",
+            Message("Running the study"),
+            Message(
+                "The method is tried on invented worlds whose causes are known, and on any data of yours."
+            ),
         )
         self.session = session
         self._run: Job | None = None
         self.status = heading()
         self.overall = QProgressBar(maximum=STEPS)
-        self.overall.setAccessibleName("Progress of the whole run")
+        put(self.overall.setAccessibleName, Message("Progress of the whole run"))
         self.stage = label()
         self.step = QProgressBar(textVisible=False)
-        self.step.setAccessibleName("Progress of this step")
+        put(self.step.setAccessibleName, Message("Progress of this step"))
         self.step.setFixedHeight(10)
         self.fault = ErrorLabel()
-        self.stop = button("&Cancel", self._cancel)
-        self.resume = button("&Resume", self.start)
-        self.find_data = button("&Find the data file…", self._browse)
+        self.stop = button(Message("&Cancel"), self._cancel)
+        self.resume = button(Message("&Resume"), self.start)
+        self.find_data = button(Message("Find the &data file…"), self._browse)
         self.saved = hint()
         self.body.addSpacing(18)
         for part in (self.status, self.overall, self.stage, self.step, self.fault):
@@ -91,7 +95,7 @@ class RunPage(Page):
         self._run.succeeded.connect(self._succeeded)
         self._run.failed.connect(self._failed)
         self._run.start()
-        self.status.setText("Starting…")
+        self.status.setText(Message("Starting…"))
         self.stage.setText("")
         self.overall.setValue(0)
         self.step.setRange(0, 0)
@@ -107,16 +111,20 @@ class RunPage(Page):
         if self._run is not None:
             self._run.cancel()
             self.stop.setEnabled(False)
-            self.status.setText("Stopping…")
+            self.status.setText(Message("Stopping…"))
 
     def _show_progress(self, progress: "Progress") -> None:
         from engine.study.estimate import in_words
 
         if self.stop.isEnabled():
-            self.status.setText(f"{in_words(progress.seconds_left).capitalize()} left")
+            self.status.setText(Message("Time left: {time}", time=in_words(progress.seconds_left)))
         self.overall.setValue(round(progress.fraction * STEPS))
         self.stage.setText(
-            progress.stage + (f": {progress.done:,} of {progress.total:,}" if progress.total else "")
+            Message(
+                "{stage}: {done} of {total}", stage=progress.stage, done=progress.done, total=progress.total
+            )
+            if progress.total
+            else progress.stage
         )
         self.step.setRange(0, progress.total)
         self.step.setValue(progress.done)
@@ -130,9 +138,11 @@ class RunPage(Page):
 
     def _stopped(self) -> None:
         complete = self.session.study.complete
-        self.status.setText("Finished" if complete else "Stopped before the end")
+        self.status.setText(Message("Finished") if complete else Message("Stopped before the end"))
         self.stage.setText(
-            "" if complete else "The finished trials are saved. Resume now, or later from the first page."
+            ""
+            if complete
+            else Message("The finished work is saved. Resume now, or later from the first page.")
         )
 
     def _succeeded(self) -> None:
@@ -142,13 +152,15 @@ class RunPage(Page):
     def _failed(self, error: UserError) -> None:
         from engine.study.intake import DataNeeded
 
-        self.fault.say(str(error))
+        self.fault.say(error.message)
         self.find_data.setVisible(isinstance(error, DataNeeded))
         if isinstance(error, CannotWrite) and self.session.move(error):
             self.start()
 
     def _browse(self) -> None:
-        if path := files.choose_to_open(self, "Find the study's data file", "Data files (*.*)"):
+        if path := files.choose_to_open(
+            self, Message("Find the study's data file"), files.of_kind(Message("Data files"), [".*"])
+        ):
             self.start(path)
 
     def _show_state(self) -> None:
@@ -159,11 +171,11 @@ class RunPage(Page):
         self.resume.setVisible(not self.running and not study.complete)
         self.find_data.hide()
         self.saved.setText(
-            "Every finished trial is saved, so closing the window or a flat battery loses nothing.\n"
-            f"Saved in {study.path}"
+            Message(
+                "Finished work is saved in {path}, so closing the window or a flat battery loses nothing.",
+                path=str(study.path),
+            )
         )
         partial = not self.running and not study.complete
-        self.setButtonText(
-            QWizard.WizardButton.NextButton, "See u&nfinished results >" if partial else "&Next >"
-        )
+        self.name_onward_button(Message("Results so &far >") if partial else Message("&Next >"))
         self.completeChanged.emit()

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
-from engine.study.folders import studies_folder
+from engine.home import studies_folder
 from engine.study.recent import Recent, recent_studies
 from gui.draft import Draft, Route
 from gui.page import Page

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.datasheet.charts.shapes import Key, Pen
 from engine.datasheet.charts.styles import INK
+from engine.messages import tr
 from gui.plots.pens import PIXELS_PER_POINT, SYMBOLS, fill, qt_pen
 
 SWATCH, GAP, MARGIN = 26, 16, 10
@@ -21,7 +22,7 @@ class Legend(QWidget):
 
     def show_keys(self, keys: tuple[Key, ...]) -> None:
         self._keys = keys
-        self.setAccessibleName("Legend: " + "; ".join(key.text for key in keys))
+        self.setAccessibleName(tr("Legend: {keys}", keys=[key.text for key in keys]))
         self._fit()
         self.update()
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QToolButton, QVBoxLayout, QWidget
 
 from engine.datasheet.charts.shapes import Chart, Plot
 from engine.datasheet.charts.styles import INK, RULE, WHITE
+from engine.messages import Message, Text
 from engine.output import write_atomically
 from gui.plots.canvas import ZOOM_STEP
 from gui.plots.legend import Legend
@@ -14,6 +15,7 @@ from gui.plots.plot import PlotCanvas
 from gui.saving import file_stem, save_file
 from gui.widgets.buttons import row
 from gui.widgets.text import label
+from gui.widgets.wording import put
 
 IMAGE_SCALE = 2
 
@@ -27,12 +29,12 @@ class ChartPanel(QWidget):
         canvas.wheel_zooms = wheel_zooms
         self.title = label(bold=True)
         self.legend = Legend()
-        self.save = _tool("Save image…", "Save this chart as an image")
+        self.save = _tool(Message("Save image…"), Message("Save this chart as an image"))
         self.save.clicked.connect(self._save_image)
         self._tools = [
-            _tool("+", "Zoom in"),
-            _tool("−", "Zoom out"),
-            _tool("Fit", "Show the whole chart"),
+            _tool("+", Message("Zoom in")),
+            _tool("−", Message("Zoom out")),
+            _tool(Message("Fit"), Message("Show the whole chart")),
             self.save,
         ]
         self._tools[0].clicked.connect(lambda: canvas.zoom(ZOOM_STEP))
@@ -59,11 +61,11 @@ class ChartPanel(QWidget):
         outside.setContentsMargins(0, 0, 0, 0)
         outside.addWidget(self._sheet)
 
-    def show_chart(self, chart: Chart, title: str, reading: str = "") -> None:
+    def show_chart(self, chart: Chart, title: Text, reading: Text = "") -> None:
         own_title = chart.title if isinstance(chart, Plot) else ""
         self.title.setText(own_title or title)
-        self.canvas.setAccessibleName(f"Chart: {self.title.text()}")
-        self.canvas.setAccessibleDescription(reading)
+        put(self.canvas.setAccessibleName, Message("Chart: {title}", title=own_title or title))
+        put(self.canvas.setAccessibleDescription, reading)
         self.canvas.show_chart(chart)  # type: ignore[arg-type]
         self.legend.show_keys(chart.legend)
 
@@ -73,7 +75,9 @@ class ChartPanel(QWidget):
         image.setDevicePixelRatio(IMAGE_SCALE)
         image.fill(WHITE)
         title = self.title.text()
-        self.title.setText(f"UNFINISHED: {title}" if self.window().property("unfinished") else title)
+        self.title.setText(
+            Message("UNFINISHED: {title}", title=title) if self.window().property("unfinished") else title
+        )
         for tool in self._tools:
             tool.hide()
         self._sheet.render(image)
@@ -88,15 +92,15 @@ class ChartPanel(QWidget):
         data, name = self.image(), f"{file_stem(self.title.text())}.png"
         self.save.setFocus()
         save_file(
-            self, "Save the chart", name, "PNG image (*.png)", lambda path: write_atomically(path, data)
+            self, Message("Save the chart"), name, "PNG (*.png)", lambda path: write_atomically(path, data)
         )
 
 
-def _tool(text: str, name: str) -> QToolButton:
+def _tool(text: Text, name: Text) -> QToolButton:
     tool = QToolButton()
-    tool.setText(text)
-    tool.setToolTip(name)
-    tool.setAccessibleName(name)
+    put(tool.setText, text)
+    put(tool.setToolTip, name)
+    put(tool.setAccessibleName, name)
     tool.setMinimumWidth(26)
     size_policy = tool.sizePolicy()
     size_policy.setRetainSizeWhenHidden(True)

@@ -16,11 +16,13 @@ from PySide6.QtWidgets import (
 
 from engine.datasheet.charts.shapes import Plot
 from engine.datasheet.model import Block, Bullets, Exhibit, Facts, Paragraph, Section, Subheading, Table
+from engine.messages import Text, tr
 from gui.plots.network import NetworkCanvas
 from gui.plots.panel import ChartPanel
 from gui.plots.pens import PIXELS_PER_POINT
 from gui.plots.plot import PlotCanvas
 from gui.widgets.text import heading, hint, label
+from gui.widgets.wording import put
 
 ROLES = {"body": "", "note": "hint", "warning": "warning"}
 ALIGNMENTS = {
@@ -42,10 +44,10 @@ def column(*parts: QWidget) -> QWidget:
     return holder
 
 
-def scrolling(content: QWidget, name: str) -> QScrollArea:
+def scrolling(content: QWidget, name: Text) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setAccessibleName(name)
+    put(area.setAccessibleName, name)
     area.setWidget(content)
     return area
 
@@ -119,7 +121,7 @@ class TableView(QTableWidget):
     def __init__(self, table: Table) -> None:
         super().__init__(len(table.rows), len(table.header))
         self._widths = table.widths or (1.0,) * len(table.header)
-        self.setAccessibleName(table.title or "Table")
+        self.setAccessibleName(table.title or tr("Table"))
         self.setHorizontalHeaderLabels(list(table.header))
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setTabKeyNavigation(False)

@@ -3,8 +3,10 @@
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QWidget
 
 from engine.datasheet.model import Section
+from engine.messages import Message
 from gui.report import Report
 from gui.results.blocks import scrolling, section_widget
+from gui.widgets.wording import put
 
 CONTENTS_WIDTH = 200
 
@@ -16,10 +18,10 @@ class DetailsTab(QWidget):
         self.contents = QListWidget()
         self.contents.setSpacing(2)
         self.contents.setWordWrap(True)
-        self.contents.setAccessibleName("Sections")
+        put(self.contents.setAccessibleName, Message("Sections"))
         self.contents.setFixedWidth(CONTENTS_WIDTH)
         self.contents.currentRowChanged.connect(self._draw)
-        self.sheet = scrolling(QWidget(), "The section")
+        self.sheet = scrolling(QWidget(), Message("The section"))
         layout = QHBoxLayout(self)
         layout.addWidget(self.contents)
         layout.addWidget(self.sheet, 1)

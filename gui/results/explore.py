@@ -1,30 +1,34 @@
 """Any chart, for any figure and learner."""
 
-from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from engine.datasheet.outlook import Outlook
-from engine.vocabulary import ALGORITHMS, METRICS
+from engine.evaluate.metrics import METRICS
+from engine.learn.learners import LEARNERS
+from engine.messages import Message
+from gui.forms.goals import GLOSSED
 from gui.plots.panel import ChartPanel
 from gui.plots.plot import PlotCanvas
 from gui.report import Report
-from gui.widgets.buttons import row
+from gui.widgets.buttons import row, tick_box
 from gui.widgets.inputs import Choice
 from gui.widgets.text import hint
+from gui.widgets.wording import put, sentences
 
 
 class ExploreTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.view, self.figure, self.learner = (
-            Choice({}, "Chart"),
-            Choice({}, "Figure"),
-            Choice({}, "Learner"),
+            Choice({}, Message("Chart")),
+            Choice({}, Message("Figure")),
+            Choice({}, Message("Learner")),
         )
-        self.split = QCheckBox("By &shape of network")
+        self.split = tick_box(Message("By &shape of network"))
         self.chart = ChartPanel(PlotCanvas())
         self.reading = hint()
         for choice in (self.view, self.figure, self.learner):
-            choice.setToolTip(choice.accessibleName())
+            put(choice.setToolTip, choice.accessibleName)
             choice.currentIndexChanged.connect(self._draw)
         self.figure.setMinimumWidth(150)
         self.split.toggled.connect(self._draw)
@@ -38,9 +42,16 @@ class ExploreTab(QWidget):
         assert forecast is not None
         outlook, first_time, self._views = Outlook(spec, forecast), not self.view.count(), report.views
         self.view.offer({place: view.title for place, view in enumerate(report.views)})
-        self.figure.offer({m: f"{METRICS[m].plain} ({METRICS[m].technical})" for m in spec.metrics})
+        self.figure.offer(
+            {m: GLOSSED.given(words=METRICS[m].plain, term=METRICS[m].technical) for m in spec.metrics}
+        )
         self.learner.offer(
-            {a: ALGORITHMS[a] + (", recommended" if a == outlook.algorithm else "") for a in spec.learners}
+            {
+                a: Message("{learner}, recommended", learner=LEARNERS[a].label)
+                if a == outlook.algorithm
+                else LEARNERS[a].label
+                for a in spec.learners
+            }
         )
         if first_time:
             self.figure.choose(outlook.hardest_goal)
@@ -56,4 +67,6 @@ class ExploreTab(QWidget):
         self.split.setVisible(view.splittable)
         plot = view.plot(self.figure.currentData(), self.learner.currentData(), split)
         self.chart.show_chart(plot, view.title, view.reading)
-        self.reading.setText(f"{view.reading} Point at the chart for values; scroll to zoom.")
+        self.reading.setText(
+            sentences(view.reading, Message("Point at the chart for values; scroll to zoom."))
+        )

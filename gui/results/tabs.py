@@ -1,28 +1,31 @@
 """The tabs of the results page. Each is redrawn only when it is looked at."""
 
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
+from engine.messages import Message
 from gui.report import Report
 from gui.results.details import DetailsTab
 from gui.results.explore import ExploreTab
 from gui.results.links import NetworkTab
 from gui.results.verdict import VerdictTab
+from gui.widgets.wording import put
 
 
 class ResultTabs(QTabWidget):
     def __init__(self, report: Report) -> None:
         super().__init__()
-        self.setAccessibleName("Results")
+        put(self.setAccessibleName, Message("Results"))
+        self._names: list[Message] = []
         self.verdict = VerdictTab(report.findings.specification)
-        self.addTab(self.verdict, "Verdict")
+        self._add(self.verdict, Message("Verdict"))
         if report.views:
             self.explore = ExploreTab()
-            self.addTab(self.explore, "Charts")
+            self._add(self.explore, Message("Charts"))
         if report.findings.network:
             self.network = NetworkTab()
-            self.addTab(self.network, "Network")
+            self._add(self.network, Message("Network"))
         self.details = DetailsTab()
-        self.addTab(self.details, "Every section")
+        self._add(self.details, Message("Every section"))
         self.currentChanged.connect(self._draw)
         self.show_report(report)
 
@@ -34,6 +37,14 @@ class ResultTabs(QTabWidget):
         self.report = report
         self._drawn: set[int] = set()
         self._draw()
+
+    def reword(self) -> None:
+        for place, name in enumerate(self._names):
+            self.setTabText(place, str(name))
+
+    def _add(self, tab: QWidget, name: Message) -> None:
+        self._names.append(name)
+        self.addTab(tab, str(name))
 
     def _draw(self) -> None:
         tab = self.currentWidget()

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from engine.datasheet.model import Bullets, KeyFigure
+from engine.messages import Message
 from engine.specification import Specification
 from gui.forms.goals import GoalSliders
 from gui.plots.panel import ChartPanel
@@ -63,21 +64,23 @@ class VerdictTab(QWidget):
             self.basis,
             self.chart,
             self.reading,
-            heading("What to do next"),
+            heading(Message("What to do next")),
             self._steps,
             self.caveat,
         ):
             self._page.addWidget(widget)
         self._page.addStretch(1)
 
-        side = column(heading("Your goals"), hint("Move one, and the verdict follows."), self.goals)
+        side = column(
+            heading(Message("Your goals")), hint(Message("Move one, and the verdict follows.")), self.goals
+        )
         side.setContentsMargins(8, 9, 8, 0)
         side.layout().addStretch(1)  # type: ignore[union-attr]
-        beside = scrolling(side, "Your goals")
+        beside = scrolling(side, Message("Your goals"))
         beside.setFixedWidth(GOALS_WIDTH)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        self._scroller = scrolling(page, "The verdict")
+        self._scroller = scrolling(page, Message("Verdict"))
         layout.addWidget(self._scroller, 1)
         layout.addWidget(beside)
 

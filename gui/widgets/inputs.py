@@ -1,7 +1,9 @@
 """Inputs that keep what was typed, and that the mouse wheel never changes by accident."""
 
 import math
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QLocale, Qt, Signal
@@ -17,10 +19,12 @@ from PySide6.QtWidgets import (
 
 from engine.errors import UserError
 from engine.messages import Message, Text
+from engine.specification.sizes import POSSIBLE
 from gui.widgets.buttons import tick_box
 from gui.widgets.text import Label
-from gui.widgets.wording import put
+from gui.widgets.wording import Wording, put, words
 
+SPACED_THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:\s\d{3})+(?!\d)")
 PERCENTAGE = Message("{share:.0%}")
 READING_WIDTH = 108  # so that sliders in a column line up
 
@@ -30,12 +34,15 @@ def written(number: float) -> str:
     locale = QLocale()
     locale.setNumberOptions(QLocale.NumberOption.DefaultNumberOptions)
     shortest = QLocale.FloatingPointPrecisionOption.FloatingPointShortest.value
+    if isinstance(number, int):
+        return locale.toString(number)
     return locale.toString(float(number), "f", shortest)  # type: ignore[call-overload]
 
 
-def read_number(text: str, key: str) -> float:
-    number, understood = QLocale().toDouble("".join(text.split()))
-    meant_as_decimal = text.strip().startswith("0" + QLocale().groupSeparator())  # Qt reads 0,050 as 50
+def read_number(text: str, key: str, locale: QLocale | None = None) -> float:
+    locale = locale or QLocale()
+    number, understood = locale.toDouble(_without_thousands(text))
+    meant_as_decimal = text.strip().startswith("0" + locale.groupSeparator())  # Qt reads 0,050 as 50
     if not understood or meant_as_decimal or not math.isfinite(number):
         raise UserError(
             Message(
@@ -47,7 +54,7 @@ def read_number(text: str, key: str) -> float:
 
 
 def read_whole_number(text: str, key: str) -> int:
-    number, understood = QLocale().toLongLong("".join(text.split()))
+    number, understood = QLocale().toLongLong(_without_thousands(text))
     if not understood:
         raise UserError(
             Message("Enter one whole number here, written like {example}.", example=written(2500)), key
@@ -55,7 +62,37 @@ def read_whole_number(text: str, key: str) -> int:
     return number
 
 
-def line_edit(name: Text, blank: Text = "") -> QLineEdit:
+def read_whole_numbers(text: str, key: str, possible: range) -> tuple[int, ...]:
+    """One number or several. A space may part numbers or thousands, so what is `possible` decides."""
+    numbers: list[int] = []
+    for part in filter(str.strip, re.split(r";|, ", text)):
+        apart, together = part.split(), _without_thousands(part).split()
+        can_part, can_join = (
+            all(word.isdecimal() and word[0] != "0" and int(word) in possible for word in reading)
+            for reading in (apart, together)
+        )
+        if can_part and can_join and apart != together and part.isascii():
+            raise UserError(
+                Message(
+                    "“{typed}” can be read in two ways: type {one} or {other}.",
+                    typed=part.strip(),
+                    one="; ".join(together),
+                    other="; ".join(apart),
+                ),
+                key,
+            )
+        numbers += [
+            read_whole_number(word, key) for word in (apart if can_part and not can_join else together)
+        ]
+    return tuple(numbers)
+
+
+def _without_thousands(text: str) -> str:
+    """Drops the spaces in "150 000", but not the one in "10000 20000"."""
+    return " ".join(SPACED_THOUSANDS.sub(lambda number: "".join(number[0].split()), text).split())
+
+
+def line_edit(name: Wording, blank: Text = "") -> QLineEdit:
     """`blank` shows while it is empty."""
     edit = QLineEdit()
     put(edit.setAccessibleName, name)
@@ -69,6 +106,7 @@ class NumberEdit(QLineEdit):
     def __init__(self, key: str, value: float | None = None, blank: Text = "", name: Text = "") -> None:
         super().__init__()
         self.key = key
+        self._typed_in = QLocale()
         put(self.setPlaceholderText, blank)
         put(self.setAccessibleName, name)
         self.setFixedWidth(100)
@@ -87,28 +125,44 @@ class NumberEdit(QLineEdit):
     def whole_number(self) -> int:
         return read_whole_number(self.text(), self.key)
 
+    def whole_numbers(self) -> tuple[int, ...]:
+        """For a key that names sizes."""
+        return read_whole_numbers(self.text(), self.key, POSSIBLE[self.key])
+
+    def reword(self) -> None:
+        """What was 2,500 in English would be two and a half in French."""
+        before, self._typed_in = self._typed_in, QLocale()
+        if self.text().strip().isdecimal():  # the same everywhere, and a long seed keeps every digit
+            return
+        with suppress(UserError):
+            self.setText(
+                "; ".join(
+                    written(read_number(part, self.key, before)) for part in re.split(r";|, ", self.text())
+                )
+            )
+
 
 class Choice(QComboBox):
-    def __init__(self, options: Mapping[Any, Text], name: Text = "") -> None:
+    def __init__(self, options: Mapping[Any, Wording], name: Text = "") -> None:
         super().__init__()
         put(self.setAccessibleName, name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.offer(options)
 
-    def offer(self, options: Mapping[Any, Text]) -> None:
+    def offer(self, options: Mapping[Any, Wording]) -> None:
         """Replace the options without a signal, keeping the choice if it is still there."""
         chosen, self._texts = self.currentData(), list(options.values())
         self.blockSignals(True)
         self.clear()
         for value, text in options.items():
-            self.addItem(str(text), value)
+            self.addItem(words(text), value)
         self.choose(chosen)
         self.blockSignals(False)
 
     def reword(self) -> None:
         for place, text in enumerate(self._texts):
-            self.setItemText(place, str(text))
+            self.setItemText(place, words(text))
 
     def choose(self, value: Any) -> None:
         self.setCurrentIndex(max(0, self.findData(value)))
@@ -145,23 +199,23 @@ class _Slider(QSlider):
 class ShareSlider(QWidget):
     """A share, shown as a percentage. A share given to `show_share` is kept exactly until it is moved.
 
-    `words` has a place for the `share`.
+    `reading` has a place for the `share`.
     """
 
     changed = Signal()
 
     def __init__(
-        self, name: Text, share: float, words: Message = PERCENTAGE, low: int = 0, high: int = 100
+        self, name: Text, share: float, reading: Message = PERCENTAGE, low: int = 0, high: int = 100
     ) -> None:
         super().__init__()
-        self._words = words
+        self._words = reading
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(low, high)
         self.slider.setPageStep(5)
         self.slider.setMinimumWidth(90)
         put(self.slider.setAccessibleName, name)
         self.setFocusProxy(self.slider)
-        self._reading = Label(words.given(share=1.0))
+        self._reading = Label(reading.given(share=1.0))
         self._reading.setMinimumWidth(max(READING_WIDTH, self._reading.sizeHint().width()))
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)

@@ -30,7 +30,7 @@ def answer(monkeypatch):
     answers = []
 
     def ask(_, text, *offered, **__):
-        queue.asked.append(text)
+        queue.asked.append(str(text))
         chosen = answers.pop(0)
         assert chosen is None or chosen in offered
         return chosen

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QLocale
 
 from engine.errors import UserError
-from gui.forms.sizes import spread
-from gui.widgets.inputs import read_number, read_whole_number, written
+from engine.specification.sizes import POSSIBLE, spread
+from gui.widgets.inputs import read_number, read_whole_number, read_whole_numbers, written
 
 
 @pytest.fixture
@@ -30,6 +30,30 @@ def test_a_number_in_another_language_is_refused_and_not_misread(language, name,
     language(name)
     with pytest.raises(UserError, match="Enter a number"):
         read_number(typed, "cost")
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "sizes"),
+    [
+        ("samples", "10000 20000", (10_000, 20_000)),
+        ("samples", "10 000  20 000", (10_000, 20_000)),
+        ("samples", "10,000, 20,000", (10_000, 20_000)),
+        ("samples", "12 500; 500", (12_500, 500)),
+        ("samples", "500 1000", (500, 1000)),
+        ("samples", "100\u202f200", (100_200,)),
+        ("variables", "20 100", (20, 100)),
+    ],
+)
+def test_a_space_parts_sizes_or_thousands(language, key, typed, sizes):
+    language("en_GB")
+    assert read_whole_numbers(typed, key, POSSIBLE[key]) == sizes
+
+
+def test_two_numbers_are_never_run_together(language):
+    with pytest.raises(UserError, match="type 100200; 1000 or 100; 200; 1000"):
+        read_whole_numbers("100 200 1000", "samples", POSSIBLE["samples"])
+    with pytest.raises(UserError, match="one whole number"):
+        read_whole_number("10000 20000", "samples")
 
 
 def test_sizes_between_the_ends_are_round():

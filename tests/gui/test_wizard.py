@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QLabel, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLabel, QPlainTextEdit, QWidget, QWizard
 
 from engine.study import logs
 from gui.application import report_unexpected
@@ -63,6 +63,41 @@ def test_the_list_of_steps_gives_way_in_a_narrow_window_and_returns(user):
         user.wizard.resize(width, 500)
         user.settle()
         assert user.wizard.findChild(Steps).isVisible() == shown
+
+
+def test_a_clicked_step_is_reached_through_the_pages_between(user, survey_file):
+    user.drop(survey_file)
+    user.click_step(Step.GOALS)
+    assert user.step == Step.GOALS
+    assert len(user.wizard.draft.columns) == 4
+    assert not user.wizard.findChild(Steps).buttons[Step.RESULTS].isEnabled()
+    user.click_step(Step.DATA)
+    assert user.step == Step.DATA
+
+
+def test_a_clicked_step_stops_at_a_page_with_a_fault(user):
+    user.next()
+    user.type(user.page.samples.high, "many")
+    user.click_step(Step.START)
+    user.click_step(Step.GOALS)
+    assert user.step == Step.PLAN
+    assert user.errors()
+
+
+def test_back_keeps_its_place_on_every_page(user, saved):
+    back, places = user.wizard.button(QWizard.WizardButton.BackButton), set()
+    for move in (user.settle, user.next, user.next, lambda: user.drop(saved("plan")), user.next):
+        move()
+        places.add(back.geometry().getRect())
+    assert len(places) == 1
+
+
+def test_a_study_asked_for_twice_at_once_just_opens(user, saved):
+    path = saved("plan")
+    user.wizard.open_study(path)
+    user.wizard.open_study(path)
+    user.settle()
+    assert user.step == Step.RESULTS
 
 
 def test_a_page_can_be_typed_into_on_arrival(user):

@@ -19,6 +19,7 @@ from gui.application import Application
 from gui.jobs import Job
 from gui.steps import Step
 from gui.widgets import files
+from gui.widgets.steps import Steps
 from gui.widgets.text import ErrorLabel
 from gui.wizard import BEST_SIZE, Wizard
 
@@ -83,8 +84,9 @@ class User:
         loop.exec()
 
     def settle(self):
-        self.pause(0.001)
-        self.wait(lambda: not any(job.running for job in self.wizard.findChildren(Job)))
+        for _ in range(2):  # the end of one job may start another
+            self.pause(0.001)
+            self.wait(lambda: not any(job.running for job in self.wizard.findChildren(Job)))
 
     def press(self, text, within=None, settle=True):
         buttons = (within or self.wizard).findChildren(QAbstractButton)
@@ -109,6 +111,12 @@ class User:
             before = self.step
             self.next()
             assert self.step != before, self.errors()
+
+    def click_step(self, step):
+        button = self.wizard.findChild(Steps).buttons[step]
+        assert button.isVisible() and button.isEnabled()
+        QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+        self.settle()
 
     def drop(self, path):
         data = QMimeData()

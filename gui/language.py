@@ -1,0 +1,74 @@
+"""The window's language: the system's at first, then whichever the user chose last."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from engine import catalogues
+from engine.home import state_folder
+from engine.messages import Message, language, set_language
+from gui.widgets import dialogs
+from gui.widgets.wording import reword_widgets
+
+
+def usual_language() -> str:
+    wanted = [tag.replace("-", "_") for tag in QLocale.system().uiLanguages()]
+    with suppress(OSError, ValueError):
+        wanted.insert(0, _remembered().read_text().strip())
+    offered = catalogues.languages()
+    codes = (code for tag in wanted for code in (tag, tag.partition("_")[0]))
+    return next((code for code in codes if code in offered), catalogues.ENGLISH)
+
+
+def speak(code: str) -> None:
+    """Every widget, Qt's own dialogs and the typing of numbers all follow."""
+    set_language(code)
+    system, spoken = QLocale.system(), QLocale(code)
+    own_conventions = system.language() == spoken.language()  # Mexico's decimal point is not Spain's
+    QLocale.setDefault(system if own_conventions else spoken)
+    application = QApplication.instance()
+    assert application is not None
+    translator = application.findChild(QTranslator) or QTranslator(application)
+    application.removeTranslator(translator)
+    if translator.load(spoken, "qtbase", "_", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        application.installTranslator(translator)
+    reword_widgets()
+
+
+class LanguageMenu(QMenu):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.aboutToShow.connect(self._list_languages)
+
+    def choose(self, code: str) -> None:
+        catalogues.catalogue.cache_clear()  # so that a translator sees a correction without a restart
+        speak(code)
+        with suppress(OSError):
+            state_folder().mkdir(parents=True, exist_ok=True)
+            _remembered().write_text(code)
+        if faults := catalogues.faults(code):
+            dialogs.tell(self._window, _fault(*faults[0]))
+
+    def _list_languages(self) -> None:
+        self.clear()
+        for code, name in catalogues.languages().items():
+            action = self.addAction(name, lambda code=code: self.choose(code))
+            action.setCheckable(True)
+            action.setChecked(code == language())
+
+
+def _remembered() -> Path:
+    return state_folder() / "language.txt"
+
+
+def _fault(path: Path, line: int | None) -> Message:
+    if line is None:
+        return Message("{path} is not used: save it as a gettext PO file in UTF-8.", path=str(path))
+    return Message(
+        "The translation at line {line} of {path} is not used: it must keep the English names in braces.",
+        line=line,
+        path=str(path),
+    )
