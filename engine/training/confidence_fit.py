@@ -19,7 +19,7 @@ import optax
 from engine.analyses.links.confidence import MODEL, OUTPUT, Search, link_confidence, predictors
 from engine.analyses.links.evidence import Evidence
 from engine.analyses.links.scoring import brier_score, calibration_gap
-from engine.analyses.links.votes import Tally, tally, unpacked
+from engine.analyses.links.votes import VoteCounts, tally, unpacked
 from engine.committee import MODELS, Committee
 from engine.dataset import Array
 from engine.tasks import Result
@@ -45,7 +45,7 @@ TYPICAL_PAIRS = 300  # wider worlds are weighted down, so as not to swamp the re
 
 class Case(NamedTuple):
     search: Search
-    votes: Tally
+    votes: VoteCounts
     real: Array  # [a, b]: whether the two are linked
 
 

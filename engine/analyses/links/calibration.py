@@ -9,7 +9,7 @@ import numpy as np
 from engine.analyses.links.findings import Accuracy, Calibration, Estimate, Reliability
 from engine.analyses.links.keys import by_resample, calibration_prefix, under
 from engine.analyses.links.scoring import reliability_of
-from engine.analyses.links.votes import Tally, ensemble, tally, unpacked
+from engine.analyses.links.votes import VoteCounts, ensemble, tally, unpacked
 from engine.dataset import Array
 from engine.evaluate.structure import arrowheads, recovery
 from engine.learn.learners import Algorithm
@@ -24,7 +24,7 @@ class Rehearsal(NamedTuple):
 
     truth: Array
     single: Array
-    votes: dict[Resampling, Tally]
+    votes: dict[Resampling, VoteCounts]
 
 
 def saved_calibration(algorithm: Algorithm, results: Results) -> Calibration | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.analyses.links.evidence import Evidence
-from engine.analyses.links.votes import Tally
+from engine.analyses.links.votes import VoteCounts
 from engine.committee import Committee, bundled
 from engine.dataset import Array
 from engine.learn.learners import Algorithm
@@ -42,7 +42,7 @@ def corrected_for(algorithm: Algorithm, model: Committee | None = None) -> bool:
     return algorithm in (model or bundled(MODEL)).about["learners"]
 
 
-def link_confidence(search: Search, votes: Tally, model: Committee | None = None) -> Array:
+def link_confidence(search: Search, votes: VoteCounts, model: Committee | None = None) -> Array:
     """A symmetric matrix. A learner that the model was not fitted for keeps its shares of the votes."""
     if not corrected_for(search.algorithm, model):
         return votes.linked / votes.total
@@ -59,7 +59,7 @@ def link_confidence(search: Search, votes: Tally, model: Committee | None = None
     return confidence + confidence.T
 
 
-def predictors(search: Search, votes: Tally) -> Mapping[str, Array]:
+def predictors(search: Search, votes: VoteCounts) -> Mapping[str, Array]:
     """For the pairs in `np.triu_indices` order."""
     a, b = np.triu_indices(len(search.graph), 1)
     shares, evidence = votes.linked / votes.total, search.evidence

@@ -30,7 +30,7 @@ class Evidence(NamedTuple):
     freedom: Array
 
     def saved(self) -> dict[str, list[float]]:
-        return {name: np.round(values, 1).tolist() for name, values in self._asdict().items()}
+        return {name: values.round(1).tolist() for name, values in self._asdict().items()}
 
     @classmethod
     def from_saved(cls, saved: Result) -> "Evidence":

@@ -11,7 +11,7 @@ from engine.dataset import Array
 from engine.graphs.dag import ancestors
 
 
-class Tally(NamedTuple):
+class VoteCounts(NamedTuple):
     """Of `total` graphs, `arrows[a, b]` have a -> b and `lines[a, b]` have an undirected link."""
 
     arrows: Array
@@ -33,17 +33,17 @@ def unpacked(cells: Packed, variables: int) -> Array:
     return graph
 
 
-def tally(graphs: Sequence[Packed], variables: int) -> Tally:
+def tally(graphs: Sequence[Packed], variables: int) -> VoteCounts:
     size = variables**2
     cells = np.fromiter(chain.from_iterable(graphs), np.int64)
     starts = np.repeat(size * np.arange(len(graphs)), [len(graph) for graph in graphs])
     reversed_cells = cells % variables * variables + cells // variables
     both_ways = np.isin(starts + cells, starts + reversed_cells, assume_unique=True, kind="sort")
     arrows, lines = (np.bincount(cells[kind], minlength=size) for kind in (~both_ways, both_ways))
-    return Tally(arrows.reshape(variables, -1), lines.reshape(variables, -1), len(graphs))
+    return VoteCounts(arrows.reshape(variables, -1), lines.reshape(variables, -1), len(graphs))
 
 
-def highest_votes(votes: Tally) -> Array:
+def highest_votes(votes: VoteCounts) -> Array:
     """Each pair's most voted relation. A tie goes to the weaker claim: absent, then undirected."""
     forward, backward = votes.arrows, votes.arrows.T
     linked = np.maximum(np.maximum(forward, backward), votes.lines) > votes.total - votes.linked
@@ -62,7 +62,7 @@ def without_cycles(graph: Array, support: Array) -> Array:
         graph[b, a] = True
 
 
-def ensemble(votes: Tally, settled: Array | None = None) -> Array:
+def ensemble(votes: VoteCounts, settled: Array | None = None) -> Array:
     """The highest votes, with no cycle. An arrow that is `settled` by knowledge is the last to give way."""
     support = votes.arrows if settled is None else votes.arrows + settled * (votes.total + 1)
     return without_cycles(highest_votes(votes), support)

@@ -1,0 +1,49 @@
+from dataclasses import fields, replace
+
+import pytest
+
+from engine.analyses.forecast.analysis import FORECAST
+from engine.analyses.registry import ANALYSES, analyses_of, reusable
+from engine.evaluate.metrics import METRICS
+from engine.specification import Goals, Specification
+from engine.specification.kinds import KINDS
+from engine.study.findings import Findings
+from tests.engine.analyses.forecast.running import run_forecast
+
+PLAN = Specification(kind="plan", variables=(6,), samples=(300,), trials=1, algorithms=("ges",))
+
+
+@pytest.fixture(scope="module")
+def results():
+    return run_forecast(PLAN)
+
+
+def test_each_analysis_has_its_own_keys_files_and_findings():
+    names = [analysis.name for analysis in ANALYSES]
+    assert set(names) == {name for kind in KINDS.values() for name in kind.analyses}
+    assert set(names) <= {field.name for field in fields(Findings)}
+    for place, analysis in enumerate(ANALYSES):
+        assert set(analysis.needs) <= set(names[:place])
+        assert analysis.unaffected_by <= set(Specification.model_fields)
+        for other in ANALYSES[:place]:
+            assert not set(analysis.file_names) & set(other.file_names)
+            assert not set(analysis.key_prefixes) & set(other.key_prefixes)
+
+
+def test_without_a_file_only_the_forecast_runs():
+    assert analyses_of(PLAN) == analyses_of(PLAN.changed(kind="assess")) == [FORECAST]
+
+
+def test_a_revision_keeps_the_results_that_mean_the_same(results):
+    assert reusable(PLAN, PLAN.changed(goals=Goals(share=0.7), samples=(300, 900)), results) == results
+    assert not reusable(PLAN, PLAN.changed(seed=1), results)
+
+
+def test_a_new_metric_needs_only_its_declaration_and_older_trials_still_open(results, monkeypatch):
+    drawn = replace(METRICS["shd"], name="drawn", compute=lambda attempt: attempt.graph.any(axis=0).sum())
+    monkeypatch.setitem(METRICS, "drawn", drawn)
+    older, newer = (FORECAST.findings(PLAN, each, {}) for each in (results, run_forecast(PLAN)))
+    assert older.figures[PLAN.size]["ges"]["drawn"].undefined == 6
+    assert newer.figures[PLAN.size]["ges"]["drawn"].median > 0
+    assert older.headline.samples == newer.headline.samples
+    assert b",drawn," in FORECAST.files(PLAN, older, results)["forecast.csv"]
