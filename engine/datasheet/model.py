@@ -8,7 +8,7 @@ from typing import Literal
 
 from engine.datasheet.charts.shapes import Chart
 
-Tone = Literal["good", "mixed", "bad", "unknown"]
+Tone = Literal["good", "mixed", "bad", "unknown", "neutral"]
 
 
 @dataclass(frozen=True)
@@ -64,13 +64,48 @@ class Exhibit:
     reading: str
 
 
-Block = Paragraph | Subheading | Bullets | Facts | Table | Exhibit
+@dataclass(frozen=True)
+class KeyFigure:
+    """A headline number in everyday terms."""
+
+    label: str
+    value: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class KeyFigures:
+    """Up to four, side by side."""
+
+    figures: tuple[KeyFigure, ...]
+
+
+@dataclass(frozen=True)
+class Grade:
+    """How far one kind of finding can be trusted. `rating` names the `tone` in a word or two."""
+
+    tone: Tone
+    subject: str
+    rating: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Grades:
+    rows: tuple[Grade, ...]
+
+
+Block = Paragraph | Subheading | Bullets | Facts | Table | Exhibit | KeyFigures | Grades
 
 
 @dataclass(frozen=True)
 class Section:
-    """Opens with its question and answer. Reference sections leave both empty."""
+    """Opens with its question and answer, which reference sections leave empty.
 
+    `id` is the same in every language.
+    """
+
+    id: str
     title: str
     question: str
     answer: str
@@ -78,28 +113,13 @@ class Section:
 
 
 @dataclass(frozen=True)
-class KeyFigure:
-    """A headline number in everyday terms. `tenths` is how many of ten dots to fill, if it is a share."""
-
-    label: str
-    value: str
-    meaning: str
-    detail: str = ""
-    tenths: int | None = None
-
-
-@dataclass(frozen=True)
 class Summary:
-    """Page one, which stands alone. `status` names the `tone` in two or three words."""
+    """Page one, which stands alone. It opens with the `verdict` in a box, under its `status`."""
 
     tone: Tone
     status: str
     verdict: str
-    basis: str  # the design, learner and goals that the figures are for
-    figures: tuple[KeyFigure, ...]
-    exhibit: Exhibit | None
-    next_steps: tuple[str, ...]
-    caveat: str
+    blocks: tuple[Block, ...]
 
 
 @dataclass(frozen=True)
@@ -112,5 +132,6 @@ class Datasheet:
     summary: Summary
     sections: tuple[Section, ...]
     footer: str
+    language: str  # that it is worded in
     logo: bytes = b""  # PNG or JPEG
     paper: Literal["A4", "Letter"] = "A4"

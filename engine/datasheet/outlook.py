@@ -7,19 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from engine.analyses.forecast.findings import Figure, Forecast
-from engine.datasheet.phrases import value
+from engine.datasheet.phrases import everyday, learner_name, value
+from engine.evaluate.metrics import METRICS, Metric
+from engine.learn.learners import Algorithm
+from engine.messages import tr
 from engine.specification import Size, Specification
-from engine.vocabulary import ALGORITHMS, METRICS, Algorithm, Metric
+from engine.study.findings import Findings
 
 NO_FIGURE = Figure(np.empty(0), (), 0, math.nan, math.nan, math.nan, math.nan, math.nan, math.nan)
-READING_ORDER: tuple[Metric, ...] = (
-    "skeleton_recall",
-    "skeleton_precision",
-    "v_recall",
-    "v_precision",
-    "pcor",
-    "wrong_effects",
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +27,7 @@ class Outlook:
 
     @property
     def planning(self) -> bool:
-        return self.spec.kind == "plan"
+        return self.spec.planning
 
     @property
     def size(self) -> Size:
@@ -45,24 +40,25 @@ class Outlook:
 
     @property
     def learner(self) -> str:
-        return ALGORITHMS[self.algorithm]
+        return learner_name(self.algorithm)
 
     @property
     def design(self) -> str:
-        return f"{self.size.variables:,} variables and {self.size.samples:,} respondents"
+        return design_in_words(self.size)
 
     @property
     def worlds(self) -> int:
         return self.forecast.worlds.get(self.size, 0)
 
     @property
-    def goal(self) -> str:
-        return "the goal" if len(self.spec.thresholds) == 1 else "the goals"
-
-    @property
     def metrics(self) -> tuple[Metric, ...]:
         """Those that are shares and apply to this kind of data, in the order that they are read."""
-        return tuple(metric for metric in READING_ORDER if metric in self.spec.metrics)
+        shares = [metric for metric in self.spec.metrics if METRICS[metric].is_share]
+        topics = [METRICS[metric].topic for metric in shares]
+        return tuple(sorted(shares, key=lambda m: (topics.index(METRICS[m].topic), METRICS[m].judges_claims)))
+
+    def metrics_on(self, topic: str) -> tuple[Metric, ...]:
+        return tuple(metric for metric in self.metrics if METRICS[metric].topic == topic)
 
     @cached_property
     def hardest_goal(self) -> Metric:
@@ -70,7 +66,7 @@ class Outlook:
 
         def margin(metric: Metric) -> float:
             gap = self.figure(metric).median - self.spec.thresholds[metric]
-            return math.inf if math.isnan(gap) else -gap if metric == "wrong_effects" else gap
+            return math.inf if math.isnan(gap) else METRICS[metric].sign * gap
 
         return min(self.spec.thresholds, key=margin)
 
@@ -95,10 +91,13 @@ class Outlook:
     def median(self, metric: Metric, size: Size | None = None, algorithm: Algorithm | None = None) -> str:
         return self.shown(metric, self.figure(metric, size, algorithm).median)
 
+    def expectation(self, metric: Metric) -> str:
+        return everyday(metric, self.figure(metric).median, self.spec.thresholds.get(metric, math.nan))
+
     def meets(self, metric: Metric, number: float) -> bool:
         """Whether a figure reaches its goal."""
         margin = number - self.spec.thresholds[metric]
-        return (margin if METRICS[metric].higher_is_better else -margin) >= -1e-9
+        return METRICS[metric].sign * margin >= -1e-9
 
     def share(self, size: Size | None = None, algorithm: Algorithm | None = None) -> float:
         """Of worlds that meet every goal."""
@@ -114,3 +113,13 @@ class Outlook:
         """The learner recommended for one row of a plan."""
         rows = self.forecast.recommendations
         return next((row.algorithm for row in rows if row.variables == variables), self.algorithm)
+
+
+def design_in_words(size: Size) -> str:
+    return tr("The figures are for {variables} variables and {samples} respondents.", **size._asdict())
+
+
+def outlook_of(findings: Findings) -> Outlook | None:
+    if findings.forecast is None:
+        return None
+    return Outlook(findings.specification, findings.forecast, findings.complete)

@@ -1,95 +1,81 @@
-"""Each metric in everyday words."""
+"""A metric's figures in words."""
 
 import math
-from typing import NamedTuple
 
 from engine.analyses.forecast.findings import Figure
-from engine.datasheet.wording import UNDEFINED, listed, of_ten, percent_beside, setting
-from engine.vocabulary import METRICS, Metric
+from engine.datasheet.wording import (
+    UNDEFINED,
+    between,
+    fixed,
+    labelled,
+    lines,
+    percent_beside,
+    sentences,
+    setting,
+)
+from engine.evaluate.metrics import METRICS, Metric
+from engine.learn.learners import LEARNERS, Algorithm
+from engine.messages import tr, tr_plural
 
 
-class Phrases(NamedTuple):
-    everyday: str  # with a gap for how many out of ten
-    goal: str  # follows "to", with a gap for the threshold
-    undefined: str  # why a world can have no such figure
+def learner_name(algorithm: Algorithm) -> str:
+    return str(LEARNERS[algorithm].label)
 
 
-PHRASES: dict[Metric, Phrases] = {
-    "skeleton_recall": Phrases(
-        "of 10 real links, expect to find {}",
-        "find at least {} of the real links",
-        "there was no real link to find",
-    ),
-    "skeleton_precision": Phrases(
-        "of 10 links drawn, expect {} to be real",
-        "draw links of which at least {} are real",
-        "no link was drawn",
-    ),
-    "v_recall": Phrases(
-        "of 10 directions that data can show, expect to find {}",
-        "find at least {} of the directions that data can show",
-        "there was no direction that data can show",
-    ),
-    "v_precision": Phrases(
-        "of 10 directions claimed, expect {} to be right",
-        "claim directions of which at least {} are right",
-        "no direction was claimed",
-    ),
-    "pcor": Phrases(
-        "of 10 real effects on the outcome, expect to find {}",
-        "find at least {} of the real effects on the outcome",
-        "there was no real effect large enough to count",
-    ),
-    "wrong_effects": Phrases(
-        "of 10 effects claimed, expect {} to be wrong",
-        "claim effects of which at most {} are wrong",
-        "no effect was claimed",
-    ),
-}
+def plain_name(metric: Metric) -> str:
+    return str(METRICS[metric].plain)
 
 
 def full_name(metric: Metric) -> str:
     return f"{METRICS[metric].plain} ({METRICS[metric].technical})"
 
 
-def everyday(metric: Metric, share: float) -> str:
-    """A clause such as "of 10 real links, expect to find about 7"."""
-    if math.isnan(share):
-        return f"there is no figure for {METRICS[metric].plain.lower()}, as {PHRASES[metric].undefined}"
-    return PHRASES[metric].everyday.format(of_ten(share))
+def variables(count: int) -> str:
+    return tr_plural("{count} variable", "{count} variables", count=count)
 
 
-def goal_phrase(thresholds: dict[Metric, float]) -> str:
-    """What follows "the goal is to"."""
-    return listed([PHRASES[metric].goal.format(setting(level)) for metric, level in thresholds.items()])
+def respondents(count: int) -> str:
+    return tr_plural("{count} respondent", "{count} respondents", count=count)
+
+
+def everyday(metric: Metric, number: float, goal: float = math.nan) -> str:
+    """Such as "Expect to find 70% of the real links."."""
+    if math.isnan(number):
+        return str(METRICS[metric].undefined)
+    return str(METRICS[metric].everyday.given(figure=value(metric, number, goal)))
+
+
+def goals_in_words(thresholds: dict[Metric, float]) -> str:
+    wordings = ((METRICS[metric].goal, setting(level)) for metric, level in thresholds.items())
+    return sentences(*(goal.given(level=level) for goal, level in wordings if goal))
 
 
 def value(metric: Metric, number: float, goal: float = math.nan) -> str:
-    if metric == "shd":
-        return UNDEFINED if math.isnan(number) else f"{number:,.0f}"
+    if not METRICS[metric].is_share:
+        return fixed(number, 0)
     return percent_beside(number, goal, METRICS[metric].higher_is_better)
 
 
 def span(metric: Metric, low: float, high: float) -> str:
     if math.isnan(low) or math.isnan(high):
         return UNDEFINED
-    return f"{value(metric, low)} to {value(metric, high)}"
+    return between(value(metric, low), value(metric, high))
 
 
 def simulation_error(metric: Metric, figure: Figure) -> str:
-    """In points, or mistakes for SHD."""
+    """In points, for a share."""
     if math.isnan(figure.error):
         return UNDEFINED
-    error = figure.error * (1 if metric == "shd" else 100)
-    return "<1" if error < 0.95 else f"±{error:.0f}"
+    error = figure.error * (100 if METRICS[metric].is_share else 1)
+    return "<1" if error < 0.95 else f"±{fixed(error, 0)}"
 
 
 def described(metric: Metric, figure: Figure) -> str:
     """A figure in full, for hovering."""
     if math.isnan(figure.median):
-        return "No world gave this figure"
-    return (
-        f"Median {value(metric, figure.median)}\n"
-        f"Middle half {span(metric, figure.q25, figure.q75)}\n"
-        f"90% range {span(metric, figure.low, figure.high)}"
+        return tr("no figure")
+    return lines(
+        labelled(tr("Median"), value(metric, figure.median)),
+        labelled(tr("Middle half"), span(metric, figure.q25, figure.q75)),
+        labelled(tr("90% range"), span(metric, figure.low, figure.high)),
     )

@@ -1,12 +1,13 @@
-"""The datasheet's answer in one sentence."""
+"""Whether the goal is met, in a sentence or two."""
 
 import math
 from typing import NamedTuple
 
 from engine.datasheet.model import Tone
 from engine.datasheet.outlook import Outlook
-from engine.datasheet.phrases import PHRASES, goal_phrase
-from engine.datasheet.wording import capitalised, listed, percent_beside, setting
+from engine.datasheet.wording import percent_beside, sentences, setting
+from engine.evaluate.metrics import METRICS
+from engine.messages import tr
 
 FEW_WORLDS = 20  # fewer cannot support a firm verdict
 
@@ -24,93 +25,78 @@ def verdict(outlook: Outlook) -> Verdict:
     else:
         found = _for_plan(outlook) if outlook.planning else _for_data(outlook, share)
     if not outlook.complete:
-        return Verdict(
-            "unknown", "Provisional", f"On the trials so far, {found.sentence[0].lower()}{found.sentence[1:]}"
-        )
+        so_far = tr("This rests on the trials so far.")
+        return Verdict("unknown", tr("Provisional"), sentences(so_far, found.sentence))
     if found.tone == "good" and outlook.spec.worlds.kind == "published":
-        found = Verdict("mixed", f"{found.status} in the best case", found.sentence)
+        found = Verdict("mixed", tr("Goal met in the best case"), found.sentence)
     if outlook.worlds < FEW_WORLDS:
         tone = "mixed" if found.tone == "good" else found.tone
-        return Verdict(tone, f"{found.status}, on few trials", found.sentence)
+        return Verdict(tone, tr("{verdict}, on few trials", verdict=found.status), found.sentence)
     return found
 
 
-def aim(outlook: Outlook) -> str:
-    """What follows "enough to": a single goal in words, or a mention of several."""
-    thresholds = outlook.spec.thresholds
-    if len(thresholds) == 1:
-        return goal_phrase(thresholds)
-    return "meet both goals" if len(thresholds) == 2 else f"meet all {len(thresholds)} goals"
-
-
 def chance(outlook: Outlook, share: float) -> str:
-    """What follows "the chance is": the share of worlds that succeed, never called certain."""
-    very = "very " if outlook.worlds >= 2 * FEW_WORLDS else ""
-    if share < 0.05 <= outlook.spec.goals.share:
-        return f"{very}small"
-    if share > 0.95 >= outlook.spec.goals.share:
-        return f"{very}high"
-    return f"about {percent_beside(min(share, 0.999), outlook.spec.goals.share)}"
+    """The share of worlds that succeed, never called certain."""
+    target = outlook.spec.share
+    if share < 0.05 <= target:
+        return tr("The chance is small.")
+    if share > 0.95 >= target:
+        return tr("The chance is high.")
+    shown = percent_beside(min(share, 0.999), target)
+    if 0.5 <= share < target - 1e-9:  # a likely success would otherwise read as good news
+        return tr(
+            "The chance is about {chance}, short of the {target} asked for.",
+            chance=shown,
+            target=setting(target),
+        )
+    return tr("The chance is about {chance}.", chance=shown)
 
 
-def _shortfall(share: float) -> Tone:
-    return "mixed" if share >= 0.5 else "bad"
-
-
-def _against_target(outlook: Outlook, share: float) -> str:
-    """Said where a likely success would otherwise read as good news."""
-    return f", short of the {setting(outlook.spec.goals.share)} asked for" if share >= 0.5 else ""
+def _missed(outlook: Outlook, sentence: str, share: float) -> Verdict:
+    tone: Tone = "mixed" if share >= 0.5 else "bad"
+    return Verdict(tone, tr("Goal not met"), sentences(sentence, chance(outlook, share)))
 
 
 def _unjudged(outlook: Outlook) -> Verdict:
     figures = {metric: outlook.figure(metric) for metric in outlook.spec.thresholds}
-    reasons = [PHRASES[m].undefined for m, f in figures.items() if f.undefined and math.isnan(f.median)]
-    why = f"in every simulated world {listed(reasons)}" if reasons else "no trial has given a figure for it"
-    return Verdict("unknown", "Cannot be judged", f"{capitalised(outlook.goal)} cannot be judged, as {why}.")
+    reasons = [METRICS[m].undefined for m, f in figures.items() if f.undefined and math.isnan(f.median)]
+    sentence = tr("No simulated world gave a figure for the goal.")
+    return Verdict("unknown", tr("Cannot be judged"), sentences(sentence, *reasons))
 
 
 def _for_plan(outlook: Outlook) -> Verdict:
-    row, spec, goal = outlook.forecast.headline, outlook.spec, capitalised(outlook.goal[4:])
+    row, most = outlook.forecast.headline, outlook.spec.variables[-1]
+    design = {"variables": row.variables, "samples": row.samples}
     if row.status == "not-met":
-        design = f"{row.variables} variables and {row.samples:,} respondents"
-        odds = chance(outlook, row.share) + _against_target(outlook, row.share)
-        if len(outlook.forecast.figures) == 1:
-            sentence = f"A survey of {design} cannot be counted on to {aim(outlook)}: the chance is {odds}."
-        else:
-            sentence = (
-                f"No design tried can be counted on to {aim(outlook)}: "
-                f"with the closest, {design}, the chance is {odds}."
-            )
-        return Verdict(_shortfall(row.share), f"{goal} not met", sentence)
-    sentence = f"With {row.variables} variables, "
+        sentence = tr(
+            "No design tried can be counted on to meet the goal. The closest has {variables} variables and "
+            "{samples} respondents.",
+            **design,
+        )
+        return _missed(outlook, sentence, row.share)
     if row.status == "met":
-        sentence += f"about {row.samples:,} complete interviews are needed to {aim(outlook)}"
+        sentence = tr("With {variables} variables, about {samples} complete interviews are needed.", **design)
     else:
-        sentence += f"{row.samples:,} complete interviews (the fewest tried) are enough to {aim(outlook)}"
-    if row.variables < spec.variables[-1]:
-        sentence += f"; for {spec.variables[-1]} variables, no size tried is enough."
-        return Verdict("mixed", f"{goal} met with fewer variables", sentence)
+        sentence = tr(
+            "With {variables} variables, {samples} complete interviews (the fewest tried) are enough.",
+            **design,
+        )
+    if row.variables < most:
+        too_many = tr("For {variables} variables, no size tried is enough.", variables=most)
+        return Verdict("mixed", tr("Goal met with fewer variables"), sentences(sentence, too_many))
     if row.samples_range[1] is None:
-        return Verdict("mixed", f"{goal} narrowly met", f"{sentence}, but the margin is thin.")
-    return Verdict("good", f"{goal} met", f"{sentence}.")
+        return Verdict("mixed", tr("Goal narrowly met"), sentence)
+    return Verdict("good", tr("Goal met"), sentence)
 
 
 def _for_data(outlook: Outlook, share: float) -> Verdict:
-    row, target, goal = outlook.forecast.headline, outlook.spec.goals.share, capitalised(outlook.goal[4:])
-    data = "These data" if outlook.spec.source else "Data of this size"
-    held = f"the chance is {chance(outlook, share)}"
-    if share < target - 1e-9:
-        sentence = f"{data} cannot be counted on to {aim(outlook)}: {held}{_against_target(outlook, share)}."
-        return Verdict(_shortfall(share), f"{goal} not met", sentence)
+    if share < outlook.spec.share - 1e-9:
+        return _missed(outlook, tr("These data cannot be counted on to meet the goal."), share)
+    enough = sentences(tr("These data should be enough to meet the goal."), chance(outlook, share))
     if outlook.forecast.unfamiliar:
-        sentence = (
-            f"{data} may be enough to {aim(outlook)}: {held}, but no simulated world resembles them closely."
-        )
-        return Verdict("mixed", "Uncertain", sentence)
-    if row.samples_range[1] is None or row.samples_range[1] > outlook.size.samples:
-        sentence = (
-            f"{data} should just be enough to {aim(outlook)}: {held}, "
-            f"close to the {setting(target)} asked for."
-        )
-        return Verdict("mixed", f"{goal} narrowly met", sentence)
-    return Verdict("good", f"{goal} met", f"{data} should be enough to {aim(outlook)}: {held}.")
+        doubt = tr("But no simulated world resembles them closely.")
+        return Verdict("mixed", tr("Uncertain"), sentences(enough, doubt))
+    most_needed = outlook.forecast.headline.samples_range[1]
+    if most_needed is None or most_needed > outlook.size.samples:
+        return Verdict("mixed", tr("Goal narrowly met"), enough)
+    return Verdict("good", tr("Goal met"), enough)

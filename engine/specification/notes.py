@@ -17,3 +17,4 @@ class Notes(Frozen):
     recommendations: str = ""
     logo: str = ""  # a PNG or JPEG image in base64
     paper: Literal["A4", "Letter"] = "A4"
+    language: str = ""  # of the PDF; empty for the program's own

@@ -15,7 +15,18 @@ from PySide6.QtWidgets import (
 )
 
 from engine.datasheet.charts.shapes import Plot
-from engine.datasheet.model import Block, Bullets, Exhibit, Facts, Paragraph, Section, Subheading, Table
+from engine.datasheet.model import (
+    Block,
+    Bullets,
+    Exhibit,
+    Facts,
+    Grades,
+    KeyFigures,
+    Paragraph,
+    Section,
+    Subheading,
+    Table,
+)
 from engine.messages import Text, tr
 from gui.plots.network import NetworkCanvas
 from gui.plots.panel import ChartPanel
@@ -84,6 +95,12 @@ def block_widget(block: Block) -> QWidget:
             return column(*title, TableView(block), *note)
         case Exhibit():
             return _exhibit(block)
+        case KeyFigures():
+            figures = block.figures
+            return _pairs([(label(f.value, "figure", bold=True), label(f.meaning)) for f in figures], 200)
+        case Grades():
+            names = [label(f"{grade.subject}\n{grade.rating}", bold=True) for grade in block.rows]
+            return _pairs([(name, label(g.text)) for name, g in zip(names, block.rows, strict=True)], 130)
 
 
 def _pairs(rows: list[tuple[QWidget, QWidget]], first_width: int = 0) -> QWidget:

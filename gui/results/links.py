@@ -1,16 +1,14 @@
 """The learned network: its picture, a confidence slider, and a table of the same links."""
 
 from dataclasses import replace
-from itertools import takewhile
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
 from engine.analyses.links.findings import LIKELY
 from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox, RoutedLink
-from engine.datasheet.model import Paragraph, Subheading
-from engine.datasheet.network_section_picture import FAINTEST, confidence_text, drawings
-from engine.datasheet.network_sections import network_sections
+from engine.datasheet.network import words
+from engine.datasheet.network.pictures import FAINTEST, drawings
 from engine.messages import Message
 from gui.plots.network import NetworkCanvas, touches
 from gui.plots.panel import ChartPanel
@@ -83,10 +81,8 @@ class NetworkTab(QWidget):
         network, paper = report.findings.network, report.datasheet.paper
         assert network is not None
         self._drawings, self._resampled = drawings(network, paper), network.resampled is not None
-        section = network_sections(report.findings)[0]
-        opening = takewhile(lambda block: not isinstance(block, Subheading), section.blocks)
-        warnings = [b.text for b in opening if isinstance(b, Paragraph) and b.kind == "warning"]
-        self.answer.setText(section.answer)
+        warnings = words.warnings(report.findings)
+        self.answer.setText(words.answer(network))
         self.warnings.setText(" ".join(warnings))
         self.warnings.setVisible(bool(warnings))
         self.part.offer({n: f"Part {n + 1} of {len(self._drawings)}" for n in range(len(self._drawings))})
@@ -124,7 +120,7 @@ class NetworkTab(QWidget):
         for row, link in enumerate(self.shown):
             relation = QTableWidgetItem(link.tip.partition("\n")[0])
             relation.setToolTip(tooltip(link.tip))
-            confidence = QTableWidgetItem(confidence_text(link.confidence))
+            confidence = QTableWidgetItem(words.confidence_text(link.confidence))
             confidence.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             self.table.setItem(row, 0, relation)
             self.table.setItem(row, 1, confidence)

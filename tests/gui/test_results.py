@@ -60,7 +60,7 @@ def test_every_chart_and_section_of_an_assessment_draws(user, saved):
 def test_a_clicked_link_shows_its_votes_and_the_table_matches_the_picture(user, saved):
     user.drop(saved("assess"))
     network = show(user, "network")
-    assert "With only 10 resamples" in user.reads()
+    assert "With so few resamples (10)" in user.reads()
     listed = {network.table.item(row, 0).text() for row in range(network.table.rowCount())}
     assert listed == {"age <b>5 & over → visited", "=1+1 → visited", "visited → recovered"}
 

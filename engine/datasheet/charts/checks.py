@@ -8,29 +8,33 @@ from engine.analyses.forecast.findings import Similarity
 from engine.dataset import Array
 from engine.datasheet.charts.axes import share_axis
 from engine.datasheet.charts.shapes import Axis, Key, Line, Mark, Pen, Plot
-from engine.datasheet.charts.styles import LEARNER_SERIES, MUTED, SERIES
+from engine.datasheet.charts.styles import MUTED, SERIES, every_series
 from engine.datasheet.outlook import Outlook
-from engine.datasheet.phrases import span
-from engine.datasheet.wording import percent
-from engine.vocabulary import ALGORITHMS, METRICS
+from engine.datasheet.phrases import learner_name, plain_name, span
+from engine.datasheet.wording import labelled, lines, percent
+from engine.messages import tr, worded
 
 
 def entropies(similarity: Similarity) -> Plot:
-    title = "Variety of answers (entropy)"
-    return _ranked(title, "Variables", similarity.real_entropies, similarity.simulated_entropies)
+    title = tr("Variety of answers (entropy)")
+    return _ranked(
+        title, tr("Variables, in order"), similarity.real_entropies, similarity.simulated_entropies
+    )
 
 
 def concentrations(similarity: Similarity) -> Plot:
     real, simulated = similarity.real_concentrations, similarity.simulated_concentrations
-    return _ranked("Strength of association (concentration)", "Pairs of variables", real, simulated)
+    return _ranked(
+        tr("Strength of association (concentration)"), tr("Pairs of variables, in order"), real, simulated
+    )
 
 
-def _ranked(title: str, things: str, real: Array, simulated: Array) -> Plot:
+def _ranked(title: str, across: str, real: Array, simulated: Array) -> Plot:
     """Two distributions as quantile curves, which need no bins."""
     marks: list[Mark] = []
     legend, largest = [], 0.01
     for series, name, values in zip(
-        SERIES, ("These data", "Simulated worlds"), (real, simulated), strict=False
+        SERIES, (tr("These data"), tr("Simulated worlds")), (real, simulated), strict=False
     ):
         if not len(values := values[np.isfinite(values)]):
             continue
@@ -38,15 +42,15 @@ def _ranked(title: str, things: str, real: Array, simulated: Array) -> Plot:
         values = np.quantile(values, ranks)
         points = tuple(zip(ranks.tolist(), values.tolist(), strict=True))
         marks.append(series.line(points))
-        marks += [series.dot(p, f"{name}: {p[1]:.3f}", 4) for p in points[::4]]
+        marks += [series.dot(p, labelled(name, worded(p[1], ".3f")), 4) for p in points[::4]]
         legend.append(series.key(name))
         largest = max([largest, *values.tolist()])
     step = next(s for s in (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2) if 5 * s >= largest)
     steps = math.ceil(largest / step)
-    ticks = tuple((i * step, f"{i * step:g}") for i in range(steps + 1))
+    ticks = tuple((i * step, worded(i * step)) for i in range(steps + 1))
     return Plot(
         title,
-        Axis(f"{things}, in order", -0.06, 1.06, ((0, "Lowest"), (0.5, "Middle"), (1, "Highest"))),
+        Axis(across, -0.06, 1.06, ((0, tr("Lowest")), (0.5, tr("Middle")), (1, tr("Highest")))),
         Axis("", -0.03 * steps * step, 1.03 * steps * step, ticks, grid=True),
         tuple(marks),
         tuple(legend),
@@ -60,19 +64,21 @@ def forecast_against_actual(outlook: Outlook) -> Plot:
     bars: list[Mark] = []
     dots: list[Mark] = []
     legend = []
-    for algorithm in outlook.spec.learners:
-        series = LEARNER_SERIES[algorithm]
-        legend.append(Key(ALGORITHMS[algorithm], dot=series.dot((0, 0), size=6)))
+    for algorithm, series in zip(outlook.spec.learners, every_series(), strict=False):
+        legend.append(Key(learner_name(algorithm), dot=series.dot((0, 0), size=6)))
         for metric in outlook.metrics:
             said, real = outlook.figure(metric, algorithm=algorithm), outlook.actual(metric, algorithm).median
             if math.isnan(said.median + real):
                 continue
-            tip = (
-                f"{ALGORITHMS[algorithm]}: {METRICS[metric].plain}\nForecast {percent(said.median)} "
-                f"({span(metric, said.low, said.high)})\nActual {percent(real)}"
+            tip = lines(
+                labelled(learner_name(algorithm), plain_name(metric)),
+                labelled(tr("Forecast"), f"{percent(said.median)} ({span(metric, said.low, said.high)})"),
+                labelled(tr("Actual"), percent(real)),
             )
             bars.append(Line(((real, said.low), (real, said.high)), Pen(series.colour, 0.6)))
             dots.append(series.dot((real, said.median), tip, 6))
-    legend.append(Key("Forecast equals actual", line=diagonal))
+    legend.append(Key(tr("Forecast equals actual"), line=diagonal))
     marks = (diagonal, *bars, *dots)
-    return Plot("", share_axis("Actual"), share_axis("Forecast"), marks, tuple(legend), 190, square=True)
+    return Plot(
+        "", share_axis(tr("Actual")), share_axis(tr("Forecast")), marks, tuple(legend), 190, square=True
+    )

@@ -7,17 +7,20 @@ from typing import Literal
 
 import numpy as np
 
+from engine.datasheet import phrases
 from engine.datasheet.charts.axes import count_axis, goal_line, log_axis, share_axis
 from engine.datasheet.charts.shapes import Area, Key, Label, Line, Mark, Pen, Plot
-from engine.datasheet.charts.styles import ACCENT_LIGHT, GOAL_PEN, INK, SERIES, WHITE
+from engine.datasheet.charts.styles import ACCENT_LIGHT, GOAL_PEN, INK, SERIES, WHITE, every_series
 from engine.datasheet.outlook import Outlook
-from engine.datasheet.phrases import described, full_name
-from engine.datasheet.wording import percent_beside, setting
+from engine.datasheet.phrases import described, full_name, learner_name, respondents
+from engine.datasheet.wording import labelled, lines, percent_beside, setting
+from engine.evaluate.metrics import METRICS, Metric
+from engine.learn.learners import Algorithm
+from engine.messages import Message, tr, worded
 from engine.specification import Size
-from engine.vocabulary import ALGORITHMS, Algorithm, Metric
 
 Across = Literal["samples", "variables"]
-TITLES: dict[Across, str] = {"samples": "Respondents", "variables": "Variables"}
+TITLES: dict[Across, Message] = {"samples": Message("Respondents"), "variables": Message("Variables")}
 OUTER_BAND = Area((), ACCENT_LIGHT, opacity=0.4)
 INNER_BAND = Area((), ACCENT_LIGHT, opacity=0.9)
 
@@ -25,12 +28,12 @@ INNER_BAND = Area((), ACCENT_LIGHT, opacity=0.9)
 def metric_curves(outlook: Outlook, metric: Metric, across: Across, algorithm: Algorithm) -> Plot:
     """Each learner's median. That of `algorithm` is solid, with its spread as bands."""
     sizes = (outlook.sample_sizes if across == "samples" else outlook.variable_sizes) or [outlook.size]
-    axis = log_axis(TITLES[across], [getattr(size, across) for size in sizes])
+    axis = log_axis(str(TITLES[across]), [getattr(size, across) for size in sizes])
     learners = dict.fromkeys([algorithm, *outlook.spec.learners])
     bands: list[Mark] = []
     marks: list[Mark] = []
     legend, largest = [], 1.0
-    for series, learner in zip(SERIES, learners, strict=False):
+    for series, learner in zip(every_series(), learners, strict=False):
         chosen = learner == algorithm
         found = [(getattr(size, across), outlook.figure(metric, size, learner)) for size in sizes]
         found = [(n, figure) for n, figure in found if not math.isnan(figure.median)]
@@ -44,13 +47,13 @@ def metric_curves(outlook: Outlook, metric: Metric, across: Across, algorithm: A
             series.line(tuple((math.log(n), f.median) for n, f in found), 1.8 if chosen else 1.0)
         ]
         for n, figure in found:
-            tip = f"{ALGORITHMS[learner]}, {n:,} {TITLES[across].lower()}\n{described(metric, figure)}"
+            tip = lines(learner_name(learner), labelled(TITLES[across], worded(n)), described(metric, figure))
             curve.append(series.dot((math.log(n), figure.median), tip, 6 if chosen else 5))
         marks = curve + marks
-        legend.append(series.key(ALGORITHMS[learner]))
-    lines, goal = goal_line(axis, outlook.spec.thresholds.get(metric))
-    up = count_axis("", largest) if metric == "shd" else share_axis("")
-    return Plot(full_name(metric), axis, up, (*bands, *lines, *marks), (*legend, *goal), height=104)
+        legend.append(series.key(learner_name(learner)))
+    level, goal = goal_line(axis, outlook.spec.thresholds.get(metric))
+    up = share_axis("") if METRICS[metric].is_share else count_axis("", largest)
+    return Plot(full_name(metric), axis, up, (*bands, *level, *marks), (*legend, *goal), height=104)
 
 
 def _band(style: Area, spans: Sequence[tuple[float, float, float]]) -> Area:
@@ -61,8 +64,8 @@ def _band(style: Area, spans: Sequence[tuple[float, float, float]]) -> Area:
 def share_curves(outlook: Outlook) -> Plot:
     """The share of worlds that meet the goals, for up to four numbers of variables."""
     spec = outlook.spec
-    axis = log_axis("Respondents", spec.samples)
-    target = Line(((axis.low, spec.goals.share), (axis.high, spec.goals.share)), GOAL_PEN)
+    axis = log_axis(tr("Respondents"), spec.samples)
+    target = Line(((axis.low, spec.share), (axis.high, spec.share)), GOAL_PEN)
     marks: list[Mark] = []
     legend = {}
     for series, variables in zip(SERIES, _spread(spec.variables, outlook.size.variables), strict=False):
@@ -71,19 +74,16 @@ def share_curves(outlook: Outlook) -> Plot:
         found = [(n, share) for n, share in found if not math.isnan(share)]
         curve: list[Mark] = [series.line(tuple((math.log(n), share) for n, share in found))]
         for n, share in found:
-            tip = (
-                f"{variables} variables, "
-                f"{n:,} respondents\n{percent_beside(share, spec.goals.share)} of worlds"
-            )
+            tip = lines(phrases.variables(variables), respondents(n), percent_beside(share, spec.share))
             curve.append(series.dot((math.log(n), share), tip, 6))
         marks = curve + marks
-        legend[variables] = series.key(f"{variables} variables")
+        legend[variables] = series.key(phrases.variables(variables))
     row = outlook.forecast.headline
     if row.status == "met":
         x = math.log(row.samples)
-        marks.insert(0, Line(((x, 0.14), (x, spec.goals.share)), Pen(INK, 0.8, "dotted")))
-        marks.append(Label((x, 0.08), f"{row.samples:,}", INK, bold=True, backing=WHITE))
-    keys = (*(legend[v] for v in sorted(legend)), Key(f"Asked for: {setting(spec.goals.share)}", line=target))
+        marks.insert(0, Line(((x, 0.14), (x, spec.share)), Pen(INK, 0.8, "dotted")))
+        marks.append(Label((x, 0.08), worded(row.samples), INK, bold=True, backing=WHITE))
+    keys = (*(legend[v] for v in sorted(legend)), Key(labelled(tr("Goal"), setting(spec.share)), line=target))
     return Plot("", axis, share_axis(""), (target, *marks), keys, height=112)
 
 

@@ -5,9 +5,13 @@ from dataclasses import dataclass
 
 from engine.datasheet.charts import checks, curves, heat_map, ranges, readings, violins
 from engine.datasheet.charts.shapes import Plot
-from engine.datasheet.outlook import Outlook
+from engine.datasheet.outlook import Outlook, outlook_of
+from engine.datasheet.phrases import respondents, variables
+from engine.datasheet.wording import labelled, sentences
+from engine.evaluate.metrics import Metric
+from engine.learn.learners import Algorithm
+from engine.messages import Message, tr
 from engine.study.findings import Findings
-from engine.vocabulary import Algorithm, Metric
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,8 @@ class View:
 
 
 def views(findings: Findings) -> tuple[View, ...]:
-    if findings.forecast is None:
+    if not (outlook := outlook_of(findings)):
         return ()
-    outlook = Outlook(findings.specification, findings.forecast)
     return (*_grid_views(outlook), *_design_views(outlook), *_check_views(outlook))
 
 
@@ -39,10 +42,12 @@ def _grid_views(outlook: Outlook) -> list[View]:
     if not outlook.planning:
         return []
     return [
-        View("Every design", readings.METRIC_MAP, lambda m, a, _: heat_map.metric_map(outlook, m, a)),
         View(
-            f"Chance of meeting {outlook.goal}",
-            readings.SHARE_MAP,
+            tr("Every design"), str(readings.METRIC_MAP), lambda m, a, _: heat_map.metric_map(outlook, m, a)
+        ),
+        View(
+            tr("Chance of meeting the goal"),
+            str(readings.SHARE_MAP),
             lambda _, a, __: heat_map.share_map(outlook, a),
             by_metric=False,
         ),
@@ -50,47 +55,68 @@ def _grid_views(outlook: Outlook) -> list[View]:
 
 
 def _design_views(outlook: Outlook) -> list[View]:
-    design, size = f"For {outlook.design}. ", outlook.size
+    design, size = outlook.design, outlook.size
     found = [
         View(
-            "Spread across worlds",
-            design + readings.VIOLINS,
+            tr("Spread across worlds"),
+            sentences(design, readings.VIOLINS),
             lambda m, a, split: (
                 violins.by_structure(outlook, m, a) if split else violins.by_learner(outlook, m)
             ),
             splittable=True,
         ),
-        View("All figures", design + readings.BARS, lambda _, a, __: ranges.overview(outlook, a), False),
+        View(
+            tr("All figures"),
+            sentences(design, readings.BARS),
+            lambda _, a, __: ranges.overview(outlook, a),
+            False,
+        ),
     ]
     if len(outlook.sample_sizes) > 1:
-        reading = f"For {size.variables} variables. {readings.CURVES}"
+        reading = labelled(variables(size.variables), readings.CURVES)
         found.append(
-            View("More respondents", reading, lambda m, a, _: curves.metric_curves(outlook, m, "samples", a))
+            View(
+                tr("More respondents"),
+                reading,
+                lambda m, a, _: curves.metric_curves(outlook, m, "samples", a),
+            )
         )
     if len(outlook.variable_sizes) > 1:
-        reading = f"For {size.samples:,} respondents. {readings.CURVES}"
+        reading = labelled(respondents(size.samples), readings.CURVES)
         found.append(
-            View("Fewer variables", reading, lambda m, a, _: curves.metric_curves(outlook, m, "variables", a))
+            View(
+                tr("Fewer variables"),
+                reading,
+                lambda m, a, _: curves.metric_curves(outlook, m, "variables", a),
+            )
         )
     return found
 
 
 def _check_views(outlook: Outlook) -> list[View]:
-    def fixed(title: str, reading: str, build: Callable[[], Plot]) -> View:
-        return View(title, reading, lambda *_: build(), by_metric=False, by_learner=False)
+    def fixed(title: str, reading: Message, build: Callable[[], Plot]) -> View:
+        return View(title, str(reading), lambda *_: build(), by_metric=False, by_learner=False)
 
     found = []
     if tests := outlook.forecast.stress:
         found.append(
-            View("Stress tests", readings.BARS, lambda m, a, _: ranges.under_stress(outlook, tests, m, a))
+            View(
+                tr("Stress Tests"),
+                str(readings.BARS),
+                lambda m, a, _: ranges.under_stress(outlook, tests, m, a),
+            )
         )
     if alike := outlook.forecast.similarity:
-        found.append(fixed("Similarity of answers", readings.SIMILARITY, lambda: checks.entropies(alike)))
+        found.append(fixed(tr("Similarity of answers"), readings.SIMILARITY, lambda: checks.entropies(alike)))
         found.append(
-            fixed("Similarity of associations", readings.SIMILARITY, lambda: checks.concentrations(alike))
+            fixed(tr("Similarity of associations"), readings.SIMILARITY, lambda: checks.concentrations(alike))
         )
     if outlook.forecast.actual:
         found.append(
-            fixed("Forecast against actual", readings.ACTUAL, lambda: checks.forecast_against_actual(outlook))
+            fixed(
+                tr("Forecast against actual"),
+                readings.ACTUAL,
+                lambda: checks.forecast_against_actual(outlook),
+            )
         )
     return found

@@ -4,14 +4,17 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from engine.datasheet import phrases
 from engine.datasheet.charts.axes import category_axis, rectangle
 from engine.datasheet.charts.shapes import Area, Key, Label, Line, Mark, Pen, Plot, Point
 from engine.datasheet.charts.styles import GOAL, INK, RULE, WHITE, shade
 from engine.datasheet.outlook import Outlook
-from engine.datasheet.phrases import described, full_name, value
-from engine.datasheet.wording import UNDEFINED, percent_beside, setting
+from engine.datasheet.phrases import described, full_name, learner_name, respondents, value
+from engine.datasheet.wording import UNDEFINED, labelled, lines, percent_beside, setting
+from engine.evaluate.metrics import METRICS, Metric
+from engine.learn.learners import Algorithm
+from engine.messages import tr, worded
 from engine.specification import Size
-from engine.vocabulary import ALGORITHMS, METRICS, Algorithm, Metric
 
 CONTOUR = Pen(GOAL, 2.0)
 BENCHMARK = 0.8  # outlined where the user set no goal
@@ -28,7 +31,7 @@ class Cell(NamedTuple):
 def metric_map(outlook: Outlook, metric: Metric, algorithm: Algorithm) -> Plot:
     """The median of one metric."""
     figures = {size: outlook.figure(metric, size, algorithm) for size in outlook.forecast.figures}
-    if metric == "shd":
+    if not METRICS[metric].is_share:
         worst = max([1.0, *(f.median for f in figures.values() if not math.isnan(f.median))])
         cells = {
             size: Cell(value(metric, f.median), 1 - f.median / worst, False, described(metric, f))
@@ -42,26 +45,28 @@ def metric_map(outlook: Outlook, metric: Metric, algorithm: Algorithm) -> Plot:
         merit = figure.median if floor else 1 - figure.median
         meets = outlook.meets(metric, figure.median) if has_goal else round(merit, 2) >= BENCHMARK
         cells[size] = Cell(outlook.shown(metric, figure.median), merit, meets, described(metric, figure))
-    bound = f"{setting(level)} or {'more' if floor else 'less'}{' (the goal)' if has_goal else ''}"
+    bound = f"{'≥' if floor else '≤'} {setting(level)}"
+    if has_goal:
+        bound = tr("{level} (the goal)", level=bound)
     return _heat_map(outlook, full_name(metric), cells, _contour_key(cells, bound))
 
 
 def share_map(outlook: Outlook, algorithm: Algorithm | None = None) -> Plot:
     """The share of worlds that meet the goals, by default with each row's recommended learner."""
-    target, cells = outlook.spec.goals.share, {}
+    target, cells = outlook.spec.share, {}
     for size in outlook.forecast.figures:
         learner = algorithm or outlook.learner_for(size.variables)
         share = outlook.share(size, learner)
         text = percent_beside(share, target)
-        tip = f"{text} of worlds meet {outlook.goal} with {ALGORITHMS[learner]}"
+        tip = labelled(learner_name(learner), text)
         cells[size] = Cell(text, share, share >= target - 1e-9, tip)
-    return _heat_map(outlook, "", cells, _contour_key(cells, f"a chance of {setting(target)} or more"))
+    return _heat_map(outlook, "", cells, _contour_key(cells, f"≥ {setting(target)}"))
 
 
 def _contour_key(cells: dict[Size, Cell], bound: str) -> tuple[Key, ...]:
     if any(cell.meets for cell in cells.values()):
-        return (Key(f"Outlined: {bound}", line=Line((), CONTOUR)),)
-    return (Key(f"No design has {bound}"),)
+        return (Key(tr("Outlined: {level}", level=bound), line=Line((), CONTOUR)),)
+    return (Key(tr("No design has {level}", level=bound)),)
 
 
 def _heat_map(outlook: Outlook, title: str, cells: dict[Size, Cell], legend: tuple[Key, ...]) -> Plot:
@@ -72,9 +77,11 @@ def _heat_map(outlook: Outlook, title: str, cells: dict[Size, Cell], legend: tup
     meeting = set()
     for y, row in enumerate(variables):
         for x, column in enumerate(samples):
-            cell = cells.get(Size(row, column), Cell(UNDEFINED, math.nan, False, "Not simulated"))
+            cell = cells.get(
+                Size(row, column), Cell(UNDEFINED, math.nan, False, tr("This was not simulated."))
+            )
             fill = WHITE if math.isnan(cell.merit) else shade(cell.merit)
-            tip = f"{row:,} variables, {column:,} respondents\n{cell.tip}"
+            tip = lines(phrases.variables(row), respondents(column), cell.tip)
             patches.append(
                 Area(
                     rectangle(x - 0.5, y - 0.5, x + 0.5, y + 0.5),
@@ -91,8 +98,8 @@ def _heat_map(outlook: Outlook, title: str, cells: dict[Size, Cell], legend: tup
     contour = [Line(edge, pen) for pen in (Pen(WHITE, 3.2), CONTOUR) for edge in edges]
     return Plot(
         title,
-        category_axis("Respondents", [f"{n:,}" for n in samples]),
-        category_axis("Variables", [f"{n:,}" for n in variables]),
+        category_axis(tr("Respondents"), [worded(n) for n in samples]),
+        category_axis(tr("Variables"), [worded(n) for n in variables]),
         (*patches, *contour, *numbers),
         legend,
         height=min(260, 26 + 17 * len(variables)),

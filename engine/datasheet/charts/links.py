@@ -1,14 +1,14 @@
-"""Charts about the learned network: calibration, effects on the outcome, and the look of a link."""
+"""Charts about the learned network: calibration, and the look of a link."""
 
 import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from engine.datasheet.charts.axes import share_axis
-from engine.datasheet.charts.shapes import Axis, Dot, Key, Line, Mark, Pen, Plot, Point, RoutedLink
-from engine.datasheet.charts.styles import ACCENT, INK, MUTED, SERIES, WHITE
-
-WIDEST_ODDS_RATIO = 100.0
+from engine.datasheet.charts.shapes import Key, Line, Mark, Pen, Plot, Point, RoutedLink
+from engine.datasheet.charts.styles import ACCENT, INK, MUTED, SERIES
+from engine.datasheet.wording import labelled
+from engine.messages import tr
 
 
 class CalibrationPoint(NamedTuple):
@@ -17,23 +17,8 @@ class CalibrationPoint(NamedTuple):
     pairs: int
 
 
-class Effect(NamedTuple):
-    """A `doubtful` effect is drawn hollow."""
-
-    label: str
-    odds_ratio: float
-    low: float
-    high: float
-    doubtful: bool = False
-
-
-def calibration_plot(
-    curves: Mapping[str, Sequence[CalibrationPoint]],
-    title: str = "",
-    said: str = "Share of votes",
-    real: str = "Share that were real",
-) -> Plot:
-    """Up to four named curves against the diagonal."""
+def calibration_plot(curves: Mapping[str, Sequence[CalibrationPoint]], title: str) -> Plot:
+    """Named curves against the diagonal."""
     diagonal = Line(((0, 0), (1, 1)), Pen(MUTED, 0.8, "dotted"))
     marks: list[Mark] = [diagonal]
     legend = []
@@ -41,50 +26,22 @@ def calibration_plot(
         points = [p for p in curve if math.isfinite(p.said + p.real)]
         marks.append(series.line(tuple((p.said, p.real) for p in points)))
         marks += [
-            series.dot((p.said, p.real), f"{name}: said {p.said:.0%}, right {p.real:.0%} of {p.pairs:,}")
+            series.dot(
+                (p.said, p.real),
+                labelled(name, tr("{some} of {all}", some=round(p.real * p.pairs), all=p.pairs)),
+            )
             for p in points
         ]
         legend.append(series.key(name))
-    legend.append(Key("Perfect", line=diagonal))
-    return Plot(title, share_axis(said), share_axis(real), tuple(marks), tuple(legend), 150, square=True)
-
-
-def forest_plot(effects: Sequence[Effect], doubtful: str = "Direction cannot be told") -> Plot:
-    """Odds ratios on a logarithmic axis, first at the top. About 20 fit on a page.
-
-    An interval that runs off the axis ends without its cap.
-    """
-    limit = math.log(WIDEST_ODDS_RATIO)
-
-    def position(odds_ratio: float) -> float:
-        return min(math.log(max(odds_ratio, 1 / WIDEST_ODDS_RATIO)), limit)
-
-    ends = [position(v) for e in effects for v in (e.odds_ratio, e.low, e.high) if not math.isnan(v)]
-    low, high = min([-0.75, *ends]) - 0.1, max([0.75, *ends]) + 0.1
-    steps = (2, 5, 10, 20) if high - low < 5 else (3, 10, 30, 100)
-    ticks = [(0.0, "1"), *((math.log(s), f"{s}") for s in steps), *((-math.log(s), f"1/{s}") for s in steps)]
-    ticks = [(x, f"{'≥' if x > 0 else '≤'}{text}" if abs(x) > limit - 1e-9 else text) for x, text in ticks]
-    pen = Pen(ACCENT, 1.3)
-    marks: list[Mark] = [Line(((0, 0.4), (0, len(effects) + 0.6)), Pen(INK, 0.8))]
-    rows = list(zip(range(len(effects), 0, -1), effects, strict=True))
-    for y, effect in rows:
-        tip = f"{effect.label}: odds ratio {effect.odds_ratio:.2f}"
-        if not math.isnan(effect.low) and not math.isnan(effect.high):
-            tip += f" ({effect.low:.2f} to {effect.high:.2f})"
-            span = position(effect.low), position(effect.high)
-            marks.append(Line(((span[0], y), (span[1], y)), pen))
-            marks += [Line(((x, y - 0.13), (x, y + 0.13)), pen) for x in span if abs(x) < limit - 1e-9]
-        if not math.isnan(effect.odds_ratio):
-            fill = WHITE if effect.doubtful else ACCENT
-            marks.append(Dot((position(effect.odds_ratio), y), fill, ACCENT, size=6, tip=tip))
-    legend = (Key(doubtful, dot=Dot((0, 0), WHITE, ACCENT, size=6)),)
+    legend.append(Key(tr("Perfect"), line=diagonal))
     return Plot(
-        "",
-        Axis("Odds ratio", low, high, tuple(sorted(t for t in ticks if low <= t[0] <= high)), grid=True),
-        Axis("", 0.4, len(effects) + 0.6, tuple((y, effect.label) for y, effect in rows)),
+        title,
+        share_axis(tr("Share of votes")),
+        share_axis(tr("Share that were right")),
         tuple(marks),
-        legend if any(e.doubtful for e in effects) else (),
-        height=22.0 * len(effects) + 6,
+        tuple(legend),
+        150,
+        square=True,
     )
 
 

@@ -3,12 +3,13 @@
 Series differ in marker, dash and lightness as well as hue, and scales run from light to dark.
 """
 
+from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.datasheet.charts.shapes import Dash, Dot, Key, Line, Marker, Pen, Point
-from engine.vocabulary import ALGORITHMS, Algorithm
 
 INK = "#1c2530"
 MUTED = "#56616e"
@@ -24,6 +25,7 @@ TONES = {
     "mixed": ("#8a5a00", "#fdf4dd"),
     "bad": ("#a23410", "#fcece5"),
     "unknown": (MUTED, PANEL),
+    "neutral": (ACCENT, PANEL),
 }
 
 # Dash patterns, in line widths.
@@ -59,7 +61,17 @@ SERIES = (
     Series("#00876c", "triangle", "dash-dot"),
     Series("#a8558c", "diamond", "dotted"),
 )
-LEARNER_SERIES: dict[Algorithm, Series] = dict(zip(reversed(ALGORITHMS), SERIES, strict=True))
+
+
+def every_series() -> Iterator[Series]:
+    """As many as are needed. Each round pairs the markers with other colours and dashes."""
+    for number in count():
+        rounds, place = divmod(number, len(SERIES))
+        yield Series(
+            SERIES[(place + rounds) % len(SERIES)].colour,
+            SERIES[place].marker,
+            SERIES[(place - rounds) % len(SERIES)].dash,
+        )
 
 
 def shade(share: float) -> str:

@@ -12,8 +12,12 @@ from engine.datasheet.charts.axes import category_axis, count_axis, goal_line, s
 from engine.datasheet.charts.shapes import Area, Dot, Key, Label, Line, Mark, Pen, Plot, Point
 from engine.datasheet.charts.styles import ACCENT, ACCENT_LIGHT, INK, MUTED, WHITE
 from engine.datasheet.outlook import NO_FIGURE, Outlook
-from engine.datasheet.phrases import described, full_name
-from engine.vocabulary import ALGORITHMS, STRUCTURES, Algorithm, Metric, Structure
+from engine.datasheet.phrases import described, full_name, learner_name
+from engine.datasheet.wording import lines
+from engine.evaluate.metrics import METRICS, Metric
+from engine.learn.learners import Algorithm
+from engine.messages import tr
+from engine.vocabulary import STRUCTURES, Structure
 
 FEWEST_FOR_A_SHAPE = 5  # fewer worlds are drawn as dots
 HALF_WIDTH = 0.4
@@ -23,7 +27,7 @@ RANGE, QUARTILES = Pen(INK, 0.8), Pen(INK, 3.2)
 
 def by_learner(outlook: Outlook, metric: Metric) -> Plot:
     groups = [
-        (ALGORITHMS[algorithm], outlook.figure(metric, algorithm=algorithm), algorithm == outlook.algorithm)
+        (learner_name(algorithm), outlook.figure(metric, algorithm=algorithm), algorithm == outlook.algorithm)
         for algorithm in outlook.spec.learners
     ]
     return _violins(outlook, metric, groups)
@@ -57,17 +61,17 @@ def _violins(outlook: Outlook, metric: Metric, groups: Sequence[tuple[str, Figur
     spare = max(0, 3 - len(groups)) / 2
     across = replace(across, low=across.low - spare, high=across.high + spare)
     largest = max((max(f.values.max(), f.high) for _, f, _ in groups if len(f.values)), default=1.0)
-    up = count_axis("", largest) if metric == "shd" else share_axis("")
+    up = share_axis("") if METRICS[metric].is_share else count_axis("", largest)
     span = up.high - up.low
     up = replace(up, high=up.high + 0.1 * span)
-    lines, keys = goal_line(across, outlook.spec.thresholds.get(metric))
+    level, keys = goal_line(across, outlook.spec.thresholds.get(metric))
     shapes: list[Mark] = []
     summaries: list[Mark] = []
     for x, (name, figure, chosen) in enumerate(groups):
         if math.isnan(figure.median):
-            summaries.append(Label((x, up.low + span / 2), "no figure", MUTED, 7, backing=WHITE))
+            summaries.append(Label((x, up.low + span / 2), tr("no figure"), MUTED, 7, backing=WHITE))
             continue
-        tip = f"{name}\n{described(metric, figure)}"
+        tip = lines(name, described(metric, figure))
         if len(figure.values) >= FEWEST_FOR_A_SHAPE:
             fill = "#86b8d9" if chosen else ACCENT_LIGHT
             shapes.append(Area(outline(figure.values, x, span), fill, Pen(ACCENT, 0.6), tip=tip))
@@ -80,11 +84,11 @@ def _violins(outlook: Outlook, metric: Metric, groups: Sequence[tuple[str, Figur
             Label((x, up.high - 0.05 * span), outlook.shown(metric, figure.median), INK, bold=chosen),
         ]
     if any(isinstance(shape, Dot) for shape in shapes):
-        keys.append(Key("One world", dot=WORLD))
+        keys.append(Key(tr("One world"), dot=WORLD))
     legend = (
-        Key("Median", dot=Dot((0, 0), WHITE, INK)),
-        Key("Middle half", line=Line((), QUARTILES)),
-        Key("90% range", line=Line((), RANGE)),
+        Key(tr("Median"), dot=Dot((0, 0), WHITE, INK)),
+        Key(tr("Middle half"), line=Line((), QUARTILES)),
+        Key(tr("90% range"), line=Line((), RANGE)),
         *keys,
     )
-    return Plot(full_name(metric), across, up, (*shapes, *lines, *summaries), legend, height=120)
+    return Plot(full_name(metric), across, up, (*shapes, *level, *summaries), legend, height=120)

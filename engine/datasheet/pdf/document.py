@@ -7,6 +7,7 @@ from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, CondPageBreak, Flowable, Frame, PageBreak, PageTemplate
 
+from engine.catalogues import locale_of
 from engine.datasheet.charts.styles import ACCENT, MUTED, PANEL, RULE, TONES
 from engine.datasheet.model import (
     Block,
@@ -17,12 +18,11 @@ from engine.datasheet.model import (
     Paragraph,
     Section,
     Subheading,
-    Table,
 )
-from engine.datasheet.pdf import fonts, tables
+from engine.datasheet.pdf import fonts
+from engine.datasheet.pdf.blocks import flowables, warning
 from engine.datasheet.pdf.charts import exhibit
 from engine.datasheet.pdf.flow import (
-    BODY,
     NOTE,
     SUBHEADING,
     Painted,
@@ -34,18 +34,20 @@ from engine.datasheet.pdf.flow import (
     stack,
     text,
 )
-from engine.datasheet.pdf.front import front_page, warning
-from engine.datasheet.pdf.typesetting import Line, Style, draw_line, one_line, wrap
+from engine.datasheet.pdf.front import front_page
+from engine.datasheet.pdf.typesetting import Style, draw_line, one_line, wrap
+from engine.datasheet.wording import itemised
+from engine.messages import speaking, tr
 
 PAPERS = {"A4": A4, "Letter": LETTER}
 SIDE, TOP, BOTTOM = 52.0, 48.0, 54.0
 HEADING = Style(14, bold=True, colour=ACCENT, spacing=1.3)
 ENTRY = Style(8.6, spacing=1.55)
-DRAFT = "UNFINISHED STUDY: EVERY FIGURE IS PROVISIONAL"
 
 
 def render_pdf(datasheet: Datasheet) -> bytes:
-    return _Document(datasheet).render()
+    with speaking(datasheet.language):
+        return _Document(datasheet).render()
 
 
 class _Document:
@@ -68,17 +70,20 @@ class _Document:
             subject=sheet.kind,
             author="",
             creator="Causal Datasheet",
-            lang="en-GB",
+            lang=str(locale_of(sheet.language)).replace("_", "-"),
             initialFontName=fonts.font(fonts.LATIN).fontName,
         )
         alerts = list(sheet.alerts)
         if scripts := fonts.unprintable_scripts(sheet):
             alerts.append(
-                f"Some text is shown as {fonts.REPLACEMENT}, "
-                f"because there is no font for it: {'; '.join(scripts)}."
+                tr(
+                    "Some text is shown as {sign}, because there is no font for it: {scripts}.",
+                    sign=fonts.REPLACEMENT,
+                    scripts=itemised(scripts),
+                )
             )
         story = [
-            self._bookmark(0, "Summary"),
+            self._bookmark(0, tr("Summary")),
             front_page(sheet, alerts, self.width, self.height - 1),
             PageBreak(),
         ]
@@ -100,7 +105,10 @@ class _Document:
                 3 if waiting and not first else 6 if isinstance(block, Paragraph | Bullets | Facts) else 11
             )
             room = self.height - sum(part.height for part in waiting) - before - 1
-            parts = [self._exhibit(block, blocks, room)] if isinstance(block, Exhibit) else self._block(block)
+            if isinstance(block, Exhibit):
+                parts = [self._exhibit(block, blocks, room)]
+            else:
+                parts = flowables(block, self.width, room)
             if not parts:
                 continue
             if waiting:
@@ -136,22 +144,6 @@ class _Document:
             del following[0]
         return stack([exhibit(block, self.width, room - sum(part.height for part in after)), *after])
 
-    def _block(self, block: Paragraph | Subheading | Bullets | Facts | Table) -> list[Sized]:
-        match block:
-            case Paragraph(kind="warning"):
-                return [warning(block.text, self.width)]
-            case Paragraph():
-                return [text(block.text, NOTE if block.kind == "note" else BODY, self.width)]
-            case Subheading():
-                return [text(block.text, SUBHEADING, self.width)]
-            case Bullets():
-                items = enumerate(block.items, 1)
-                return [text(item, BODY, self.width, f"{n}." if block.numbered else "•") for n, item in items]
-            case Facts():
-                return [tables.facts(block, self.width)]
-            case Table():
-                return [tables.table(block, self.width)]
-
     def _bookmark(self, number: int, title: str) -> Sized:
         def paint(canvas: Canvas) -> None:
             self.first_pages[number] = canvas.getPageNumber()
@@ -167,7 +159,13 @@ class _Document:
         half = (len(entries) + 1) // 2
         columns = beside([stack(entries[:half]), stack(entries[half:])], 28)
         return stack(
-            [text("Contents", SUBHEADING, self.width), gap(3), columns, gap(6), rule(self.width, RULE, 0.6)]
+            [
+                text(tr("Contents"), SUBHEADING, self.width),
+                gap(3),
+                columns,
+                gap(6),
+                rule(self.width, RULE, 0.6),
+            ]
         )
 
     def _draw_margins(self, canvas: Canvas, _: BaseDocTemplate) -> None:
@@ -180,7 +178,7 @@ class _Document:
         if sheet.draft:
             draw_line(
                 canvas,
-                Line(DRAFT),
+                one_line(tr("UNFINISHED STUDY: EVERY FIGURE IS PROVISIONAL")),
                 Style(9, True, TONES["bad"][0]),
                 self.paper[0] / 2,
                 self.paper[1] - 30,
@@ -189,11 +187,14 @@ class _Document:
 
     def _fill_in_pages(self, canvas: Canvas) -> None:
         pages = canvas.getPageNumber()
-        forms = {f"page{page}": (f"Page {page} of {pages}", NOTE) for page in range(1, pages + 1)}
+        forms = {
+            f"page{page}": (tr("Page {page} of {pages}", page=page, pages=pages), NOTE)
+            for page in range(1, pages + 1)
+        }
         forms |= {f"start{number}": (str(page), ENTRY) for number, page in self.first_pages.items()}
         for name, (words, style) in forms.items():
             canvas.beginForm(name, -100, -10, 2, 10)
-            draw_line(canvas, Line(words), style, 0, 0, 1)
+            draw_line(canvas, one_line(words), style, 0, 0, 1)
             canvas.endForm()
 
 

@@ -10,6 +10,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 from engine.datasheet.model import Datasheet
+from engine.messages import Message, tr
 from resources import FOLDER
 
 LATIN = "NotoSans"  # also Greek and Cyrillic
@@ -25,10 +26,10 @@ SCRIPT_FAMILIES = {
 SYMBOLS = "NotoSansMath"
 WITH_BOLD = (LATIN, "NotoSansDevanagari", "NotoSansArabic")
 SCRIPT_NAMES = {
-    "CJK": "Chinese or Japanese",
-    "HIRAGANA": "Japanese",
-    "KATAKANA": "Japanese",
-    "HANGUL": "Korean",
+    "CJK": Message("Chinese or Japanese"),
+    "HIRAGANA": Message("Japanese"),
+    "KATAKANA": Message("Japanese"),
+    "HANGUL": Message("Korean"),
 }
 JOINERS = "\u200c\u200d"
 REPLACEMENT = "\ufffd"
@@ -78,7 +79,7 @@ def visible(text: str) -> str:
 @cache
 def _visible(character: str) -> str:
     if character.isspace():
-        return character if character == "\xa0" else " "
+        return "\xa0" if character in "\xa0\u202f" else " "
     invisible = unicodedata.category(character) in ("Cc", "Cf") or _script(character) == "VARIATION"
     return "" if invisible and character not in JOINERS else character
 
@@ -90,7 +91,8 @@ def unprintable_scripts(datasheet: Datasheet) -> tuple[str, ...]:
     for character in characters:
         if family_of(character) is None:
             script, lettered = _script(character), unicodedata.category(character)[0] in "LM"
-            names.add(SCRIPT_NAMES.get(script, script.title()) if lettered and script else "Symbols or emoji")
+            name = str(SCRIPT_NAMES.get(script, script.title()))
+            names.add(name if lettered and script else tr("Symbols or emoji"))
     return tuple(sorted(names))
 
 

@@ -7,6 +7,7 @@ from engine.datasheet.charts.styles import ACCENT_LIGHT, INK, MUTED, RULE
 from engine.datasheet.model import Facts, Table
 from engine.datasheet.pdf.flow import CAPTION, NOTE, Sized, gap, rule, stack, text
 from engine.datasheet.pdf.typesetting import Line, Style, draw_lines, width_of, wrap
+from engine.datasheet.wording import UNDEFINED
 
 CELL = Style(8, spacing=1.32)
 HEADER = Style(7.6, bold=True, colour=MUTED, spacing=1.25)
@@ -121,7 +122,7 @@ def table(block: Table, width: float) -> Sized:
 
     starts = block.group_starts or range(len(block.rows))
     rows = []
-    for number, words in enumerate(block.rows or [("None", *[""] * (len(widths) - 1))]):
+    for number, words in enumerate(block.rows or [(UNDEFINED, *[""] * (len(widths) - 1))]):
         last = number + 1 in starts or number + 1 >= len(block.rows)
         rows += _rows(
             cells(words, CELL, number),

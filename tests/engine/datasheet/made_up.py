@@ -39,13 +39,13 @@ def figure(values, structures=None):
 
 def _figures(spec, size, ease, trials, undefined):
     structures = spec.worlds.structure_types * trials
-    luck = np.random.default_rng(0).normal(0, 0.8, (len(EASE), len(structures)))
+    luck = np.random.default_rng(0).normal(0, 0.8, (len(spec.metrics), len(structures)))
     ease += 0.7 * math.log(size.samples / 5000) - 0.6 * math.log(size.variables / 30)
     found = {}
     for algorithm in spec.learners:
         found[algorithm] = {}
         for metric, noise in zip(spec.metrics, luck, strict=False):
-            values = 1 / (1 + np.exp(-(ease + EASE[metric] + SKILL[algorithm] + noise)))
+            values = 1 / (1 + np.exp(-(ease + EASE.get(metric, 0.0) + SKILL.get(algorithm, 0.1) + noise)))
             values = {"wrong_effects": 1 - values, "shd": 60 * (1 - values)}.get(metric, values)
             found[algorithm][metric] = figure(values * (math.nan if metric in undefined else 1), structures)
     return found
@@ -63,7 +63,7 @@ def _share(spec, figures):
 def _recommendation(spec, variables, figures, shares):
     algorithm, goals = spec.learners[-1], spec.goals
     sizes = sorted(size for size in figures if size.variables == variables)
-    enough = [size for size in sizes if shares[size][algorithm] >= goals.share]
+    enough = [size for size in sizes if shares[size][algorithm] >= spec.share]
     tried = enough[0] if enough else sizes[-1]
     status = "not-met" if not enough else "met-at-smallest" if tried == sizes[0] else "met"
     samples = round(0.94 * tried.samples) if status == "met" else tried.samples
@@ -77,7 +77,7 @@ def _recommendation(spec, variables, figures, shares):
         algorithm=algorithm,
         samples=samples,
         samples_range=ranges.get(status, (None, None)),
-        share=goals.share if status == "met" else shares[tried][algorithm],
+        share=spec.share if status == "met" else shares[tried][algorithm],
         share_error=0.05,
         tried=tried,
         median_samples=next((size.samples for size in sizes if shares[size][algorithm] >= 0.5), None),

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from engine.datasheet.compose import compose
 from engine.datasheet.model import Table
 from engine.datasheet.pdf.fonts import strings_in
+from engine.evaluate.metrics import METRICS
 from engine.learn.learners import LEARNERS
 from engine.specification import Goals, NetworkSource, Notes, Size, Worlds
-from engine.vocabulary import METRICS
 from tests.engine.datasheet.made_up import assess_findings, figure, plan_findings, survey, with_forecast
 
 CLOSING = ["Assumptions and Limits", "Settings", "Glossary", "Method", "References"]
@@ -83,19 +83,17 @@ def test_continuous_data_leave_out_effects_and_say_why():
 
 
 def test_what_went_wrong_in_the_run_is_reported():
-    findings = replace(
-        with_forecast(plan_findings(), limits={"Parents were capped.": 7}, stable=False), failed=2
-    )
+    findings = replace(with_forecast(plan_findings(), limits={"parents": 7}, stable=False), failed=2)
     assert "2 trials failed" in compose(findings).alerts[0]
     limits = said(section(findings, "Assumptions and Limits"))
-    assert "in 7 trials: Parents were capped." in limits
+    assert "for one variable. This happened in 7 trials." in limits
     assert "another seed could change it" in limits
 
 
 def test_every_column_is_accounted_for_and_no_folder_is_named():
     sheet = said(compose(assess_findings(**survey(["Age", "Schooling"], set_aside=198))))
     assert all(re.search(rf"\bid{i}\b", sheet) for i in range(198))
-    assert "600 incomplete rows (11%)" in sheet
+    assert "5,000 of 5,600 rows" in sheet
     assert "weights are not used" in sheet
     assert "survey.csv" in sheet
     assert "private" not in sheet
@@ -120,7 +118,7 @@ def test_a_known_network_is_scored_against_the_forecast():
     )
     findings = with_forecast(findings, actual={"ges": {"pcor": figure([0.65]), "v_recall": figure([0.35])}})
     answer = section(findings, "Check against a Known Network").answer
-    assert "out by 10 percentage points" in answer
+    assert "out by 10 points" in answer
     assert "1 of 2 actual figures" in answer
 
 
@@ -130,7 +128,7 @@ def test_a_change_within_simulation_error_is_not_called_a_gain():
         findings.forecast.figures[Size(30, samples)]["order-qnml"]["pcor"] = figure(
             [0.2 + shift, 0.5 + shift, 0.8 + shift]
         )
-    assert section(findings, "Improving with More Samples").answer.startswith("Not clearly.")
+    assert section(findings, "Improving with More Samples").answer.startswith("Not clearly:")
 
 
 @pytest.mark.parametrize(("spread", "clear"), [(0.01, True), (0.3, False)])
@@ -142,7 +140,7 @@ def test_a_loss_under_stress_is_marked_only_beyond_simulation_error(spread, clea
     )
     stress = replace(findings.forecast.stress, baseline=before, stressed={"hidden-causes": after})
     found = section(with_forecast(findings, stress=stress), "Stress Tests")
-    assert "effects found go from 60% to 50%" in found.answer
+    assert "“Effects found” goes from 60% to 50%" in found.answer
     assert ("More trials are needed" not in found.answer) == bool(found.blocks[-1].marked) == clear
 
 
@@ -150,10 +148,11 @@ def test_a_loss_under_stress_is_marked_only_beyond_simulation_error(spread, clea
 def test_a_study_with_no_finished_trial_gives_no_figure(make):
     sheet = compose(replace(make(), forecast=None, complete=False))
     assert sheet.draft
-    assert (sheet.summary.status, sheet.summary.figures) == ("No results", ())
+    assert sheet.summary.status == "No results"
+    assert "%" not in said(sheet.summary)
 
 
-shares = st.sampled_from([metric for metric in METRICS if metric != "shd"])
+shares = st.sampled_from([metric for metric in METRICS if METRICS[metric].is_goal])
 
 
 @given(

@@ -10,10 +10,10 @@ from engine.analyses.links.summary import learned_network
 from engine.dataset import Dataset
 from engine.datasheet.compose import compose
 from engine.datasheet.model import Exhibit, Paragraph, Table
-from engine.datasheet.network_section_effects import effects_section
-from engine.datasheet.network_section_picture import PART, parts, whole_percents
-from engine.datasheet.network_sections import network_headline, network_sections
+from engine.datasheet.network.pictures import PART, neighbourhood, parts
+from engine.datasheet.network.words import whole_percents
 from engine.datasheet.pdf.document import render_pdf
+from engine.datasheet.sections import network as network_section
 from engine.study.findings import Findings
 from engine.worlds.choice import look_alikes
 from tests.engine.analyses.links.running import (
@@ -45,83 +45,52 @@ def prose(section):
     return " ".join(paragraph.text for paragraph in blocks(section, Paragraph))
 
 
-def picture_and_table(section):
-    (drawing,), (table,) = blocks(section, Exhibit)[0].charts, blocks(section, Table)
+def picture_and_table(findings):
+    section, names = network_section.build(findings), findings.network.names
+    (drawing,), (table,) = blocks(section, Exhibit)[-1].charts, blocks(section, Table)
 
     def touched(point):
         def distance(node):
             return np.max(abs(np.subtract(point, node.centre)) - (node.width / 2, node.height / 2))
 
-        return min(drawing.nodes, key=distance).tip
+        return min(drawing.nodes, key=distance).variable
 
-    drawn = [
-        (touched(link.points[0]), bool(link.arrowhead), touched((link.arrowhead or link.points[::-1])[0]))
-        for link in drawing.links
-        if link.confidence >= drawing.threshold
-    ]
-    return drawn, table
+    drawn = [link for link in drawing.links if link.confidence >= drawing.threshold]
+    for link in drawn:
+        assert link.ends == (touched(link.points[0]), touched((link.arrowhead or link.points[::-1])[0]))
+    return [(names[link.ends[0]], bool(link.arrowhead), names[link.ends[1]]) for link in drawn], table
 
 
 @pytest.mark.parametrize("names", [("Z", "A", "Y"), ("A", "Z", "Y")])
 def test_the_table_and_the_picture_agree_on_a_collider(names):
     columns = collider()
-    drawn, table = picture_and_table(
-        network_sections(findings_of({name: columns[name] for name in names}))[0]
-    )
+    drawn, table = picture_and_table(findings_of({name: columns[name] for name in names}))
     assert sorted(drawn) == [("Y", True, "A"), ("Z", True, "A")]
     assert sorted(row[:3] for row in table.rows) == [("Y", "A → B", "A"), ("Z", "A → B", "A")]
-    for row in table.rows:
-        assert sum(map(int, row[4:])) == 100
-        assert int(row[4]) > 70
 
 
 def test_a_chain_is_reported_as_direction_cannot_be_told():
-    links, effects = network_sections(findings_of(chain(), outcome="C"))
-    drawn, table = picture_and_table(links)
-    assert "direction cannot be told" in links.answer
+    findings = findings_of(chain(), outcome="C")
+    drawn, table = picture_and_table(findings)
+    assert "direction cannot be told" in network_section.build(findings).answer
     assert [arrow for _, arrow, _ in drawn] == [False, False]
     assert [row[1] for row in table.rows] == ["cannot be told"] * 2
-    assert "cannot be told" in effects.answer
-    assert "no hidden causes" in prose(effects)
+    assert {node.variable for node in neighbourhood(findings.network, 0).nodes} == {0, 1}
 
 
 def test_independent_columns_give_a_full_datasheet_that_says_no_links_were_found():
     found = findings_of(independent(), kind="assess", outcome="A", resamples=10)
-    sheet = compose(replace(assess_findings(), network=found.network, effects=found.effects))
-    pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(render_pdf(sheet))]
-    assert "No links were found" in pages[0]
-    assert "No variable was found" in "".join(pages)
-    assert [section.title for section in network_sections(found)] == [
-        "The Learned Network",
-        "Effects on the Outcome",
-        "What the Votes Mean",
-    ]
-
-
-def test_a_clear_effect_is_named():
-    effects = network_sections(findings_of(collider(), outcome="A", resamples=100, algorithm="pc"))[1]
-    assert effects.answer.startswith("The data point most clearly to")
-    assert {row[0] for row in blocks(effects, Table)[0].rows} == {"Z", "Y"}
-
-
-def test_a_poor_forecast_casts_doubt_only_on_effects_that_are_claimed():
-    found = findings_of(collider(), outcome="A", resamples=100, algorithm="pc")
+    sheet = compose(replace(assess_findings(), network=found.network))
     assert (
-        "many such effects were wrong" in effects_section(found.network, found.effects, unsound=True).answer
+        "No links were found" in pypdfium2.PdfDocument(render_pdf(sheet))[0].get_textpage().get_text_range()
     )
-    vague = replace(found.effects, effects=tuple(replace(e, low=0.5) for e in found.effects.effects))
-    answer = effects_section(found.network, vague, unsound=True).answer
-    assert answer.startswith("No effect is clear") and "such effects" not in answer
+    assert {"network", "votes"} <= {section.id for section in sheet.sections}
 
 
-def test_what_is_left_out_comes_with_its_reason():
-    untested = findings_of(collider(), outcome="A", resamples=0)
-    assert "not tested by resampling" in network_headline(untested)
-    assert "without resamples" in network_sections(untested)[1].answer
-    numbers = Dataset(np.array(list(collider().values()), float), np.zeros(3, int), ("Z", "A", "Y"))
-    assert "only for categories" in network_sections(findings_of(numbers, outcome="A"))[1].answer
+def test_weak_testing_comes_with_its_reason():
+    assert "Nothing was tested by resampling" in compose(findings_of(collider(), resamples=0)).summary.verdict
     few = findings_of(survey(collider(), np.arange(ROWS) % 4))
-    assert "4 clusters, and 10 are needed" in prose(network_sections(few)[0])
+    assert "4 clusters, and 10 are needed" in prose(network_section.build(few))
 
 
 def test_a_large_network_is_drawn_in_parts_that_cover_every_link():

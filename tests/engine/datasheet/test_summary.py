@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from engine.datasheet.compose import compose
+from engine.datasheet.model import Bullets, Grades
 from engine.specification import Goals, Size, Worlds
 from tests.engine.datasheet.made_up import (
     assess_findings,
@@ -21,23 +22,31 @@ def page_one(findings):
     return compose(findings).summary
 
 
+def steps(summary):
+    return next(block.items for block in summary.blocks if isinstance(block, Bullets) and block.numbered)
+
+
+def grades(summary):
+    return {row.subject: row for block in summary.blocks if isinstance(block, Grades) for row in block.rows}
+
+
 def test_a_plan_that_works_gives_the_sample_its_range_and_the_budget():
     summary = page_one(plan_findings(1.8, goals=COSTED, worlds=Worlds(cluster_size=25, icc=0.05)))
     assert summary.tone == "good"
     assert summary.verdict.startswith("With 60 variables, about 9,400 complete interviews are needed")
     for part in ("10,450 people in 418 clusters", "$52,250", "7,990 to 10,000"):
-        assert part in summary.next_steps[0]
-    assert "village" not in summary.caveat
+        assert part in steps(summary)[0]
+    assert "village" not in summary.blocks[-1].text
 
 
 def test_a_plan_that_fails_names_the_closest_and_a_goal_within_reach():
     findings = plan_findings(0, goals=COSTED)
     sheet = compose(findings)
     assert sheet.summary.status == "Goal not met"
-    assert "the closest, 30 variables and 15,000 respondents" in sheet.summary.verdict
+    assert "The closest has 30 variables and 15,000 respondents" in sheet.summary.verdict
     reachable = 5 * math.floor(20 * findings.forecast.headline.reachable["pcor"])
-    assert f"enough to find at least {reachable}%" in sheet.summary.next_steps[1]
-    assert "$83,335" in sheet.summary.next_steps[1]
+    assert f"Find at least {reachable}%" in steps(sheet.summary)[1]
+    assert "$83,335" in steps(sheet.summary)[1]
     assert "30 (falls short)" in repr(sheet.sections[0])
 
 
@@ -46,35 +55,34 @@ def test_a_goal_out_of_sight_still_shows_what_more_respondents_do():
     for samples, median in ((5000, 0.14), (15000, 0.26)):
         findings.forecast.figures[Size(30, samples)]["order-qnml"]["pcor"] = figure([median])
     summary = page_one(findings)
-    assert "the chance is small" in page_one(plan_findings(-2, trials=1)).verdict
-    assert "the chance is very small" in summary.verdict
-    assert "effects found typically go from 14% with 5,000 to 26% with 15,000" in summary.next_steps[0]
-    assert summary.next_steps[1].startswith("Or aim at links")
+    assert "The chance is small" in summary.verdict
+    assert "Effects found: typically 14% with 5,000 respondents, and 26% with 15,000" in steps(summary)[0]
+    assert "of the real links" in steps(summary)[1]
 
 
 def test_a_goal_is_never_lowered_to_more_than_it_was():
     findings = with_headline(plan_findings(0), reachable={"pcor": 0.83}, samples_range=(14000, None))
-    steps = " ".join(page_one(findings).next_steps)
-    assert "aim lower" not in steps
-    assert "within simulation error" in steps
+    advice = " ".join(steps(page_one(findings)))
+    assert "of the real effects" not in advice
+    assert "within simulation error" in advice
 
 
 def test_a_plan_that_works_only_with_fewer_variables_says_so():
     summary = page_one(plan_findings(1.0))
     assert summary.tone == "mixed"
-    assert "for 60 variables, no size tried is enough" in summary.verdict
+    assert "For 60 variables, no size tried is enough" in summary.verdict
 
 
 def test_the_smallest_size_tried_is_not_called_the_size_needed():
     summary = page_one(plan_findings(4))
     assert "(the fewest tried) are enough" in summary.verdict
-    assert "Fewer may do" in summary.next_steps[0]
+    assert "Fewer may do" in steps(summary)[0]
 
 
 def test_a_sample_size_that_may_lie_beyond_the_grid_is_not_good_news():
     summary = page_one(with_headline(plan_findings(1.8), samples_range=(8000, None)))
     assert summary.tone == "mixed"
-    assert "8,000 to over 15,000" in summary.next_steps[0]
+    assert "8,000 to over 15,000" in steps(summary)[0]
 
 
 @pytest.mark.parametrize(
@@ -83,7 +91,7 @@ def test_a_sample_size_that_may_lie_beyond_the_grid_is_not_good_news():
 def test_the_verdict_on_data_follows_the_share_of_worlds(share, tone, words):
     summary = page_one(with_forecast(assess_findings(4), shares={Size(30, 5000): {"order-qnml": share}}))
     assert summary.tone == tone
-    assert f"the chance is about {words}" in summary.verdict
+    assert f"The chance is about {words}" in summary.verdict
 
 
 @pytest.mark.parametrize(
@@ -102,37 +110,26 @@ def test_weak_evidence_never_earns_a_plain_yes(doubtful):
 def test_figures_are_in_everyday_terms():
     findings = assess_findings()
     findings.forecast.figures[Size(30, 5000)]["order-qnml"]["skeleton_recall"] = figure([0.6, 0.72, 0.9])
-    found = page_one(findings).figures[0]
-    assert (found.value, found.tenths) == ("72%", 7)
-    assert found.meaning == "Of 10 real links, expect to find about 7."
-    assert "Simulation error ±9 points" in found.detail
+    assert "Expect to find 72% of the real links." in grades(page_one(findings))["Links"].text
 
 
-def test_a_goal_is_always_among_the_headline_figures():
-    figures = page_one(assess_findings(goals=Goals(thresholds={"wrong_effects": 0.1}))).figures
-    assert len(figures) == 4
-    assert figures[-1].label == "Claimed effects that are wrong"
-
-
-def test_advice_follows_how_often_each_claim_is_right():
-    assert "Do not rely on the directions of arrows or the effects claimed" in str(
-        page_one(assess_findings(-1.5))
-    )
-    assert "Do not rely" not in str(page_one(assess_findings(4)))
+def test_each_kind_of_finding_is_rated_by_how_often_its_claims_are_right():
+    assert [row.tone for row in grades(page_one(assess_findings(-1.5))).values()] == ["bad", "mixed", "bad"]
+    assert {row.tone for row in grades(page_one(assess_findings(4))).values()} == {"good"}
 
 
 def test_an_undefined_goal_is_not_judged():
     summary = page_one(plan_findings(undefined=("pcor",)))
     assert summary.tone == "unknown"
-    assert "there was no real effect large enough to count" in summary.verdict
+    assert "There was no real effect large enough to count" in summary.verdict
 
 
 def test_an_unfinished_study_gives_no_advice_to_act_on():
     sheet = compose(replace(plan_findings(1.8, goals=COSTED), complete=False))
     assert sheet.draft
     assert sheet.summary.status == "Provisional"
-    assert "Enrol" not in str(sheet.summary.next_steps)
-    assert sheet.sections[0].answer.startswith("On the trials so far")
+    assert "Enrol" not in str(steps(sheet.summary))
+    assert sheet.sections[0].answer.startswith("This rests on the trials so far")
 
 
 @pytest.mark.parametrize(
@@ -145,4 +142,4 @@ def test_an_unfinished_study_gives_no_advice_to_act_on():
     ],
 )
 def test_the_main_caveat_fits_the_study(findings, words):
-    assert words in page_one(findings).caveat
+    assert words in page_one(findings).blocks[-1].text

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.datasheet import wording
+from engine.messages import speaking
 
 
 @pytest.mark.parametrize(
@@ -24,15 +25,17 @@ def test_a_miss_is_never_rounded_onto_its_target(share, target, floor):
         assert abs(shown - 100 * near) <= 1
 
 
-@pytest.mark.parametrize(
-    ("share", "words"),
-    [(0.04, "almost none"), (0.65, "about 7"), (0.246, "about 3"), (0.94, "about 9"), (0.95, "nearly all")],
-)
-def test_shares_out_of_ten(share, words):
-    assert wording.of_ten(share) == words
+def test_numbers_follow_the_language():
+    with speaking("fr"):
+        assert [wording.percent(0.72), wording.setting(0.125)] == ["72\xa0%", "12,5\xa0%"]
+        assert [wording.fixed(number, 1, signed=True) for number in (-2.26, -0.01, 3)] == [
+            "−2,3",
+            "0,0",
+            "+3,0",
+        ]
 
 
 def test_a_budget_is_rounded_up_and_a_unit_cost_is_not():
-    assert wording.money(52250.2, "KES") == "KES 52,251"
+    assert wording.money(52250.2, "KES") == "KES\xa052,251"
     assert wording.money(1.1 * 3000, "$") == "$3,300"
     assert wording.money(2.5, "$", exact=True) == "$2.50"

@@ -1,16 +1,16 @@
-import math
+from itertools import islice
 
 import numpy as np
 import pytest
 
 from engine.datasheet.charts import heat_map, violins
 from engine.datasheet.charts.explore import views
-from engine.datasheet.charts.links import Effect, forest_plot, routed_link
+from engine.datasheet.charts.links import routed_link
 from engine.datasheet.charts.shapes import Area, Dot, Label, Line
-from engine.datasheet.charts.styles import INK, SERIES, shade
+from engine.datasheet.charts.styles import INK, SERIES, every_series, shade
 from engine.datasheet.outlook import Outlook
+from engine.evaluate.metrics import METRICS
 from engine.specification import NetworkSource, Size
-from engine.vocabulary import METRICS
 from tests.engine.datasheet.made_up import assess_findings, figure, plan_findings
 
 
@@ -68,12 +68,6 @@ def test_splitting_by_structure_gives_each_its_own_median():
     assert medians == pytest.approx({"Forest fire": 0.2, "Waxman": 0.9})
 
 
-def test_a_forest_plot_survives_endless_intervals():
-    plot = forest_plot([Effect("a", 2, 0, math.inf), Effect("b", 0.5, math.nan, math.nan)])
-    assert_inside_axes(plot)
-    assert [m.at for m in plot.marks if isinstance(m, Dot)] == [(math.log(2), 2), (math.log(0.5), 1)]
-
-
 def test_an_arrowhead_points_at_the_effect():
     link = routed_link([(0, 0), (0, 50)], 1.0, directed=True)
     assert link.arrowhead[0] == (0, 50)
@@ -91,3 +85,7 @@ def test_nothing_rests_on_hue():
     assert greys == sorted(greys, reverse=True)
     assert (greys[-1] + 0.05) / (luminance(INK) + 0.05) > 4.5
     assert len({s.marker for s in SERIES}) == len({s.dash for s in SERIES}) == len(SERIES)
+
+
+def test_any_number_of_learners_can_be_told_apart_in_grey():
+    assert len({(series.marker, series.dash) for series in islice(every_series(), 16)}) == 16

@@ -8,7 +8,6 @@ import pypdfium2
 import pytest
 from PIL import Image
 
-from engine.datasheet.charts.links import Effect, forest_plot
 from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox
 from engine.datasheet.compose import compose
 from engine.datasheet.model import Exhibit, Paragraph, Section
@@ -46,11 +45,7 @@ def crowded():
         paper="Letter",
     )
     findings = assess_findings(trials=1, notes=notes, **survey(AWKWARD * 25, set_aside=2000, simulated=True))
-    sheet = compose(replace(findings, complete=False, failed=3))
-    forest = forest_plot([Effect(f"{LONG}\n{LONG} against {LONG}", 2, 1, 3)] * 20)
-    return printed(
-        replace(sheet, sections=(*sheet.sections, Section("Effects", "", "", (Exhibit("", (forest,), ""),))))
-    )
+    return printed(compose(replace(findings, complete=False, failed=3)))
 
 
 def test_pages_are_numbered_and_bookmarks_and_contents_lead_to_their_sections():
@@ -78,9 +73,9 @@ def test_page_one_stands_alone_however_much_it_must_hold(crowded):
     assert crowded[0].get_size() == (612, 792)
     for words in (
         "9 March 2026",
-        "Of 10 real links",
+        "of the real links",
         "What to do next",
-        "The main caveat",
+        "no common cause",
         "3 trials failed",
     ):
         assert words in first
@@ -132,7 +127,8 @@ def test_a_tall_picture_shares_its_page_with_its_heading_and_its_warning():
     picture = NetworkDrawing(490, 700, (NodeBox((245, 350), 80, 20, ("Schooling",)),), ())
     blocks = (Exhibit("", (picture,), ""), Paragraph("Do not rely on the arrows.", "warning"))
     sheet = replace(
-        compose(plan_findings(trials=1)), sections=(Section("Network", "Which?", "These.", blocks),)
+        compose(plan_findings(trials=1)),
+        sections=(Section("network", "Network", "Which?", "These.", blocks),),
     )
     last = page_texts(printed(sheet))[-1]
     assert all(words in last for words in ("Which?", "Schooling", "Do not rely"))

@@ -1,17 +1,17 @@
 """The drawing of the learned network, in parts when one page cannot hold it."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
-
-from engine.analyses.links.findings import LIKELY, LearnedNetwork, Link, Votes
+from engine.analyses.links.findings import LIKELY, LearnedNetwork, Link
 from engine.datasheet.charts.links import link_pen, routed_link
 from engine.datasheet.charts.shapes import Key, Line, NetworkDrawing, NodeBox
-from engine.datasheet.wording import percent
+from engine.datasheet.network.words import details
+from engine.datasheet.wording import labelled, percent
 from engine.graphs.layout.layers import Edge
 from engine.graphs.layout.picture import layered_layout
+from engine.messages import tr
 
 PAGES = {"A4": (490.0, 570.0), "Letter": (490.0, 520.0)}  # points, leaving room for the heading
 ONE_PICTURE = 48  # variables
@@ -25,7 +25,13 @@ _layout = lru_cache(maxsize=2 * MOST_PARTS)(layered_layout)  # the datasheet is 
 
 
 def drawings(network: LearnedNetwork, paper: str = "A4") -> list[NetworkDrawing]:
-    return [_drawing(network, part, paper) for part in parts(network)]
+    return [drawing_of(network, part, paper) for part in parts(network)]
+
+
+def neighbourhood(network: LearnedNetwork, variable: int, paper: str = "A4") -> NetworkDrawing:
+    """A variable and those that it is linked to, most trusted first if there are too many."""
+    own = [link for link in network.likely_links if variable in (link.source, link.target)]
+    return drawing_of(network, sorted(dict.fromkeys([variable, *_ends(own)][:PART])), paper)
 
 
 def parts(network: LearnedNetwork) -> list[list[int]]:
@@ -53,11 +59,6 @@ def parts(network: LearnedNetwork) -> list[list[int]]:
     return found
 
 
-def relation(network: LearnedNetwork, link: Link) -> str:
-    source, target = network.labels[link.source], network.labels[link.target]
-    return f"{source} → {target}" if link.directed else f"{source} — {target} (direction cannot be told)"
-
-
 def _next_variables(chosen: Sequence[int | None], links: Sequence[Link]) -> list[int]:
     """The nearest variable linked to those chosen; failing that, the ends of the best link elsewhere."""
     for variable in chosen:
@@ -76,7 +77,7 @@ def _faint(network: LearnedNetwork) -> list[Link]:
     return [link for link in network.links if not link.likely and (link.confidence or 0) >= FAINTEST]
 
 
-def _drawing(network: LearnedNetwork, variables: list[int], paper: str) -> NetworkDrawing:
+def drawing_of(network: LearnedNetwork, variables: list[int], paper: str = "A4") -> NetworkDrawing:
     place = {variable: n for n, variable in enumerate(variables)}
     likely, faint = (
         [link for link in links if link.source in place and link.target in place]
@@ -93,7 +94,7 @@ def _drawing(network: LearnedNetwork, variables: list[int], paper: str) -> Netwo
     )
     links = tuple(
         replace(
-            routed_link(route, _weight(link), link.directed, _details(network, link)),
+            routed_link(route, _weight(link), link.directed, details(network, link)),
             ends=(link.source, link.target),
         )
         for link, route in zip(likely + faint, layout.routes, strict=True)
@@ -110,32 +111,9 @@ def _weight(link: Link) -> float:
 
 def _legend(network: LearnedNetwork) -> tuple[Key, ...]:
     weights = (
-        {"Confidence 100%": 1.0, "75%": 0.75, "50%": 0.5} if network.resampled else {"Arrow": UNTESTED_WEIGHT}
+        {labelled(tr("Confidence"), percent(1)): 1.0, percent(0.75): 0.75, percent(0.5): 0.5}
+        if network.resampled
+        else {tr("Arrow"): UNTESTED_WEIGHT}
     )
     keys = [Key(text, line=Line((), link_pen(weight, True))) for text, weight in weights.items()]
-    return (*keys, Key("Direction cannot be told", line=Line((), link_pen(UNTESTED_WEIGHT, False))))
-
-
-def _details(network: LearnedNetwork, link: Link) -> str:
-    if link.votes is None or link.confidence is None:
-        return f"{relation(network, link)}\nNot resampled, so it has no confidence."
-    source, target = network.labels[link.source], network.labels[link.target]
-    confidence = "Required by the team" if link.required else f"Confidence {confidence_text(link.confidence)}"
-    forward, backward, undirected, absent = whole_percents(link.votes)
-    return (
-        f"{relation(network, link)}\n{confidence}. Votes: {forward}% for {source} → {target}; {backward}% "
-        f"for the reverse; {undirected}% for a link with no direction; {absent}% for no link."
-    )
-
-
-def whole_percents(votes: Votes) -> list[int]:
-    """Rounded by largest remainder, so that they add up to 100."""
-    exact = np.round(100 * np.array(astuple(votes)), 6)
-    whole = exact.astype(int)
-    whole[np.argsort(whole - exact, kind="stable")[: 100 - whole.sum()]] += 1
-    return whole.tolist()
-
-
-def confidence_text(confidence: float) -> str:
-    """Data never make a link certain."""
-    return percent(min(confidence, 0.99))
+    return (*keys, Key(tr("Direction cannot be told"), line=Line((), link_pen(UNTESTED_WEIGHT, False))))

@@ -1,0 +1,37 @@
+"""What a reader must know before any figure."""
+
+from collections.abc import Iterator
+
+from engine.datasheet.outlook import outlook_of
+from engine.datasheet.sources import record_of
+from engine.datasheet.verdict import FEW_WORLDS
+from engine.messages import tr, tr_plural
+from engine.study.findings import Findings
+
+
+def alerts(findings: Findings) -> Iterator[str]:
+    record = record_of(findings.specification)
+    if record and record.simulated:
+        yield tr("This is an example. Its survey is simulated, and describes no real people.")
+    yield from shortfalls(findings)
+    outlook = outlook_of(findings)
+    if outlook and findings.complete and outlook.worlds < FEW_WORLDS:
+        yield tr_plural(
+            "The forecast rests on only {count} simulated world, so it is rough and its ranges may be too "
+            "narrow. Run more trials before deciding anything.",
+            "The forecast rests on only {count} simulated worlds, so it is rough and its ranges may be too "
+            "narrow. Run more trials before deciding anything.",
+            count=outlook.worlds,
+        )
+
+
+def shortfalls(findings: Findings) -> Iterator[str]:
+    """Of this run, rather than of the method."""
+    if not findings.complete:
+        yield tr("This study is unfinished. Every figure is provisional and may change.")
+    if findings.failed:
+        yield tr_plural(
+            "{count} trial failed, even when retried. If it was a hard one, the figures are too hopeful.",
+            "{count} trials failed, even when retried. If they were hard ones, the figures are too hopeful.",
+            count=findings.failed,
+        )

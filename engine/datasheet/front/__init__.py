@@ -1,0 +1,1 @@
+"""Page one, which stands alone."""

@@ -1,0 +1,11 @@
+"""The datasheet in the language that the team chose for paper."""
+
+from engine.datasheet.compose import compose
+from engine.datasheet.model import Datasheet
+from engine.messages import language, speaking
+from engine.study.findings import Findings
+
+
+def datasheet_to_print(findings: Findings) -> Datasheet:
+    with speaking(findings.specification.notes.language or language()):
+        return compose(findings)

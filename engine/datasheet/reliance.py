@@ -1,0 +1,60 @@
+"""Which kinds of finding can be relied on."""
+
+import math
+from typing import Literal
+
+from engine.datasheet.model import Grade, Grades, Tone
+from engine.datasheet.outlook import Outlook
+from engine.datasheet.wording import sentences, tenths
+from engine.evaluate.metrics import METRICS, Metric
+from engine.messages import Message, tr
+
+Reliance = Literal["sound", "lead", "unsound", "unknown"]
+SOUND, LEAD = 0.8, 0.6
+ANSWERS: dict[Reliance, Message] = {
+    "sound": Message("Mostly"),
+    "lead": Message("Only in part"),
+    "unsound": Message("No"),
+    "unknown": Message("Cannot tell"),
+}
+RATINGS: dict[Reliance, tuple[Tone, Message]] = {
+    "sound": ("good", Message("Mostly sound")),
+    "lead": ("mixed", Message("Leads to check")),
+    "unsound": ("bad", Message("Do not rely on")),
+    "unknown": ("unknown", ANSWERS["unknown"]),
+}
+SUBJECTS = {"effects": Message("Effects"), "links": Message("Links"), "directions": Message("Directions")}
+
+
+def reliance(outlook: Outlook, metric: Metric) -> Reliance:
+    figure = outlook.figure(metric)
+    if math.isnan(figure.median):
+        return "unknown"
+    typical, poor = figure.median, figure.q25
+    if not METRICS[metric].higher_is_better:
+        typical, poor = 1 - figure.median, 1 - figure.q75
+    return "sound" if poor >= SOUND - 1e-9 else "lead" if typical >= LEAD - 1e-9 else "unsound"
+
+
+def reliance_rule() -> str:
+    return tr(
+        "One world in four does worse than the poor one. “{sound}” needs {high} in 10 even in the poor "
+        "world, and “{lead}” needs {low} in 10 in the typical one.",
+        sound=ANSWERS["sound"],
+        high=tenths(SOUND),
+        lead=ANSWERS["lead"],
+        low=tenths(LEAD),
+    )
+
+
+def grades(outlook: Outlook) -> Grades:
+    """Each kind of finding is rated by how often its claims are right."""
+    rows = []
+    for topic, subject in SUBJECTS.items():
+        metrics = outlook.metrics_on(topic)
+        if claims := [metric for metric in metrics if METRICS[metric].judges_claims]:
+            tone, rating = RATINGS[reliance(outlook, claims[0])]
+            ordered = dict.fromkeys([*claims, *metrics])
+            text = sentences(*map(outlook.expectation, ordered))
+            rows.append(Grade(tone, str(subject), str(rating), text))
+    return Grades(tuple(rows))

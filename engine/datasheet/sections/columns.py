@@ -1,0 +1,56 @@
+"""What was done to each column."""
+
+from collections import defaultdict
+
+from engine.datasheet.model import Block, Bullets, Section, Table
+from engine.datasheet.sources import record_of
+from engine.datasheet.wording import first_few, itemised, labelled, shortened
+from engine.messages import tr
+from engine.study.findings import Findings
+from engine.survey import wordings
+from engine.survey.choices import ColumnRecord
+
+MOST_ANSWERS = 12  # listed for one column
+
+
+def build(findings: Findings) -> Section | None:
+    if not (record := record_of(findings.specification)):
+        return None
+    used = [column for column in record.columns if column.use != "excluded"]
+    aside: dict[str, list[str]] = defaultdict(list)
+    for column in record.columns:
+        if column.use == "excluded":
+            aside[wordings.sentences(column.treatment)].append(column.name)
+    answer = tr(
+        "{used} of {columns} columns and {kept} of {rows} rows were analysed.",
+        used=len(used),
+        columns=len(record.columns),
+        kept=record.rows_used,
+        rows=record.rows,
+    )
+    remarks = tuple(str(wordings.said(remark)) for remark in record.remarks)
+    blocks: list[Block] = [Bullets(remarks)] if record.remarks else []
+    blocks.append(
+        Table(
+            tr("Columns analysed"),
+            (tr("Column"), tr("Answers"), tr("What was done")),
+            tuple((_named(c), _answers(c), wordings.sentences(c.treatment)) for c in used),
+            widths=(2.5, 3.5, 3.6),
+        )
+    )
+    if aside:
+        rows = tuple((why, ", ".join(names)) for why, names in aside.items())
+        blocks.append(Table(tr("Columns set aside"), (tr("Why"), tr("Columns")), rows, widths=(2, 3)))
+    return Section(
+        "columns", tr("Preparing the Data"), tr("What was done to each column?"), answer, tuple(blocks)
+    )
+
+
+def _named(column: ColumnRecord) -> str:
+    name = shortened(column.name, 200)
+    return name if column.label in ("", column.name) else labelled(name, shortened(column.label, 200))
+
+
+def _answers(column: ColumnRecord) -> str:
+    answers = [shortened(str(column.shown(answer)), 80) for answer in column.answers]
+    return itemised(first_few(answers, MOST_ANSWERS)) or tr("Numbers")

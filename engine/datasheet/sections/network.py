@@ -1,0 +1,116 @@
+"""The network learned from the user's own data."""
+
+from collections.abc import Iterator
+
+from engine.analyses.links.findings import LearnedNetwork, Resampled
+from engine.datasheet.model import Block, Bullets, Exhibit, Facts, Paragraph, Section, Subheading, Table
+from engine.datasheet.network import words
+from engine.datasheet.network.pictures import drawings
+from engine.datasheet.phrases import learner_name
+from engine.datasheet.wording import first_few, lines, sentences, shortened
+from engine.graphs.knowledge import Knowledge
+from engine.learn.limits import LIMITS
+from engine.messages import tr, tr_plural, worded
+from engine.study.findings import Findings
+
+MOST_ROWS = 150  # of the table; links.csv has them all
+MOST_NAMED = 15
+
+
+def build(findings: Findings) -> Section | None:
+    network, spec = findings.network, findings.specification
+    if network is None:
+        return None
+    other_learner = words.other_learner(findings, network)
+    blocks = (
+        *(Paragraph(warning, "warning") for warning in words.warnings(findings)),
+        *([Paragraph(other_learner, "note")] if other_learner else []),
+        *_pictures(network, spec.notes.paper),
+        *_listing(network),
+        Subheading(tr("How the network was learned")),
+        Facts(tuple(_basis(network, spec.knowledge))),
+        Bullets(tuple(str(LIMITS[limit]) for limit in network.limits)),
+        Paragraph(str(words.HIDDEN_CAUSES), "warning"),
+    )
+    title, question = tr("The Learned Network"), tr("Which links can be trusted?")
+    return Section("network", title, question, words.answer(network), blocks)
+
+
+def _pictures(network: LearnedNetwork, paper: str) -> Iterator[Block]:
+    pictures = drawings(network, paper)
+    reading = sentences(
+        tr(
+            "Each arrow points from cause to effect, as far as the data suggest. A dashed line is a link "
+            "whose direction cannot be told."
+        ),
+        tr("Heavier lines have more confidence; links under 50% are left out.") if network.resampled else "",
+        tr("A variable may appear in more than one part.") if len(pictures) > 1 else "",
+    )
+    for number, picture in enumerate(pictures, 1):
+        part = tr("The links found, part {number} of {parts}", number=number, parts=len(pictures))
+        yield Exhibit(part if len(pictures) > 1 else tr("The links found"), (picture,), reading)
+    if not pictures:
+        return
+    drawn = {link.ends for picture in pictures for link in picture.links}
+    if undrawn := sum((link.source, link.target) not in drawn for link in network.likely_links):
+        note = tr_plural(
+            "The pictures leave out {count} link for lack of room. The file network.graphml has them all.",
+            "The pictures leave out {count} links for lack of room. The file network.graphml has them all.",
+            count=undrawn,
+        )
+        yield Paragraph(note, "note")
+    linked = {v for link in network.likely_links for v in (link.source, link.target)}
+    if alone := [label for v, label in enumerate(network.labels) if v not in linked]:
+        yield Paragraph(tr("No link was found for {names}.", names=_named(alone)))
+
+
+def _listing(network: LearnedNetwork) -> Iterator[Block]:
+    links, labels = network.likely_links, network.labels
+    if not links:
+        return
+    rows = tuple(
+        (labels[k.source], "A → B" if k.directed else tr("cannot be told"), labels[k.target], words.trust(k))
+        for k in links[:MOST_ROWS]
+    )
+    notes = [tr("Confidence is the chance that the link is real, whichever way it points.")]
+    if len(links) > MOST_ROWS:
+        notes.append(tr("These are the first {some} of {all}.", some=MOST_ROWS, all=len(links)))
+    notes.append(tr("The file links.csv has every pair."))
+    header = "A", tr("Direction"), "B", tr("Confidence")
+    title = tr("The same links, most trusted first")
+    yield Table(title, header, rows, (5.4, 3.1, 5.4, 2.3), "lclr", note=sentences(*notes))
+
+
+def _basis(network: LearnedNetwork, known: Knowledge) -> Iterator[tuple[str, str]]:
+    yield tr("Learner"), learner_name(network.algorithm)
+    yield tr("Rows"), worded(network.rows)
+    if network.resampled:
+        yield tr("Resamples"), _resampling(network.resampled)
+        yield (
+            tr("Confidence"),
+            tr("The share of votes, corrected by how often such links proved real in simulated surveys."),
+        )
+    label_of = dict(zip(network.names, network.labels, strict=True))
+    if tiers := [_named([label_of[name] for name in tier]) for tier in known.tiers if tier]:
+        yield tr("Time order given"), lines(*(f"{n}. {tier}" for n, tier in enumerate(tiers, 1)))
+    for term, arrows in ((tr("Arrows required"), known.required), (tr("Arrows forbidden"), known.forbidden)):
+        if arrows:
+            yield term, _named([f"{label_of[a]} → {label_of[b]}" for a, b in arrows], 200)
+    if network.answers and network.tables is None:
+        yield tr("BIF file"), tr("None was written, because a variable has too many causes to tabulate.")
+
+
+def _resampling(resampled: Resampled) -> str:
+    if resampled.unit == "clusters":
+        drawn = tr(
+            "{number}, of the {clusters} whole clusters.",
+            number=resampled.resamples,
+            clusters=resampled.clusters,
+        )
+    else:
+        drawn = tr("{number}, of the rows.", number=resampled.resamples)
+    return sentences(drawn, words.METHODS[resampled.method].description)
+
+
+def _named(labels: list[str], longest: int = 80) -> str:
+    return worded(first_few([shortened(label, longest) for label in labels], MOST_NAMED))

@@ -1,0 +1,22 @@
+"""The papers behind the method, cited as they were published."""
+
+from engine.datasheet.model import Bullets, Section
+from engine.messages import tr
+from engine.study.findings import Findings
+
+BUTCHER = (
+    "Butcher, Huang, Robinson, Reffin, Sgaier, Charles and Quadrianto (2021). Causal Datasheet for Datasets: "
+    "an evaluation guide for real-world data analysis and data collection design using Bayesian networks. "
+    "Frontiers in Artificial Intelligence 4:612551. doi:10.3389/frai.2021.612551."
+)
+KUMMERFELD = (
+    "Kummerfeld and Rix (2019). Simulations evaluating resampling methods for causal discovery: ensemble "
+    "performance and calibration. arXiv:1910.02047."
+)
+
+
+def build(findings: Findings) -> Section:
+    cited = [BUTCHER]
+    if findings.network or findings.specification.worlds.continuous:
+        cited.append(KUMMERFELD)
+    return Section("references", tr("References"), "", "", (Bullets(tuple(cited), numbered=True),))
