@@ -65,7 +65,7 @@ def test_file(user, survey_file, tmp_path):
     assert user.step == Step.DATA
     user.ask_for_little()
     text = user.save_pdf(tmp_path / "file.pdf")
-    assert "Which links can we trust?" in text
+    assert "Which links can be trusted?" in text
     assert "age <b>5 & over" in text
     assert (user.specification.size, user.specification.resamples) == ((4, 600), 5)
 
