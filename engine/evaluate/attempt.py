@@ -19,10 +19,11 @@ class Attempt:
 
     truth: Array  # a DAG
     graph: Array  # as learned from `dataset`
-    dataset: Dataset
+    dataset: Dataset  # with any gaps filled
     target: int
     true_effects: list[Array] | None  # from `interventions`; None for continuous data
     odds_ratio: float | None  # the smallest true effect that counts, or None for the paper's rule
+    arms: list[Array] | None  # from `effective_arms`, or None for the paper's standard errors
     seed: int
 
     @cached_property
@@ -34,4 +35,4 @@ class Attempt:
         assert self.true_effects is not None
         network = fit(extend(self.graph, np.random.default_rng(self.seed)), self.dataset)
         learned = interventions(network, self.target, self.seed, self.dataset.rows)
-        return effect_recovery(self.true_effects, learned, self.dataset.rows, self.odds_ratio)
+        return effect_recovery(self.true_effects, learned, self.dataset.rows, self.odds_ratio, self.arms)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine import limits
-from engine.dataset import Array
+from engine.clustering import intracluster_correlations
+from engine.dataset import Array, Dataset
 from engine.evaluate.structure import share
 from engine.graphs.dag import ancestors
 
@@ -49,15 +50,25 @@ def log_odds_ratios(
 
 
 def effect_recovery(
-    true: Sequence[Array], learned: Sequence[Array], rows: int, odds_ratio: float | None
+    true: Sequence[Array],
+    learned: Sequence[Array],
+    rows: int,
+    odds_ratio: float | None,
+    arms: Sequence[Array] | None = None,
 ) -> dict[str, float]:
     """PCOR and the share of claimed effects that are wrong, from matching entries of `interventions`.
 
     An effect is claimed when its learned 95% interval excludes 1. A true effect counts towards
     PCOR when it is beyond `odds_ratio` either way or, given None, when its own interval at `rows`
     excludes 1, as in the paper. Either figure is NaN when there is nothing to count.
+
+    `arms` is from `effective_arms`. Without it every answer counts as given by all the rows, as in the paper.
     """
     estimates = _compare(_two_by_two(learned), rows)
+    if arms:
+        respondents = _two_by_two([shares * arm[:, None] for shares, arm in zip(learned, arms, strict=True)])
+        variances = (1 / np.maximum(respondents, LEAST_RESPONDENTS)).sum(axis=0)
+        estimates = estimates._replace(standard_error=np.sqrt(variances))
     claims = _significant_signs(estimates)
     true_cells = _two_by_two(true)
     sizes = _compare(true_cells, limits.MAX_ROWS).estimate  # the same whatever the survey's size
@@ -70,6 +81,23 @@ def effect_recovery(
         "pcor": share(np.count_nonzero(effects * claims > 0), np.count_nonzero(effects)),
         "wrong_effects": share(np.count_nonzero(wrong), np.count_nonzero(claims)),
     }
+
+
+def effective_arms(dataset: Dataset, target: int) -> list[Array]:
+    """For each variable, the independent respondents' worth of information on the target under each answer.
+
+    That is Kish's effective number of those who answered both, over the clusters' 1 + (m − 1)·ρx·ρy.
+    """
+    design = dataset.design
+    weights = np.ones(dataset.rows) if design.weights is None else design.weights
+    alike = np.nan_to_num(intracluster_correlations(dataset)).clip(0, 1)
+    design_effects = 1 + (design.cluster_size - 1) * alike * alike[target]
+    gaps, arms = design.gaps, []
+    for variable, (answers, levels) in enumerate(zip(dataset.values, dataset.levels.tolist(), strict=True)):
+        counted = weights if gaps is None else weights * ~(gaps[variable] | gaps[target])
+        totals, squares = (np.bincount(answers, each, levels) for each in (counted, counted**2))
+        arms.append(totals**2 / np.where(squares > 0, squares, 1) / design_effects[variable])
+    return arms
 
 
 def _two_by_two(variables: Sequence[Array]) -> Array:

@@ -17,7 +17,7 @@ from engine.simulate.tables import (
 
 
 def fit(dag: Array, dataset: Dataset) -> Network:
-    """Each row holds the observed shares, so a zero cell stays zero.
+    """Each row holds the observed, weighted shares, so a zero cell stays zero.
 
     The likelihood says nothing about a configuration that nobody had. It gets the variable's overall
     shares: equal shares would make up a large effect on any lopsided variable.
@@ -34,6 +34,7 @@ def fit(dag: Array, dataset: Dataset) -> Network:
 def _fit_table(dataset: Dataset, child: int, parents: tuple[int, ...]) -> tuple[Table, Array]:
     """The child's table, and how often each of its answers was given."""
     values, answers = dataset.values, int(dataset.levels[child])
+    weights = dataset.design.weights
     parent_levels = dataset.levels[list(parents)].tolist()
     configurations = math.prod(parent_levels)
     if configurations * answers <= DENSE_CELLS:
@@ -41,15 +42,15 @@ def _fit_table(dataset: Dataset, child: int, parents: tuple[int, ...]) -> tuple[
         for variable, levels in zip((*parents, child), (*parent_levels, answers), strict=True):
             cells *= levels
             cells += values[variable]
-        rows, totals = _shares(cells, configurations, answers)
+        rows, totals = _shares(cells, weights, configurations, answers)
         return Table(rows, strides(parent_levels)), totals
     multipliers = hashing_multipliers(len(parents))
     keys, numbers = np.unique(configuration_keys(parents, multipliers, values), return_inverse=True)
-    rows, totals = _shares(numbers * answers + values[child], len(keys) + 1, answers)
+    rows, totals = _shares(numbers * answers + values[child], weights, len(keys) + 1, answers)
     return SparseTable(rows, multipliers, keys), totals
 
 
-def _shares(cells: Array, configurations: int, answers: int) -> tuple[Array, Array]:
-    counts = np.bincount(cells, minlength=configurations * answers).reshape(configurations, answers)
+def _shares(cells: Array, weights: Array | None, configurations: int, answers: int) -> tuple[Array, Array]:
+    counts = np.bincount(cells, weights, configurations * answers).reshape(configurations, answers)
     totals, seen = counts.sum(axis=0), counts.sum(axis=1, keepdims=True)
-    return np.where(seen > 0, counts / np.maximum(seen, 1), totals / len(cells)), totals
+    return np.where(seen > 0, counts / np.where(seen > 0, seen, 1), totals / totals.sum()), totals

@@ -9,6 +9,7 @@ import numpy as np
 from engine.analyses.forecast.results import Performance, Scores
 from engine.dataset import Array, Dataset
 from engine.evaluate.attempt import Attempt
+from engine.evaluate.effects import effective_arms
 from engine.evaluate.interventions import interventions
 from engine.evaluate.metrics import METRICS
 from engine.graphs.dag import topological_order
@@ -24,7 +25,7 @@ from engine.worlds.choice import World
 class Examination:
     """One dataset from a world, of which only the variables `kept` may have been observed.
 
-    `odds_ratio` is the smallest true effect that counts, or None for the paper's rule.
+    `odds_ratio` is the smallest true effect that counts, or None for the paper's rule and errors.
     """
 
     def __init__(
@@ -62,9 +63,17 @@ class Examination:
 
     def score(self, graph: Array) -> Scores:
         dataset, seed = self.dataset, self.world.seed
-        attempt = Attempt(self.truth, graph, dataset, self.target, self._true_effects, self.odds_ratio, seed)
+        attempt = Attempt(
+            self.truth, graph, dataset, self.target, self._true_effects, self.odds_ratio, self._arms, seed
+        )
         figures = {name: m.compute(attempt) for name, m in METRICS.items() if m.applies(dataset.continuous)}
         return {name: None if math.isnan(figure) else float(figure) for name, figure in figures.items()}
+
+    @cached_property
+    def _arms(self) -> list[Array] | None:
+        if self.odds_ratio is None or self.dataset.continuous:
+            return None
+        return effective_arms(self.dataset, self.target)
 
     @cached_property
     def _true_effects(self) -> list[Array] | None:

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from engine.evaluate.effects import effect_recovery, log_odds_ratios, most_ancestors
+from engine.dataset import Dataset, Design
+from engine.evaluate.effects import effect_recovery, effective_arms, log_odds_ratios, most_ancestors
 from tests.engine.simulate.small_networks import graph
 
 
@@ -74,3 +75,25 @@ def test_a_fixed_odds_ratio_counts_the_same_effects_at_every_size():
 @pytest.mark.parametrize("odds_ratio", [None, 1.5])
 def test_undefined_with_nothing_to_count(variables, odds_ratio):
     assert all(map(math.isnan, effect_recovery(variables, variables, 1000, odds_ratio).values()))
+
+
+@pytest.mark.parametrize("design", ["simple", "clusters", "weights", "blanks"])
+def test_an_answer_with_no_effect_is_claimed_one_time_in_twenty(design):
+    rng, rows, surveys = np.random.default_rng(0), 1200, 300
+    villages = np.arange(rows) // 20
+    wrong = by_the_paper = 0
+    for _ in range(surveys):
+        exposed, risk = rng.random(rows) < 0.15, 0.4
+        if design == "clusters":
+            exposed, risk = (rng.random(60) < 0.4)[villages], rng.uniform(0.15, 0.65, 60)[villages]
+        values = np.array([exposed, rng.random(rows) < risk], np.uint8)
+        weights = rng.choice([1.0, 6.0], rows, p=[0.8, 0.2]) if design == "weights" else np.ones(rows)
+        blank = rng.random((2, rows)) < (0.3 if design == "blanks" else 0)
+        dataset = Dataset(values, np.array([2, 2]), design=Design(weights, clusters=villages, blank=blank))
+        counted = weights * ~blank.any(axis=0)
+        learned = binary([np.average(values[1], weights=counted * (exposed == x)) for x in (0, 1)])
+        arms = effective_arms(dataset, 1)[:1]
+        wrong += effect_recovery(binary((0.4, 0.4)), learned, rows, 1.5, arms)["wrong_effects"] == 1
+        by_the_paper += effect_recovery(binary((0.4, 0.4)), learned, rows, 1.5)["wrong_effects"] == 1
+    assert 0.02 <= wrong / surveys <= 0.09
+    assert by_the_paper / surveys > 0.2
