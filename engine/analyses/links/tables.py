@@ -7,9 +7,9 @@ import numpy as np
 from engine.analyses.links.findings import Tables
 from engine.analyses.links.results import SavedTable
 from engine.dataset import Array, Dataset
+from engine.limits import FEWEST_SHOWN
 from engine.simulate.network import parents_of
 
-FEWEST_RESPONDENTS = 3  # a smaller count could point to one person
 LARGEST_TABLE = 250_000  # cells
 
 
@@ -22,14 +22,13 @@ def saved_tables(dag: Array, dataset: Dataset) -> list[SavedTable] | None:
 
 
 def _saved_table(dataset: Dataset, child: int, parents: tuple[int, ...]) -> SavedTable:
-    """Counts of 0, 1 and 2 look alike: each stands as one respondent, or fewer if fewer are expected."""
-    family = [*parents, child]
-    shape = dataset.levels[family]
-    cells = np.ravel_multi_index(tuple(dataset.values[family]), tuple(shape))
-    counts = np.bincount(cells, minlength=shape.prod()).reshape(-1, shape[-1])
-    totals = counts.sum(axis=0)
-    overall = _shares(np.where(totals < FEWEST_RESPONDENTS, 1, totals))
-    counts[counts < FEWEST_RESPONDENTS] = 0
+    """Weighted, among those who answered the whole family.
+
+    Counts too small to show look alike: each stands as one respondent, or fewer if fewer are expected.
+    """
+    totals = _counts(dataset, [child])[0]
+    overall = _shares(np.where(totals > 0, totals, 1))
+    counts = _counts(dataset, [*parents, child])
     common = np.flatnonzero(counts.any(axis=1))
     counts = counts[common]
     stand_ins = np.minimum(1, counts.sum(axis=1, keepdims=True) * overall)
@@ -39,6 +38,17 @@ def _saved_table(dataset: Dataset, child: int, parents: tuple[int, ...]) -> Save
         "configurations": common.tolist(),
         "rows": _shares(np.where(counts > 0, counts, stand_ins)).tolist(),
     }
+
+
+def _counts(dataset: Dataset, family: list[int]) -> Array:
+    """[configuration, answer], in respondents of average weight; 0 where there are too few to show."""
+    design, shape = dataset.design, dataset.levels[family]
+    rows = slice(None) if design.gaps is None else ~design.gaps[family].any(axis=0)
+    cells = np.ravel_multi_index(tuple(dataset.values[family][:, rows]), tuple(shape))
+    people = weighted = np.bincount(cells, minlength=shape.prod())
+    if design.weights is not None:
+        weighted = np.bincount(cells, design.weights[rows] / design.weights.mean(), shape.prod())
+    return np.where(people < FEWEST_SHOWN, 0, weighted).reshape(-1, shape[-1])
 
 
 def _shares(counts: Array) -> Array:

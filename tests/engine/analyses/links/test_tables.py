@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from engine.analyses.links import tables
 from engine.analyses.links.tables import full_tables, saved_tables
+from engine.dataset import Design
 from tests.engine.analyses.links.running import survey
 
 DAG = np.array([[False, True], [False, False]])
@@ -27,11 +30,20 @@ def test_a_lone_respondent_gets_the_overall_shares():
     assert full_tables(saved).tables[1][1] == pytest.approx([0.6, 0.4])
 
 
-def test_none_one_and_two_respondents_look_alike():
-    rows = [saved_tables(DAG, from_counts([[50, 50], [40, few]]))[1]["rows"] for few in range(3)]
-    assert rows[0] == rows[1] == rows[2]
+def test_none_to_four_respondents_look_alike():
+    rows = [saved_tables(DAG, from_counts([[50, 50], [40, few]]))[1]["rows"] for few in range(5)]
+    assert rows == [rows[0]] * 5
 
 
 def test_a_table_too_large_to_write_is_not_saved(monkeypatch):
     monkeypatch.setattr(tables, "LARGEST_TABLE", 3)
     assert saved_tables(DAG, from_counts([[30, 10], [5, 15]])) is None
+
+
+def test_tables_are_weighted_and_leave_out_gaps():
+    dataset = from_counts([[30, 10], [20, 20]])
+    blank = np.zeros((2, 80), bool)
+    blank[1, :10] = True
+    design = Design(weights=1.0 + 2 * dataset.values[1], blank=blank)
+    model = full_tables(saved_tables(DAG, replace(dataset, design=design)))
+    assert model.tables[1] == pytest.approx(np.array([[0.4, 0.6], [0.25, 0.75]]))
