@@ -94,7 +94,7 @@ class Job(QObject):
 def _perform(work: Callable[[Control], Any], control: Control, outcome: list[Any]) -> None:
     try:
         outcome[0] = work(control)
-    except Exception as error:
+    except BaseException as error:  # a panic in a Rust library is no `Exception`
         outcome[1] = error
 
 

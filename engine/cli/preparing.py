@@ -45,7 +45,8 @@ def add_preparing(command: argparse.ArgumentParser) -> None:
     )
     add("--sheet", metavar="NAME")
     add("--header-row", type=count, metavar="N", help="the row of column names, from 1; 0 if there is none")
-    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    add("--encoding", metavar="NAME", help="such as cp1256, where the text is neither Unicode nor Western")
+    add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark, where 1,234 could be either")
 
 
 def study_of_file(options: Options, settings: Options) -> tuple[Specification, Dataset]:
@@ -57,7 +58,9 @@ def study_of_file(options: Options, settings: Options) -> tuple[Specification, D
         from engine.graphs.knowledge_file import read_knowledge
 
         labels = {choice.name: survey.named[choice.name].title for choice in preparation.used}
-        settings["knowledge"] = read_knowledge(options["knowledge"], list(labels), labels)
+        settings["knowledge"] = read_knowledge(
+            options["knowledge"], list(labels), labels, survey.options.encoding
+        )
     return intake.specify(options["command"], survey, preparation, **settings)
 
 

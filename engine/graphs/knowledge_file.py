@@ -7,20 +7,32 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from engine.decoding import decoded
 from engine.errors import UserError
 from engine.graphs.knowledge import Knowledge, unknown_name
+from engine.messages import Message
 
 LARGEST_FILE = 1_000_000  # bytes
-EXAMPLES = "“tier 1: age, sex”, “forbid: income -> region” or “require: age -> births”"
+LONGEST_ROW = 131_072  # that the csv module takes
+EXAMPLES = ("“tier 1: age, sex”", "“forbid: income -> region”", "“require: age -> births”")
 
 ARROW = "[-–—=]+>|→|<[-–—]+|←"
 _RULE = re.compile(
-    r"""[\s"“”,;|*•-]*
-    (?:tier[\s_]*(?P<tier>\d{1,4})|(?P<forbidden>forbid(?:den)?)|(?P<required>required?))
-    (?:\s+arrows?(?=\s*:))?["”]?(?P<separator>[\s:=]*[,;\t|]|[\s:=]+|$)(?P<rest>.*)""",
+    r"""[\s"“”,;|*•-]*(?:\d+[.)]\s+)?
+    (?:tier[\s_#-]*(?P<tier>\d{1,4})(?:\)|\.(?!\d)|\s*[-–—]+(?=\s))?
+    |(?P<forbidden>forbid(?:den)?)|(?P<required>required?))
+    (?:\s+arrows?(?=\s*:))?["”*]*(?P<separator>[\s:=]*[,;\t|]|[\s:=]+|$|(?<=[.)]))(?P<rest>.*)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_LIKE_A_RULE = re.compile(r"\W*[^\W\d]+\W*\d{1,2}\s*[:=)]")
+_HEADERS = {
+    "rule": "rule|kind|type|constraint|règle|regla|regra|tipo",
+    "cause": "cause|from|source|parent|tail|exposure|causa|de|desde|origine?|origem|origen",
+    "effect": "effect|to|target|child|head|outcome|result|effet|efecto|efeito|vers|à|hacia|para|destino",
+    "remark": "(?:note|nota|remark|remarque|comment(?:aire|ario|ário)?|reason|why|evidence|reference)s?",
+}
 _PART = re.compile(
     rf"""\s*(?:"(?P<quoted>(?:[^"]|"")*)"|“(?P<curly>[^”]*)”|(?P<bare>.*?))
     [^\S\t]*(?P<then>{ARROW}|[,;\t|]|$)""",
@@ -28,28 +40,34 @@ _PART = re.compile(
 )
 
 
-def read_knowledge(path: Path, names: Sequence[str], labels: Mapping[str, str] | None = None) -> Knowledge:
-    """A column may be called by its name or its label. The result has been checked for loops and clashes."""
-    from charset_normalizer import from_bytes
+def read_knowledge(
+    path: Path, names: Sequence[str], labels: Mapping[str, str] | None = None, encoding: str | None = None
+) -> Knowledge:
+    """A column may be called by its name or its label. The result has been checked for loops and clashes.
 
+    `encoding` is the survey file's, which holds for this file too unless it is Unicode.
+    """
     path = Path(path)
+
+    def refusal(message: Message) -> UserError:
+        return UserError(message.given(file=path.name, examples=EXAMPLES), "knowledge")
+
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
     except OSError as error:
-        raise UserError(
-            f"{path} cannot be read ({error.strerror}): choose another file.", "knowledge"
+        raise refusal(
+            Message("{file} cannot be read ({cause}): choose another file.", cause=error.strerror)
         ) from None
     if len(data) > LARGEST_FILE:
-        raise UserError(
-            f"{path.name} is over 1 MB, too large to be a list of rules: choose another.", "knowledge"
-        )
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None or data.startswith(b"PK"):
-        raise UserError(f"{path.name} is not plain text: save it as text or CSV, in UTF-8.", "knowledge")
-    knowledge = parse_knowledge(str(text), names, labels)
+        raise refusal(Message("{file} is over 1 MB, too large to be a list of rules: choose another."))
+    try:
+        text = decoded(data, legacy=encoding)
+    except UserError:
+        raise refusal(Message("{file} is not plain text: save it as text or CSV, in UTF-8.")) from None
+    knowledge = parse_knowledge(text, names, labels)
     if knowledge.empty:
-        raise UserError(f"{path.name} holds no rule: write lines such as {EXAMPLES}.", "knowledge")
+        raise refusal(Message("{file} holds no rule: write lines such as {examples:or}."))
     return knowledge
 
 
@@ -57,25 +75,36 @@ def parse_knowledge(text: str, names: Sequence[str], labels: Mapping[str, str] |
     columns = _Columns(names, labels or {})
     tiers: dict[int, list[str]] = defaultdict(list)
     arrows: dict[str, list[tuple[str, str]]] = {"forbidden": [], "required": []}
-    for number, line in enumerate(text.lstrip("\ufeff").splitlines(), 1):
+    header = None
+    for number, line in enumerate(text.splitlines(), 1):
         content = line.strip().strip('",;|\t ')
-        if not content or content.startswith("#"):
+        if not content.strip("-=|: ") or content.startswith(("#", "```")):
+            continue
+        if own := _Header.of(line):
+            header = own
             continue
         try:
-            rule = _RULE.fullmatch(_unwrapped(line))
-            if rule is None and not (tiers or any(arrows.values())) and _is_heading(line, columns):
+            rule = _RULE.fullmatch(header.in_order(line) if header else _unwrapped(line))
+            if rule is None and not (tiers or any(arrows.values())) and _is_title(line, columns):
                 continue
             if rule is None:
-                raise UserError(f"it is not a rule: start it with its kind, as in {EXAMPLES}.")
+                raise UserError(
+                    Message(
+                        "It is not a rule: start it with its kind, as in {examples:or}.", examples=EXAMPLES
+                    )
+                )
             parts, joints = _split(rule["rest"], columns)
             if rule["tier"]:
                 if any(_is_arrow(joint) for joint in joints):
-                    raise UserError("a tier cannot hold an arrow: list its columns with commas between them.")
+                    raise UserError(
+                        Message("A tier cannot hold an arrow: list its columns with commas between them.")
+                    )
                 tiers[int(rule["tier"])] += parts
             elif parts:
                 arrows["forbidden" if rule["forbidden"] else "required"] += _arrows(parts, joints)
         except UserError as error:
-            raise UserError(f"On line {number} of what is known, {error}", "knowledge") from None
+            fault = Message("There is a fault on line {line} of what is known. {cause}", line=number)
+            raise UserError(fault.given(cause=error.message), "knowledge") from None
     if tiers and min(tiers) > 1:
         tiers[1] = []  # only a tier numbered 1 is closed to all other columns
     knowledge = Knowledge(
@@ -119,15 +148,67 @@ class _Columns:
         if not found:
             raise UserError(unknown_name(text, self.names))
         if len(found) > 1:
-            raise UserError(f"“{text}” could be “{found[0]}” or “{found[1]}”: write the column's exact name.")
+            raise UserError(
+                Message(
+                    "“{text}” could be “{one}” or “{other}”: write the column's exact name.",
+                    text=text,
+                    one=found[0],
+                    other=found[1],
+                )
+            )
         return found[0]
 
 
-def _is_heading(line: str, columns: _Columns) -> bool:
-    """A title or a row of headers. A mistyped rule would name a column, and must not be passed over."""
-    return not any(columns.matches(word) for word in re.split(r'[\s:,;|"]+', line)) and not any(
-        columns.matches(cell) or _is_arrow(cell) for cell in re.split(rf'[:,;|\t"]|({ARROW})', line) if cell
+class _Header(NamedTuple):
+    """The first row of a table of rules, which says what each cell holds."""
+
+    separator: str
+    roles: list[str]
+
+    @staticmethod
+    def of(line: str) -> "_Header | None":
+        for separator in ",;\t|":
+            roles = [
+                next((role for role, words in _HEADERS.items() if re.fullmatch(words, _loosely(cell))), "")
+                for cell in _cells(line, separator)
+            ]
+            ends = {"cause", "effect"} & set(roles)
+            is_rule = any(_RULE.fullmatch(cell) for cell in _cells(line, separator))
+            if len(roles) > 1 and not is_rule and (len(ends) == 2 or "rule" in roles):
+                return _Header(separator, roles)
+        return None
+
+    def in_order(self, line: str) -> str:
+        """The row as its rule, cause and effect, without its remarks."""
+        cells = _cells(line, self.separator)
+        if len(cells) < 2 or re.search(ARROW, line):
+            return _unwrapped(line)
+        roles = self.roles + [""] * len(cells)
+        kinds = [cell for cell in cells if (rule := _RULE.fullmatch(cell)) and not rule["rest"]]
+        if not kinds:
+            return _unwrapped(line)
+        rank = {"cause": 0, "": 1, "rule": 1, "effect": 2}
+        named = [(rank[role], cell) for role, cell in zip(roles, cells, strict=False) if role != "remark"]
+        ordered = [cell for _, cell in sorted(named, key=lambda pair: pair[0]) if cell and cell != kinds[0]]
+        return ",".join([kinds[0], *map(_quoted, ordered)])
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    row = next(csv.reader([line[:LONGEST_ROW]], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in row]
+
+
+def _is_title(line: str, columns: _Columns) -> bool:
+    """A mistyped rule would look like one or name a column, and must not be passed over."""
+    words = f" {_words(line)} "
+    named = any(
+        f" {_words(name)} " in words for name in (*columns.by_name, *columns.by_label) if _words(name)
     )
+    return not (named or re.search(ARROW, line) or _LIKE_A_RULE.match(line))
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", _loosely(text)))
 
 
 def _unwrapped(line: str) -> str:
@@ -164,7 +245,7 @@ def _arrows(parts: list[str], joints: list[str]) -> list[tuple[str, str]]:
         return [(parts[0], parts[1])]
     pointed = [False, *map(_is_arrow, joints), False]
     if not all(pointed[n] or pointed[n + 1] for n in range(len(parts))):
-        raise UserError("each arrow needs one cause and one effect: write it as “cause -> effect”.")
+        raise UserError(Message("Each arrow needs one cause and one effect: write it as “cause -> effect”."))
     return [
         (parts[n + 1], parts[n]) if joint[0] in "<←" else (parts[n], parts[n + 1])
         for n, joint in enumerate(joints)

@@ -12,29 +12,6 @@ from engine.survey.wordings import said
 
 Use = Literal["categorical", "binned", "continuous", "excluded"]
 
-ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western European (Windows)",
-    "cp1250": "Central European (Windows)",
-    "cp1251": "Cyrillic (Windows)",
-    "cp1256": "Arabic (Windows)",
-    "cp1253": "Greek (Windows)",
-    "cp1254": "Turkish (Windows)",
-    "cp1255": "Hebrew (Windows)",
-    "cp1258": "Vietnamese (Windows)",
-    "cp874": "Thai (Windows)",
-    "gb18030": "Chinese, simplified",
-    "big5": "Chinese, traditional",
-    "cp932": "Japanese (Shift JIS)",
-    "cp949": "Korean",
-    "mac-roman": "Western European (old Mac)",
-    "cp850": "Western European (DOS)",
-    "iso8859-1": "Western European (Latin-1)",
-    "utf-16-le": "Unicode (UTF-16, little-endian)",
-    "utf-16-be": "Unicode (UTF-16, big-endian)",
-}
-
 
 class ReadOptions(Frozen):
     """None means that the reader decides. Rows count from 1, and header row 0 means no header."""
@@ -42,6 +19,7 @@ class ReadOptions(Frozen):
     sheet: str | None = None
     header_row: int | None = Field(None, ge=0)
     encoding: str | None = None
+    decimal: Literal[".", ","] | None = None  # for numbers that could be read either way
 
 
 class _Editable(Frozen):

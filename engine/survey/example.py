@@ -3,10 +3,11 @@
 from pathlib import Path
 
 import resources
+from engine.messages import Message
 
 EXAMPLE = Path(resources.__file__).with_name("example_simulated_maternal_health.csv")
 OUTCOME = "Gave birth in a facility"
-NOTICE = "This is the bundled example. Its answers are simulated and describe no real people."
+NOTICE = Message("This is the bundled example. Its answers are simulated and describe no real people.")
 
 
 def is_example(path: Path) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,20 @@ _EXPONENT = r"(?:[eE][-+]?\d{1,2})?"
 _WITH_POINT = re.compile(rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:,\d\d\d?)*,\d{{3}})(?:\.\d*)?|\.\d+){_EXPONENT}")
 _WITH_COMMA = re.compile(rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:\.\d{{3}})+)(?:,\d+)?|,\d+){_EXPONENT}")
 _LIST = re.compile(r"\d{1,2}(?:,\d{1,2}){2,}")
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+class Marks(NamedTuple):
+    """What a file tells of its decimal mark, for the columns that do not tell it themselves."""
+
+    comma: bool | None = None  # as the user says, or as its other numbers show
+    comma_likely: bool = False  # as semicolons between the cells suggest
+
+
+class Parsed(NamedTuple):
+    numbers: Array
+    guessed: str = ""  # "1,234" or "1.234", if nothing settled how to read such a number
+    comma: bool = False
 
 
 def number_text(number: float) -> str:
@@ -40,18 +55,30 @@ def parse_number(text: str, comma: bool = False) -> float:
     return float(text)
 
 
-def parse_numbers(texts: list[str], comma: bool) -> Array:
-    """The distinct texts of one column. Its own evidence on the decimal mark overrules `comma`."""
+def parse_numbers(texts: list[str], marks: Marks) -> Parsed:
+    """The distinct texts of one column. Its own evidence on the decimal mark overrules the file's."""
     joined = "\n".join(texts)
-    if not comma and not re.search(r"[^-\d.\n]|(?<![\d.])\d{16}", joined):
+    points = marks.comma is False or (marks.comma is None and not marks.comma_likely) or "." not in joined
+    if points and not re.search(r"[^-\d.\n]|(?<![\d.])\d{16}", joined):
         try:
-            return np.array([text or "nan" for text in texts], dtype=float)
+            return Parsed(np.array([text or "nan" for text in texts], dtype=float))
         except ValueError:  # dates and ranges, such as 15-19
             pass
     if "," in joined and any(_LIST.fullmatch(text) for text in texts):  # several ticks in one cell
-        return np.array([np.nan if "," in text else parse_number(text) for text in texts])
-    own = prefers_comma(texts[:2000])
-    return np.array([parse_number(text, comma if own is None else own) for text in texts], dtype=float)
+        return Parsed(np.array([np.nan if "," in text else parse_number(text) for text in texts]))
+    comma, guessed = prefers_comma(texts[:2000]), ""
+    comma = marks.comma if comma is None else comma
+    if comma is None and (doubtful := list(filter(_EITHER_WAY.fullmatch, map(_bare, texts)))):
+        mark = doubtful[0][-4]
+        is_decimal = (mark == "." or marks.comma_likely) and not _among_hundreds(doubtful, texts)
+        comma, guessed = is_decimal == (mark == ","), f"1{mark}234"
+    return Parsed(np.array([parse_number(text, bool(comma)) for text in texts], float), guessed, bool(comma))
+
+
+def _among_hundreds(doubtful: list[str], texts: list[str]) -> bool:
+    """Beside 450, 700 and 900, the number 1.250 is over a thousand."""
+    usual = np.median([float(text[:-4]) for text in doubtful])
+    return sum(len(text) == 3 and text.isdecimal() and 10 * usual < int(text) < 990 for text in texts) >= 3
 
 
 def _bare(text: str) -> str:

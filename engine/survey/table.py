@@ -9,11 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.dataset import Array
+from engine.messages import Message
 from engine.survey.choices import ReadOptions
 from engine.survey.numerals import number_text
 
 Progress = Callable[[float], None]
 BLANK = 0
+
+READ_AS_DECIMAL = Message(
+    "A number written like {written}, as in {columns}, is read as a little over one. "
+    "If that is wrong, choose the decimal mark."
+)
+READ_AS_THOUSANDS = Message(
+    "A number written like {written}, as in {columns}, is read as over a thousand. "
+    "If that is wrong, choose the decimal mark."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,6 +37,7 @@ class Column:
     label: str = ""
     value_labels: Mapping[int, str] = field(default_factory=dict)  # by code
     declared_missing: frozenset[int] = frozenset()
+    made_from: tuple[str, ...] = ()  # the file's columns that hold it, if it is not one of them
 
     @property
     def title(self) -> str:
@@ -81,8 +92,8 @@ class Contents(NamedTuple):
 
     columns: list[Column]
     options: ReadOptions
-    format: str
-    notes: tuple[str, ...] = ()
+    format: Message
+    notes: tuple[Message, ...] = ()
     sheets: tuple[str, ...] = ()
 
 
@@ -92,15 +103,24 @@ class Survey:
 
     path: Path
     options: ReadOptions
-    format: str  # in plain words
+    format: Message
     columns: tuple[Column, ...]
-    notes: tuple[str, ...] = ()  # what the reader skipped or assumed
+    notes: tuple[Message, ...] = ()  # what the reader skipped or assumed
     sheets: tuple[str, ...] = ()
     simulated: bool = False
 
     @property
     def rows(self) -> int:
         return len(self.columns[0].codes)
+
+    @property
+    def own_columns(self) -> tuple[Column, ...]:
+        """Those that stand in the file."""
+        return tuple(column for column in self.columns if not column.made_from)
+
+    @property
+    def doubts_decimals(self) -> bool:
+        return any(note.id in (READ_AS_DECIMAL.id, READ_AS_THOUSANDS.id) for note in self.notes)
 
     @cached_property
     def named(self) -> dict[str, Column]:

@@ -3,13 +3,15 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
+from engine.decoding import ENCODINGS
 from engine.errors import UserError
 from engine.limits import MIN_ROWS
+from engine.messages import Message, Text
 from engine.survey import example
-from engine.survey.choices import ENCODINGS, ReadOptions
-from engine.survey.reading.files import read_survey
+from engine.survey.choices import ReadOptions
+from engine.survey.reading.files import SUFFIXES, read_survey
 from engine.survey.reading.headers import LOWEST_HEADER
 from engine.survey.table import Survey
 from gui.draft import Draft
@@ -17,13 +19,13 @@ from gui.page import Page
 from gui.widgets import files
 from gui.widgets.buttons import button, row
 from gui.widgets.inputs import Choice
-from gui.widgets.text import hint, label, tooltip
+from gui.widgets.text import Label, hint, label, tooltip
+from gui.widgets.wording import put, sentences
 
-KINDS = "Survey data (*.csv *.tsv *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.dta *.sav *.zsav *.sas7bdat *.xpt)"
 COLUMN_WIDTH = 150
 PREVIEW_ROWS = 30
 PREVIEW_COLUMNS = 400
-AUTOMATIC = {None: "Automatic"}
+AUTOMATIC = {None: Message("Automatic")}
 
 
 class DataPage(Page):
@@ -32,25 +34,34 @@ class DataPage(Page):
     def __init__(self, draft: Draft) -> None:
         super().__init__(
             draft,
-            "Your data file",
-            "Open a file with one row for each respondent. It stays on this computer and is never changed.",
+            Message("Your data file"),
+            Message(
+                "Open a file with one row for each respondent. "
+                "It stays on this computer and is never changed."
+            ),
         )
         self._path: Path | None = None
+        self._shown: Survey | None = None
         self._asked = ReadOptions()  # what the user corrected; the reader decides the rest
-        self.open_button = button("&Open a file…", self._browse)
-        self.example_button = button("Try an e&xample", self._try_example, "Open a simulated survey")
-        self.summary = label("Or drop a CSV, Excel, ODS, Stata, SPSS or SAS file on this window.")
+        self.open_button = button(Message("&Open a file…"), self._browse)
+        self.example_button = button(
+            Message("Try an e&xample"), self._try_example, Message("Open a simulated survey")
+        )
+        self.summary = label(Message("Or drop a CSV, Excel, ODS, Stata, SPSS, SAS or R file on this window."))
         self.notice = label(role="warning")
         self.notes = hint()
-        self.sheet = Choice({}, "Sheet")
+        self.sheet = Choice({}, Message("Sheet"))
         self.sheet.setMaximumWidth(260)
-        rows = {number: f"Row {number}" for number in range(1, LOWEST_HEADER + 1)}
-        self.header_row = Choice({**AUTOMATIC, 0: "No row has them", **rows}, "Row with the column names")
-        self.encoding = Choice({**AUTOMATIC, **ENCODINGS}, "Text encoding")
-        self.encoding.setToolTip("Change this if accents or other scripts look wrong below.")
+        rows = {number: Message("Row {row}", row=number) for number in range(1, LOWEST_HEADER + 1)}
+        self.header_row = Choice(
+            {**AUTOMATIC, 0: Message("No row has them"), **rows}, Message("Row with the column names")
+        )
+        self.encoding = Choice({**AUTOMATIC, **ENCODINGS}, Message("Text encoding"))
+        put(self.encoding.setToolTip, Message("Change this if accents or other scripts look wrong below."))
+        self.decimal = Choice({**AUTOMATIC, ".": "1.5", ",": "1,5"}, Message("Decimal mark"))
         self.preview = QTableWidget()
         self.preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.preview.setAccessibleName("The first rows of the file")
+        put(self.preview.setAccessibleName, Message("The first rows of the file"))
         self.preview.setTabKeyNavigation(False)
         self.preview.setWordWrap(False)
         self.preview.horizontalHeader().setDefaultSectionSize(COLUMN_WIDTH)
@@ -61,11 +72,15 @@ class DataPage(Page):
         top.addWidget(self.summary, 1)
         corrections = row()
         self._captions = {}
-        for field, text in (("sheet", "&Sheet"), ("header_row", "&Column names"), ("encoding", "&Encoding")):
+        for field, text in (
+            ("sheet", Message("&Sheet")),
+            ("header_row", Message("&Column names")),
+            ("encoding", Message("&Encoding")),
+            ("decimal", Message("&Decimal mark")),
+        ):
             choice = getattr(self, field)
             choice.activated.connect(lambda _, field=field: self._correct(field))
-            self._captions[choice] = QLabel(text)
-            self._captions[choice].setBuddy(choice)
+            self._captions[choice] = Label(text, choice)
             corrections.addWidget(self._captions[choice])
             corrections.addWidget(choice)
         corrections.addStretch(1)
@@ -81,6 +96,9 @@ class DataPage(Page):
         path, self.draft.file_to_open = self.draft.file_to_open, None
         if path is not None:
             self._open(path)
+        elif (survey := self.draft.survey) is not None and survey is not self._shown:
+            self._path, self._asked = survey.path, survey.options
+            self._show(survey)
 
     def drop(self, path: Path) -> bool:
         self._open(path)
@@ -92,7 +110,7 @@ class DataPage(Page):
     def show_error(self, error: UserError) -> None:
         """A setting that can put it right must be within reach, even though nothing was read."""
         super().show_error(error)
-        self.summary.setText(f"{self._path.name} could not be read." if self._path else "")
+        self.summary.setText(Message("{file} could not be read.", file=self._path.name) if self._path else "")
         for choice in (self.header_row, self.encoding):
             if getattr(self, error.field or "", None) is choice:
                 choice.choose(getattr(self._asked, str(error.field)))
@@ -100,7 +118,8 @@ class DataPage(Page):
 
     def _browse(self) -> None:
         start = self._path.parent if self._path and self._path != example.EXAMPLE else files.documents()
-        if path := files.choose_to_open(self, "Open a survey file", KINDS, start):
+        kinds = files.of_kind(Message("Survey data"), SUFFIXES)
+        if path := files.choose_to_open(self, Message("Open a survey file"), kinds, start):
             self._open(path)
 
     def _try_example(self) -> None:
@@ -124,7 +143,9 @@ class DataPage(Page):
         self.summary.setText(path.name)
         self.preview.setRowCount(0)
         self.run_job(
-            f"Reading {path.name}…", lambda job: read_survey(path, options, job.progress), self._show
+            Message("Reading {file}…", file=path.name),
+            lambda job: read_survey(path, options, job.progress),
+            self._show,
         )
 
     def _clear(self) -> None:
@@ -138,37 +159,38 @@ class DataPage(Page):
         self._captions[choice].setVisible(offered)
 
     def _show(self, survey: Survey) -> None:
-        self.draft.survey = survey
-        options, columns = survey.options, survey.columns
-        self.summary.setText(
-            f"{survey.path.name}: {survey.rows:,} rows, {len(columns):,} columns. {survey.format}."
-        )
-        self.notice.setText(example.NOTICE)
-        self.notice.setVisible(survey.simulated)
-        cut = [f"The first {PREVIEW_COLUMNS} columns are shown."] if len(columns) > PREVIEW_COLUMNS else []
-        self.notes.setText(" ".join([*survey.notes, *cut]))
-        self.notes.setVisible(bool(self.notes.text()))
+        self.draft.survey = self._shown = survey
+        options, columns = survey.options, survey.own_columns
+        size = Message("{file}. Rows: {rows}. Columns: {columns}. {format}.", file=survey.path.name)
+        self.summary.setText(size.given(rows=survey.rows, columns=len(columns), format=survey.format))
+        self.notice.say(example.NOTICE if survey.simulated else "")
+        notes: list[Text] = list(survey.notes)
+        if len(columns) > PREVIEW_COLUMNS:
+            notes.append(Message("The first {shown} columns are shown.", shown=PREVIEW_COLUMNS))
+        self.notes.say(sentences(*notes))
         self.sheet.offer({name: name for name in survey.sheets})
         self.sheet.choose(options.sheet)
         self.header_row.choose(options.header_row)
         self.encoding.choose(options.encoding)
+        self.decimal.choose(options.decimal)
+        self._offer(self.decimal, bool(options.decimal) or survey.doubts_decimals)
         self._offer(self.sheet, len(survey.sheets) > 1)
         self._offer(self.header_row, options.header_row is not None)
         self._offer(self.encoding, not survey.sheets)
         self._fill_preview(survey)
         if survey.rows < MIN_ROWS:
-            other = " or another sheet" if len(survey.sheets) > 1 else ""
-            self.error.say(
-                f"This table has too few rows to learn from ({survey.rows}): "
-                f"choose a file{other} with at least {MIN_ROWS} respondents."
+            few = Message(
+                "This table has too few rows to learn from ({rows}): "
+                "choose a file or sheet with at least {fewest} respondents."
             )
+            self.error.say(few.given(rows=survey.rows, fewest=MIN_ROWS))
         self.completeChanged.emit()
 
     def _fitted(self, text: str, mode: Qt.TextElideMode) -> str:
         return self.fontMetrics().elidedText(text, mode, COLUMN_WIDTH - 12)
 
     def _fill_preview(self, survey: Survey) -> None:
-        columns = survey.columns[:PREVIEW_COLUMNS]
+        columns = survey.own_columns[:PREVIEW_COLUMNS]
         self.preview.setColumnCount(len(columns))
         self.preview.setRowCount(min(survey.rows, PREVIEW_ROWS))
         for place, column in enumerate(columns):

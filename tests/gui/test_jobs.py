@@ -38,15 +38,20 @@ def test_progress_stops_cancelled_work(qtbot, owner):
         job.start()
 
 
-def test_a_user_error_is_signalled_and_any_other_is_raised(qtbot, owner):
+class Panic(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("fault", [KeyError, Panic])
+def test_a_user_error_is_signalled_and_any_other_is_raised(qtbot, owner, fault):
     job = Job(fail_with(UserError("Say so.")), owner)
     with qtbot.waitSignal(job.failed) as failure:
         job.start()
     assert str(failure.args[0]) == "Say so."
-    job = Job(fail_with(KeyError()), owner)
+    job = Job(fail_with(fault()), owner)
     with qtbot.captureExceptions() as raised, qtbot.waitSignal(job.ended):
         job.start()
-    assert raised[0][0] is KeyError
+    assert raised[0][0] is fault
 
 
 @pytest.mark.parametrize(("interim", "wanted"), [(False, [3]), (True, [1, 3])])

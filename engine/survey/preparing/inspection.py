@@ -35,13 +35,13 @@ def describe(survey: Survey, preparation: Preparation) -> dict[str, Any]:
     return {
         "rows": survey.rows,
         "rows_used": counted.rows_used,
-        "format": survey.format,
+        "format": str(survey.format),
         **survey.options.model_dump(),
         "sheets": list(survey.sheets),
         "cluster": preparation.cluster,
         "notes": [
             *([str(said(remark("example")))] if survey.simulated else []),
-            *survey.notes,
+            *map(str, survey.notes),
             *(str(said(warning)) for warning in warnings_for(survey, preparation, counted)),
         ],
         "columns": columns,

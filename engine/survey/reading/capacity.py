@@ -2,6 +2,7 @@
 
 from engine.errors import UserError
 from engine.limits import MAX_ROWS
+from engine.messages import Message
 
 MAX_COLUMNS = 10_000
 MAX_FILE_CELLS = 300_000_000
@@ -13,15 +14,36 @@ MAX_WORKBOOK_BYTES = 1_000_000_000  # once unpacked
 def check_size(rows: int, columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise UserError(
-            f"The file has {columns:,} columns, over the limit of {MAX_COLUMNS:,}: "
-            "save a copy with only the columns that you need."
+            Message(
+                "The file has {columns} columns, over the limit of {limit}: "
+                "save a copy with only the columns that you need.",
+                columns=columns,
+                limit=MAX_COLUMNS,
+            )
         )
     if rows > MAX_ROWS:
         raise UserError(
-            f"The file has more rows than the limit of {MAX_ROWS:,}: save a copy with fewer rows."
+            Message(
+                "The file has more rows than the limit of {limit}: save a copy with fewer rows.",
+                limit=MAX_ROWS,
+            )
         )
     if rows * columns > MAX_FILE_CELLS:
         raise UserError(
-            f"The file has more cells than the limit of {MAX_FILE_CELLS:,}: "
-            "save a copy with only the columns that you need."
+            Message(
+                "The file has more cells than the limit of {limit}: "
+                "save a copy with only the columns that you need.",
+                limit=MAX_FILE_CELLS,
+            )
+        )
+
+
+def check_bytes(size: int, limit: int) -> None:
+    if size > limit:
+        raise UserError(
+            Message(
+                "The file holds more than the limit of {limit} GB for its kind: "
+                "save a copy with only the columns that you need.",
+                limit=limit / 1e9,
+            )
         )

@@ -1,12 +1,14 @@
 """Turn a column's cells into a `Column`, a block of rows at a time so that memory stays small."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from engine.dataset import Array
-from engine.survey.numerals import parse_numbers
+from engine.survey.numerals import Marks, Parsed, parse_numbers
+from engine.survey.reading.quantities import bare_numbers
 from engine.survey.spelling import folded, tidy
 from engine.survey.table import Column
 
@@ -25,8 +27,9 @@ class _Block(NamedTuple):
 
 
 class ColumnBuilder:
-    def __init__(self, decimal_comma: bool = False) -> None:
-        self._comma = decimal_comma
+    def __init__(self, marks: Marks | None = None) -> None:
+        self._marks = marks or Marks()
+        self.parsed = Parsed(np.empty(0))  # how the finished column's texts were read as numbers
         self._blocks: list[_Block] = []
 
     def add(self, cells: Array) -> None:
@@ -40,7 +43,8 @@ class ColumnBuilder:
             others = np.flatnonzero(~np.isfinite(numbers))
             texts[others] = [cell if type(cell) is str else str(cell) for cell in distinct[others]]
             if len(others) >= ENOUGH_TO_PARSE:
-                numbers[others] = parse_numbers(texts[others].tolist(), self._comma)
+                parsed = parse_numbers(texts[others].tolist(), self._marks)
+                numbers[others] = np.nan if parsed.guessed else parsed.numbers
         numbers, texts = np.append(numbers, np.nan), np.append(texts, "")  # where code -1, a blank, lands
         is_number = np.isfinite(numbers)
         place = np.where(is_number, is_number.cumsum(), is_number.sum() + (~is_number).cumsum()) - 1
@@ -50,11 +54,14 @@ class ColumnBuilder:
             )
         )
 
-    def finish(self, name: str, label: str = "") -> Column:
+    def texts(self) -> set[str]:
+        return {text for block in self._blocks for text in block.texts.tolist()}
+
+    def finish(self, name: str, label: str = "", decode: Callable[[str], str] = str) -> Column:
         blocks, self._blocks = self._blocks, []
         text_places, raw = pd.factorize(np.concatenate([block.texts for block in blocks]).astype(object))
-        texts = [tidy(text) for text in raw]
-        parsed = parse_numbers(texts, self._comma)
+        texts = [tidy(decode(text)) for text in raw]
+        parsed = self._numbers_in(texts, [block.numbers for block in blocks])
         is_number = np.isfinite(parsed)
         numbers, number_places = np.unique(
             np.concatenate([*(block.numbers for block in blocks), parsed[is_number]]), return_inverse=True
@@ -77,6 +84,14 @@ class ColumnBuilder:
         return Column(
             name, final.astype(code_type(1 + len(numbers) + len(words)))[codes], numbers, words, label
         )
+
+    def _numbers_in(self, texts: list[str], known: list[Array]) -> Array:
+        self.parsed = parse_numbers(texts, self._marks)
+        is_number = np.isfinite(self.parsed.numbers)
+        words = [texts[place] for place in np.flatnonzero(~is_number) if texts[place]]
+        if words and (bare := bare_numbers(words, np.concatenate([*known, self.parsed.numbers[is_number]]))):
+            self.parsed = parse_numbers([bare.get(text, text) for text in texts], self._marks)
+        return self.parsed.numbers
 
 
 def _merge_spellings(texts: list[str], counts: Array) -> tuple[Array, Array]:

@@ -3,15 +3,22 @@
 import re
 from pathlib import Path
 
+from engine.decoding import WESTERN
 from engine.errors import UserError
+from engine.messages import Message
 from engine.survey.choices import ReadOptions
 from engine.survey.example import is_example
 from engine.survey.reading.codebook import with_labels_resolved
+from engine.survey.reading.refusals import NO_WORKBOOK, PROTECTED
 from engine.survey.table import Contents, Progress, Survey
 
+SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".dta", ".sav", ".zsav", ".sas7bdat", ".xpt"),
+)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SIGNATURES = {b"$FL2": "SPSS", b"$FL3": "SPSS", b"<stata_dta>": "Stata", b"HEADER RECORD*": "SAS transport"}
-_SUFFIXES = {".dta": "Stata", ".sav": "SPSS", ".zsav": "SPSS", ".sas7bdat": "SAS", ".xpt": "SAS transport"}
+_KINDS = {".dta": "Stata", ".sav": "SPSS", ".zsav": "SPSS", ".sas7bdat": "SAS", ".xpt": "SAS transport"}
 _NOT_TEXT = re.compile(rb"\A%PDF|\A\{\\rtf|\0\0\0\0|(?:[\x01-\x05].{0,100}){5}", re.DOTALL)
 
 
@@ -19,22 +26,32 @@ def read_survey(
     path: Path | str, options: ReadOptions | None = None, progress: Progress | None = None
 ) -> Survey:
     """`progress` is given the share that is done, and may raise `Cancelled`."""
-    path = Path(path)
+    path, options = Path(path), options or ReadOptions()
     try:
-        contents = _contents(path, options or ReadOptions(), progress or (lambda _: None))
+        contents = _contents(path, options, progress or (lambda _: None))
         simulated = is_example(path)
     except FileNotFoundError:
-        raise UserError(f'There is no file "{path}": check the name and the folder.') from None
+        raise UserError(
+            Message("There is no file “{path}”: check the name and the folder.", path=path)
+        ) from None
     except OSError:
         if path.is_dir():
-            raise UserError(f'"{path.name}" is a folder: choose the data file inside it.') from None
+            raise UserError(
+                Message("“{name}” is a folder: choose the data file inside it.", name=path.name)
+            ) from None
         raise UserError(
-            f'"{path.name}" cannot be read: close it in other programs and check that you may open it.'
+            Message(
+                "“{name}” cannot be read: close it in other programs and check that you may open it.",
+                name=path.name,
+            )
         ) from None
     columns = tuple(with_labels_resolved(column) for column in contents.columns)
-    return Survey(
-        path, contents.options, contents.format, columns, contents.notes, contents.sheets, simulated
-    )
+    notes = contents.notes
+    if contents.options.encoding == WESTERN and not options.encoding:
+        notes += (
+            Message("The text was read as Western European. If letters look wrong, choose its encoding."),
+        )
+    return Survey(path, contents.options, contents.format, columns, notes, contents.sheets, simulated)
 
 
 def _contents(path: Path, options: ReadOptions, progress: Progress) -> Contents:
@@ -42,23 +59,26 @@ def _contents(path: Path, options: ReadOptions, progress: Progress) -> Contents:
     with path.open("rb") as file:
         start = file.read(4096)
     if not start:
-        raise UserError(f'"{path.name}" is empty: export the data again.')
+        raise UserError(Message("“{name}” is empty: export the data again.", name=path.name))
     if b"ENCRYPTEDSAV" in start[:32]:
-        raise UserError("The SPSS file is protected by a password: save a copy without one and open that.")
+        raise UserError(PROTECTED)
     if start.startswith(_WORKBOOKS):
         from engine.survey.reading.workbooks import read_workbook
 
         return read_workbook(path, options, progress)
     signed = next((kind for signature, kind in _SIGNATURES.items() if start.startswith(signature)), None)
-    if kind := signed or _SUFFIXES.get(path.suffix.lower()):
+    if kind := signed or _KINDS.get(path.suffix.lower()):
         from engine.survey.reading.labelled_files import read_labelled
 
         return read_labelled(path, kind, options, progress)
     if path.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".ods") and b"\n" not in start:
-        raise UserError(f'"{path.name}" is damaged or is not a workbook: export the data again.')
+        raise UserError(NO_WORKBOOK)
     if _NOT_TEXT.search(start) and not start.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise UserError(
-            f'"{path.name}" is not a table of data: choose a CSV, Excel, ODS, Stata, SPSS or SAS file.'
+            Message(
+                "“{name}” is not a table of data: choose a CSV, Excel, ODS, Stata, SPSS, SAS or R file.",
+                name=path.name,
+            )
         )
     from engine.survey.reading.text_files import read_text
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.errors import UserError
+from engine.messages import Message
 from engine.survey.numerals import parse_number
+from engine.survey.reading.quantities import is_unit
 from engine.survey.spelling import folded
 from engine.survey.vocabulary import NON_ANSWER, PLACEHOLDERS, plain
 
@@ -25,29 +27,33 @@ class Heading(NamedTuple):
     first_data: int  # the index of the first row of data
     names: list[str]
     labels: list[str]
-    notes: list[str]
+    notes: list[Message]
+    named: int = 0  # how many columns there are up to the last that has a name
 
 
 def find_heading(head: Rows, header_row: int | None) -> Heading:
     filled = [place for place, row in enumerate(head) if any(row)]
     if not filled:
-        raise UserError("The table is empty: choose a file or sheet that has a row for each respondent.")
+        raise UserError(
+            Message("The table is empty: choose a file or sheet that has a row for each respondent.")
+        )
     if header_row and header_row - 1 not in filled:
         raise UserError(
-            f"Row {header_row} is empty: choose the row that holds the column names.", "header_row"
+            Message("Row {row} is empty: choose the row that holds the column names.", row=header_row),
+            "header_row",
         )
     top = header_row - 1 if header_row else _below_titles(head, filled)
     below = [place for place in filled if place > top]
     notes = []
     if top > filled[0]:
-        notes.append(f"Everything above row {top + 1} was skipped as a title.")
+        notes.append(Message("Everything above row {row} was skipped as a title.", row=top + 1))
     names, first_data = list(head[top]), top + 1
     rows = [head[place] for place in below]
     if header_row != 0 and {len(row) for row in rows} == {len(names) + 1} and any(row[-1] for row in rows):
         names = ["", *names]  # R writes no name above its row names
     if header_row == 0 or (header_row is None and _is_data(names, rows)):
         width = max(map(len, [head[top], *rows]))
-        notes.append("No row holds column names, so the columns are numbered.")
+        notes.append(Message("No row holds column names, so the columns are numbered."))
         return Heading(0, top, distinct_names([""] * width), [""] * width, notes)
     labels = [""] * len(names)
     for step, place in enumerate(below[:3]):
@@ -55,6 +61,11 @@ def find_heading(head: Rows, header_row: int | None) -> Heading:
         rest = [head[later] for later in below[step + 1 :]]
         if _all_match(_IMPORT_ID, row) or _all_match(_TAG, row):
             pass
+        elif _is_units(row, rest):
+            labels = [
+                f"{label or name} ({cell.strip('()[]')})" if is_unit(cell) else label
+                for name, label, cell in zip(names, labels, row, strict=True)
+            ]
         elif step == 0 and _is_subheading(names, row):
             names = _joined(names, row)
         elif step == 0 and ((rest and _all_match(_IMPORT_ID, rest[0])) or _is_wording(names, row, rest)):
@@ -62,8 +73,11 @@ def find_heading(head: Rows, header_row: int | None) -> Heading:
         else:
             break
         first_data = place + 1
-        notes.append(f"Row {place + 1} describes the questions, so it is not counted as a respondent.")
-    return Heading(top + 1, first_data, distinct_names(names), labels, notes)
+        notes.append(
+            Message("Row {row} describes the questions, so it is not counted as a respondent.", row=place + 1)
+        )
+    named = max((place + 1 for place, name in enumerate(names) if name), default=0)
+    return Heading(top + 1, first_data, distinct_names(names), labels, notes, named)
 
 
 def distinct_names(names: list[str]) -> list[str]:
@@ -136,12 +150,19 @@ def _is_data(row: list[str], rest: Rows) -> bool:
     return votes.alike > votes.unlike + votes.text_over_numbers
 
 
+def _is_units(row: list[str], rest: Rows) -> bool:
+    """Such as kg or (points) over numbers, and nothing that a respondent could have answered."""
+    given = [cell if folded(cell) not in PLACEHOLDERS else "" for cell in row]
+    units = [cell if is_unit(cell) or re.fullmatch(r"[(\[]\D*[)\]]", cell) else "" for cell in given]
+    if not any(units) or any(np.isfinite(parse_number(cell)) for cell in given):
+        return False
+    return _votes(units, rest).text_over_numbers > 0 and not _votes(given, rest).alike
+
+
 def _is_wording(names: list[str], row: list[str], rest: Rows) -> bool:
-    """A second header row with units, or with the wording of each question as Qualtrics writes it."""
+    """A second header row with the wording of each question, as Qualtrics writes it."""
     cells = [cell for cell in row if cell]
     votes = _votes(row, rest)
-    if cells and all(re.fullmatch(r"[(\[].*[)\]]", cell) for cell in cells) and not votes.alike:
-        return votes.text_over_numbers > 0  # units, such as (kg)
     if votes.text_over_numbers == len(cells) >= 2:
         return True
     if len(cells) < len(names) / 2 or len(set(cells)) <= len(cells) / 2:

@@ -1,20 +1,26 @@
 """Stata, SPSS and SAS files, with their labels and declared missing codes."""
 
+import codecs
 import io
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyreadstat
 
+from engine.decoding import encoding_of, undecodable
 from engine.errors import UserError
+from engine.messages import Message
 from engine.survey.choices import ReadOptions
 from engine.survey.reading.capacity import check_size
 from engine.survey.reading.cells import ColumnBuilder
+from engine.survey.reading.dates import clock_of
 from engine.survey.reading.headers import distinct_names
+from engine.survey.reading.labels import labelled, with_dates
+from engine.survey.reading.refusals import DAMAGED, NO_ROWS
 from engine.survey.spelling import cell_text, tidy
-from engine.survey.table import Column, Contents, Progress
+from engine.survey.table import Contents, Progress
 
 BLOCK_CELLS = 20_000_000
 READERS: dict[str, tuple[Any, dict[str, bool]]] = {
@@ -23,6 +29,10 @@ READERS: dict[str, tuple[Any, dict[str, bool]]] = {
     "SAS": (pyreadstat.read_sas7bdat, {"user_missing": True}),
     "SAS transport": (pyreadstat.read_xport, {}),
 }
+FORMAT = Message("{kind} file")
+
+_BYTES = "ISO-8859-1"  # one character for each byte, so that pyreadstat hands the bytes over as they are
+_FIELD_WIDTHS = (32, 40, 80, 200, 244)  # at which old formats cut a text, even within a letter
 
 
 class _SharingFile(io.BufferedReader):
@@ -33,30 +43,10 @@ class _SharingFile(io.BufferedReader):
 
 
 def read_labelled(path: Path, kind: str, options: ReadOptions, progress: Progress) -> Contents:
-    reader, settings = READERS[kind]
+    undecoded = bool(options.encoding) or not _states_encoding(path, kind)
 
     def read(**part: int) -> tuple[dict[str, list[Any]], Any]:
-        with _SharingFile(io.FileIO(path)) as file:
-            try:
-                return reader(file, encoding=options.encoding, output_format="dict", **settings, **part)
-            except (
-                pyreadstat.ReadstatError,
-                pyreadstat.PyreadstatError,
-                UnicodeError,
-                OverflowError,
-            ) as error:
-                if (
-                    isinstance(error, UnicodeError)
-                    or "encoding" in str(error)
-                    or "character set" in str(error)
-                ):
-                    raise UserError(
-                        f"The text of this {kind} file cannot be read: choose its encoding, such as cp1252.",
-                        "encoding",
-                    ) from None
-                raise UserError(
-                    f"The file is damaged or not in {kind} format: export the data again."
-                ) from None
+        return _read(path, kind, encoding=_BYTES if undecoded else None, **part)
 
     _, meta = read(metadataonly=True)
     names, total = meta.column_names, max(meta.number_rows or 0, 0)
@@ -74,41 +64,68 @@ def read_labelled(path: Path, kind: str, options: ReadOptions, progress: Progres
             tagged[name].update(tags)
             if tags:  # Stata's .a to .z
                 cells = [f".{cell}" if isinstance(cell, str) else cell for cell in cells]
-            builder.add(np.array(cells, dtype=object))
+            numeric = not tags and meta.readstat_variable_types[name] != "string"
+            builder.add(np.array(cells, dtype=float if numeric else object))
         progress(done / (total or 2 * done + 1))
         if rows < step:
             break
     if not done:
-        raise UserError("The file has no rows: choose a file with a row for each respondent.")
+        raise UserError(NO_ROWS)
+
+    encoding = _encoding(meta, builders, options.encoding) if undecoded else None
+    decode = _decoder(encoding)
     columns = []
-    for name, shown, builder in zip(names, distinct_names(names), builders, strict=True):
-        column = builder.finish(shown, tidy(meta.column_names_to_labels.get(name) or ""))
+    for name, shown, builder in zip(names, distinct_names(list(map(decode, names))), builders, strict=True):
+        column = builder.finish(shown, tidy(decode(meta.column_names_to_labels.get(name) or "")), decode)
         value_labels = {
-            f".{value}" if value in tagged[name] else cell_text(value): tidy(label)
+            f".{value}" if value in tagged[name] else cell_text(decode(value)): tidy(decode(label))
             for value, label in meta.variable_value_labels.get(name, {}).items()
         }
-        ranges = [*meta.missing_ranges.get(name, []), *({"lo": f".{tag}"} for tag in tagged[name])]
-        columns.append(_labelled(_as_typed(column), value_labels, ranges))
-    return Contents(columns, ReadOptions(encoding=options.encoding), f"{kind} file")
+        missing = [(decode(span["lo"]), span["hi"]) for span in meta.missing_ranges.get(name, [])]
+        column = labelled(column, value_labels, [*missing, *((f".{tag}", None) for tag in tagged[name])])
+        clock = clock_of(kind, meta.original_variable_types.get(name))
+        columns.append(with_dates(column, clock) if clock else column)
+    return Contents(columns, ReadOptions(encoding=encoding), FORMAT.given(kind=kind))
 
 
-def _as_typed(column: Column) -> Column:
-    """Stata keeps 1.2 in single precision, which would show as 1.20000004768372."""
-    with np.errstate(over="ignore"):
-        single = column.numbers.astype(np.float32)
-    if (single != column.numbers).any() or (column.numbers % 1 == 0).all():
-        return column
-    return replace(column, numbers=single.astype(str).astype(float))
-
-
-def _labelled(column: Column, labels: dict[str, str], missing: list[dict[str, Any]]) -> Column:
-    declared: set[int | None] = set()
-    for span in missing:
-        if isinstance(span["lo"], str):
-            declared.add(column.code_of(tidy(span["lo"])))
-        else:
-            declared.update(
-                (1 + np.flatnonzero((column.numbers >= span["lo"]) & (column.numbers <= span["hi"]))).tolist()
+def _read(path: Path, kind: str, **arguments: Any) -> tuple[dict[str, list[Any]], Any]:
+    reader, settings = READERS[kind]
+    with _SharingFile(io.FileIO(path)) as file:
+        try:
+            return reader(
+                file, output_format="dict", disable_datetime_conversion=True, **settings, **arguments
             )
-    by_code = {code: label for value, label in labels.items() if label and (code := column.code_of(value))}
-    return replace(column, value_labels=by_code, declared_missing=frozenset(filter(None, declared)))
+        except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
+            if isinstance(error, UnicodeError) or "encoding" in str(error) or "character set" in str(error):
+                raise undecodable() from None
+            raise UserError(DAMAGED.given(kind=kind)) from None
+
+
+def _states_encoding(path: Path, kind: str) -> bool:
+    """Stata's files are UTF-8 from format 118. Older ones, and SAS transport files, do not say."""
+    if kind != "Stata":
+        return kind != "SAS transport"
+    with path.open("rb") as file:
+        start = file.read(31)
+    return start.startswith(b"<stata_dta>") and start[-3:] >= b"118"
+
+
+def _encoding(meta: Any, builders: list[ColumnBuilder], stated: str | None) -> str:
+    wordings: list[Iterable[Any]] = [meta.column_names, meta.column_labels]
+    wordings += [labels.values() for labels in meta.value_labels.values()]
+    wordings += [builder.texts() for builder in builders]
+    accented = [text for texts in wordings for text in texts if text and not text.isascii()]
+    whole = [text for text in accented if len(text) not in _FIELD_WIDTHS] or accented
+    return encoding_of("\n".join(whole).encode(_BYTES), stated)
+
+
+def _decoder(encoding: str | None) -> Callable[[Any], Any]:
+    def decode(value: Any) -> Any:
+        if not encoding or not isinstance(value, str) or value.isascii():
+            return value
+        try:  # unlike `bytes.decode`, this drops a last letter that was cut in half
+            return codecs.getincrementaldecoder(encoding)().decode(value.encode(_BYTES))
+        except UnicodeError:
+            raise undecodable() from None
+
+    return decode

@@ -1,6 +1,5 @@
 """CSV and other delimited text."""
 
-import codecs
 import csv
 import io
 import re
@@ -9,30 +8,32 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
+from engine.decoding import encoding_of, undecodable
 from engine.errors import UserError
 from engine.limits import MAX_ROWS
-from engine.survey.choices import ENCODINGS, ReadOptions
-from engine.survey.reading.capacity import MAX_TEXT_BYTES, check_size
+from engine.messages import Message
+from engine.survey.choices import ReadOptions
+from engine.survey.reading.capacity import MAX_TEXT_BYTES, check_bytes, check_size
 from engine.survey.reading.grids import read_grid
 from engine.survey.reading.headers import HEAD_ROWS, LOWEST_HEADER
 from engine.survey.table import Contents, Progress
 
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-SAMPLE_BYTES = 100_000
+SEPARATORS = {
+    "\t": Message("Text separated by tabs"),
+    ";": Message("Text separated by semicolons"),
+    "|": Message("Text separated by bars"),
+    ",": Message("Text separated by commas"),
+    " ": Message("Text separated by spaces"),
+}
 LONGEST_CELL = 1_000_000
 
 
 def read_text(path: Path, options: ReadOptions, progress: Progress) -> Contents:
     size = path.stat().st_size
-    if size > MAX_TEXT_BYTES:
-        raise UserError(
-            f"The file is over the limit of {MAX_TEXT_BYTES / 1e9:g} GB for text: "
-            "save a copy with only the columns that you need."
-        )
-    records, sample = _scan(path)
-    encoding = _known(options.encoding) if options.encoding else _detect(sample)
+    check_bytes(size, MAX_TEXT_BYTES)
+    records = _count_records(path)
+    check_size(records - LOWEST_HEADER, 1)
+    encoding = encoding_of(path.read_bytes(), options.encoding)
     csv.field_size_limit(LONGEST_CELL)
     try:
         with path.open("rb") as raw:
@@ -41,65 +42,31 @@ def read_text(path: Path, options: ReadOptions, progress: Progress) -> Contents:
             separator, width = _separator(head)
             check_size(records - LOWEST_HEADER, width)
             text.seek(0)
-            grid = read_grid(
-                _rows(text, separator),
-                options.header_row,
-                lambda _: progress(raw.tell() / size),
-                decimal_comma=separator == ";",
-            )
+            rows = _rows(text, separator, width)
+            grid = read_grid(rows, options, lambda _: progress(raw.tell() / size), separator == ";")
     except UnicodeError:
-        raise UserError(
-            f"The file is not all in the encoding {encoding}: choose another, or save it as CSV UTF-8.",
-            "encoding",
-        ) from None
-    understood = ReadOptions(header_row=grid.header_row, encoding=encoding)
-    return Contents(grid.columns, understood, f"Text separated by {SEPARATORS[separator]}", grid.notes)
+        raise undecodable() from None
+    understood = options.changed(sheet=None, header_row=grid.header_row, encoding=encoding)
+    return Contents(grid.columns, understood, SEPARATORS[separator], grid.notes)
 
 
-def _scan(path: Path) -> tuple[int, bytes]:
-    """Count the records without parsing them, and collect the lines that show the encoding."""
+def _count_records(path: Path) -> int:
+    """Without parsing them, and no further than the limit."""
     records, quoted = 0, False
     with path.open("rb") as file:
-        start = file.read(SAMPLE_BYTES)
-        file.seek(0)
-        unusual = bytearray()
         for line in file:
             quoted ^= line.count(b'"') % 2 == 1
             records += not quoted and bool(line.strip(b',;|" \t\r\n\0'))
-            if len(unusual) < SAMPLE_BYTES and not line.isascii():
-                unusual += line
             if records > MAX_ROWS + LOWEST_HEADER:
                 break
-    return records, start if b"\0" in start else bytes(unusual)
-
-
-def _detect(sample: bytes) -> str:
-    # A few accents fit many encodings equally well. ENCODINGS lists the likelier ones first.
-    matches = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=1.0, preemptive_behaviour=False)
-    fits = {_known(name): match for match in matches for name in match.could_be_from_charset}
-    if not fits:
-        raise UserError(
-            "The file's encoding cannot be told: choose it, or save the file as CSV UTF-8.", "encoding"
-        )
-    if "utf-8" in fits and b"\0" not in sample:
-        return "utf-8"
-    order = list(ENCODINGS)
-    return min(fits, key=lambda name: (round(fits[name].chaos, 1), order.index(name)))
-
-
-def _known(encoding: str) -> str:
-    try:
-        "".encode(encoding)
-        return codecs.lookup(encoding).name
-    except LookupError:
-        raise UserError(f'"{encoding}" is not an encoding: try utf-8 or cp1252.', "encoding") from None
+    return records
 
 
 def _separator(head: list[str]) -> tuple[str, int]:
     """The separator that gives most lines the same number of cells, and that number."""
     if head and re.match(r'\s*(?:<[!?a-zA-Z]+[\s>]|\[\s*\{|\[\s*$|\{\s*(?:"|$))', head[0]):
         raise UserError(
-            "The file holds a web page, XML or JSON, not a table: export the data as CSV or Excel."
+            Message("The file holds a web page, XML or JSON, not a table: export the data as CSV or Excel.")
         )
     stated = re.fullmatch(r'"?sep=(.)"?\s*', head[0]) if head else None
     best, best_fit = (",", 1), (0.0, 0)
@@ -125,22 +92,44 @@ def _reader(lines: Iterator[str] | list[str], separator: str, strict: bool = Fal
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _rows(text: io.TextIOWrapper, separator: str) -> Iterator[list[str]]:
+def _rows(text: io.TextIOWrapper, separator: str, width: int) -> Iterator[list[str]]:
     ended = False
+    record: list[str] = []  # the lines of the row being read
 
     def lines() -> Iterator[str]:
         nonlocal ended
-        yield from (line for line in text if line != "\x1a")
+        for line in text:
+            if line != "\x1a":
+                record.append(line)
+                yield line
         ended = True
 
-    number = 0
+    done = 0
     try:
         for row in _reader(lines(), separator):
-            if ended:  # only a quote left open makes the reader look past the last line
+            # Only a quote left open makes the reader look past the last line.
+            if ended or (len(record) > 1 and _swallows_rows(record, separator, width)):
                 raise csv.Error
-            number += 1
-            yield [] if number == 1 and row and row[0].startswith("sep=") else row
+            yield [] if not done and row and row[0].startswith("sep=") else row
+            done += len(record)
+            record.clear()
     except csv.Error:
-        raise UserError(
-            f"Row {number + 1:,} opens a quote that is never closed: remove or close it."
-        ) from None
+        stray = Message(
+            "Line {line} opens a quote that it does not close: remove or close it.", line=done + 1
+        )
+        raise UserError(stray) from None
+
+
+def _swallows_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether a cell of several lines runs from one stray quote to another."""
+    try:  # a quote that really ends a cell has nothing after it
+        list(
+            _reader(
+                [re.sub('" +', '"', line) if separator != " " else line for line in lines], separator, True
+            )
+        )
+    except csv.Error:
+        return True
+    inner = [next(_reader([line], separator)) for line in lines[1:-1] if line.strip()]
+    whole_rows = sum(len(row) == width for row in inner)
+    return width > 1 and whole_rows >= max(0.8 * len(inner), 3 if width < 5 else 1)

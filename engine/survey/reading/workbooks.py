@@ -3,105 +3,163 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import IO, NamedTuple
+from xml.etree.ElementTree import ParseError
 
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from engine.errors import UserError
+from engine.messages import Message, Plural
 from engine.survey.choices import ReadOptions
 from engine.survey.reading.capacity import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
 from engine.survey.reading.grids import Row, read_grid
+from engine.survey.reading.refusals import NO_WORKBOOK, PROTECTED
 from engine.survey.table import Contents, Progress
 
+SMALL_AREA = 2_000_000  # cells that cost little to load, however few of them are filled
 _ABOUT = re.compile(
-    r"read.?me|about|notes?|cover|info\w*|instructions?|contents|summary|metadata|choices|settings"
-    r"|.*(?:code.?book|dictionary|log)",
+    r"read.?me|about|notes?|notas?|cover|info\w*|instru[ck]\w+|contents|summary|metadata|choices|settings"
+    r"|lisez.?moi|l[eé]e?[ai].?me|.*(?:code.?book|dic[ct]ion+[aá]i?r\w+|log)",
     re.IGNORECASE,
 )
-_TOO_LARGE = (
-    f"The workbook is over the limit of {MAX_SHEET_CELLS:,} cells a sheet "
-    f"or {MAX_WORKBOOK_BYTES / 1e9:g} GB unpacked: save the sheet as CSV and open that."
+_TOO_LARGE = Message(
+    "The workbook is over the limit of {cells} cells a sheet or {size} GB unpacked: "
+    "save the sheet as CSV and open that.",
+    cells=MAX_SHEET_CELLS,
+    size=MAX_WORKBOOK_BYTES / 1e9,
 )
-_PROTECTED = "The workbook is protected by a password: save a copy without one and open that."
-_DAMAGED = "The file is damaged or is not a workbook: export the data again as Excel or CSV, unzipped."
+
+
+class _Sheet(NamedTuple):
+    height: int
+    width: int
+    rows: Iterator[Row]  # from the top of the sheet, so that their numbers are the ones that the user sees
 
 
 def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Contents:
     try:
-        _check_unpacked(path)
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
-            sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-            names = tuple(sheet.name for sheet in sheets)
-            if options.sheet is not None and options.sheet not in names:
-                raise UserError(
-                    f'There is no sheet "{options.sheet}": choose from {", ".join(names)}.', "sheet"
-                )
-            visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-            name = options.sheet or _main_sheet(workbook, visible or list(names), progress)
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        areas = _sheet_areas(path)
+        # Calamine loads the whole rectangle up to the farthest cell. A filled cell takes over 20 bytes.
+        sparse = any(area > max(SMALL_AREA, size / 4) for area, size in areas)
+        if any(min(area, size / 20) > MAX_SHEET_CELLS * (1 if sparse else 3) for area, size in areas):
+            raise UserError(_TOO_LARGE)
+        try:
+            return _read(path, options, progress, sparse)
+        except BaseException as error:
+            if type(error).__name__ != "PanicException":  # Rust's, which cannot be imported
+                raise
+        if not areas:
+            raise UserError(
+                Message("A cell cannot be read, such as an impossible date: save the sheet as .xlsx or CSV.")
+            )
+        return _read(path, options, progress, sparse=True)
     except PasswordError:
-        raise UserError(_PROTECTED) from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error):
+        raise UserError(PROTECTED) from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError):
         encrypted = path.stat().st_size < 1e8 and "EncryptedPackage".encode("utf-16-le") in path.read_bytes()
-        raise UserError(_PROTECTED if encrypted else _DAMAGED) from None
-    if sheet.height * sheet.width > MAX_SHEET_CELLS:
-        raise UserError(_TOO_LARGE)
+        raise UserError(PROTECTED if encrypted else NO_WORKBOOK) from None
+
+
+def _read(path: Path, options: ReadOptions, progress: Progress, sparse: bool) -> Contents:
+    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+
+        def load(name: str) -> _Sheet:
+            return _sparse_sheet(file, name) if sparse else _dense_sheet(workbook, name)
+
+        sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        names = tuple(sheet.name for sheet in sheets)
+        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        name = options.sheet or _main_sheet(load, visible or list(names), progress)
+        check_sheet(name, names)
+        sheet = load(name)
     progress(0.4)
-    grid = read_grid(_rows(sheet), options.header_row, lambda done: progress(0.4 + 0.6 * done / sheet.height))
-    notes = grid.notes
-    if len(names) > 1:
-        notes = (f'The workbook has {len(names)} sheets; only "{name}" was read.', *notes)
+
+    def after_block(done: int) -> None:
+        if done * sheet.width > MAX_SHEET_CELLS:
+            raise UserError(_TOO_LARGE)
+        progress(0.4 + 0.6 * done / sheet.height)
+
+    grid = read_grid(sheet.rows, options, after_block)
+    understood = options.changed(sheet=name, header_row=grid.header_row, encoding=None)
     return Contents(
-        grid.columns, ReadOptions(sheet=name, header_row=grid.header_row), "Workbook", notes, names
+        grid.columns, understood, Message("Workbook"), (*sheet_notes(name, names), *grid.notes), names
     )
 
 
-def _check_unpacked(path: Path) -> None:
-    """Refuse by the archive's own sizes, since one stray cell makes the whole rectangle load."""
+def check_sheet(name: str, names: tuple[str, ...]) -> None:
+    if name not in names:
+        raise UserError(
+            Message("There is no sheet “{name}”: choose {names:or}.", name=name, names=names), "sheet"
+        )
+
+
+def sheet_notes(name: str, names: tuple[str, ...]) -> list[Message]:
+    others = Plural(
+        "Only “{name}” was read; the file has {count} other table.",
+        "Only “{name}” was read; the file has {count} other tables.",
+        name=name,
+        count=len(names) - 1,
+    )
+    return [others] if len(names) > 1 else []
+
+
+def _dense_sheet(workbook: CalamineWorkbook, name: str) -> _Sheet:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+    rows = () if sheet.start is None else sheet.iter_rows()
+    return _Sheet(sheet.height, sheet.width, (row[len(row) - sheet.width :] for row in rows))
+
+
+def _sparse_sheet(file: IO[bytes], name: str) -> _Sheet:
+    from engine.survey.reading.sparse_sheets import load_sparse
+
+    sheet = load_sparse(file, name)
+    return _Sheet(sheet.height, sheet.width, map(sheet.row, range(max(sheet.filled, default=-1) + 1)))
+
+
+def _sheet_areas(path: Path) -> list[tuple[int, int]]:
+    """For each sheet of an .xlsx file, the cells in the rectangle that it spans, and its bytes."""
     if not zipfile.is_zipfile(path):
-        return
+        return []
     with zipfile.ZipFile(path) as archive:
-        if any(member.flag_bits & 1 for member in archive.infolist()):
-            raise UserError(_PROTECTED)
-        if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
+        members = archive.infolist()
+        if any(member.flag_bits & 1 for member in members):
+            raise UserError(PROTECTED)
+        if sum(member.file_size for member in members) > MAX_WORKBOOK_BYTES:
             raise UserError(_TOO_LARGE)
-        for member in archive.infolist():
+        areas = []
+        for member in members:
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
                 with archive.open(member) as sheet:
-                    corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
-                if corner:
-                    width = sum((letter - 64) * 26**power for power, letter in enumerate(corner[1][::-1]))
-                    # Formatting alone can stretch the stated size, so it is given some room.
-                    if width * int(corner[2]) > 3 * MAX_SHEET_CELLS:
-                        raise UserError(_TOO_LARGE)
+                    areas.append((_area(sheet), member.file_size))
+        return areas
 
 
-def _main_sheet(workbook: CalamineWorkbook, names: list[str], progress: Progress) -> str:
+def _area(sheet: IO[bytes]) -> int:
+    text = sheet.read(4096)
+    if stated := re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', text):
+        letters, height = {stated[1]}, int(stated[2])
+    else:
+        letters, height = {b"A"}, 1
+        while text:
+            letters.update(re.findall(rb' r="([A-Z]+)\d', text))
+            height = max([height, *map(int, re.findall(rb'row r="(\d+)"', text))])
+            text = text[-20:] + more if (more := sheet.read(1 << 22)) else b""
+    last = max(letters, key=lambda column: (len(column), column))
+    return height * sum((letter - 64) * 26**power for power, letter in enumerate(last[::-1]))
+
+
+def _main_sheet(load: Callable[[str], _Sheet], names: list[str], progress: Progress) -> str:
     """The first sheet that is not a cover note. A repeat group's sheet comes after its parent's."""
     if not names:
-        raise UserError(_DAMAGED)
+        raise UserError(NO_WORKBOOK)
     names = [name for name in names if not _ABOUT.fullmatch(name)] or names
     if len(names) == 1:
         return names[0]
     sizes = {}
     for name in names:
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        sizes[name] = (sheet.height, sheet.width)
-        del sheet
+        sizes[name] = load(name)[:2]
         progress(0.3 * len(sizes) / len(names))
     height, width = max(sizes.values(), key=lambda size: size[0] * size[1])
     return next(name for name, size in sizes.items() if size[0] >= height / 20 and size[1] >= width / 3)
-
-
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    """Rows from the top of the sheet, so that their numbers are the ones that the user sees."""
-    if sheet.start is not None:
-        yield from (row[len(row) - sheet.width :] for row in sheet.iter_rows())

@@ -61,10 +61,26 @@ def read(folder, name, text, encoding="utf-8"):
     [
         ("a.bif", BIF, "utf-8", "Área (km)"),
         ("a.BIF", BIF.replace("\n", " \r\n"), "utf-16", "Área (km)"),
+        ("a.bif", BIF.replace("Área (km)", "año"), "cp1252", "año"),
+        (
+            "a.bif",
+            BIF.replace("variable v", "Variable v").replace("table 0.3", "TABLE 0.3"),
+            "utf-8",
+            "Área (km)",
+        ),
+        ("a.bif", BIF.replace('("1,5", <5)', "default"), "utf-8", "Área (km)"),
+        (
+            "a.bif",
+            BIF[: BIF.index('("very')] + "table .1 .2 .3 .4 .5 .6 .9 .8 .7 .6 .5 .4;}",
+            "utf-8",
+            "Área (km)",
+        ),
         ("a.net", NET, "utf-8-sig", "area"),
+        ("a.net", NET.replace("node veg", "Node veg").replace("area", "data"), "utf-8", "data"),
         ("a.xml", XMLBIF, "utf-8", "area"),
+        ("a.xml", XMLBIF.replace("area", "año"), "cp1252", "año"),
     ],
-    ids=["bif", "bif from Windows", "net", "xmlbif"],
+    ids=range(10),
 )
 def test_each_format_gives_the_same_network(tmp_path, name, text, encoding, second):
     network = read(tmp_path, name, text, encoding)
@@ -79,20 +95,38 @@ def test_each_format_gives_the_same_network(tmp_path, name, text, encoding, seco
     ("name", "text", "cause"),
     [
         ("a.csv", BIF, "not a network file"),
-        ("a.bif", "", "cannot be read as BIF"),
-        ("a.xml", XMLBIF[:200], "cannot be read as XMLBIF"),
+        ("a.bif", "", "declares 0"),
+        ("a.bif", BIF[:-1], "line 17. The file ends"),
+        (
+            "a.bif",
+            BIF + "\nprobability ( defaulted ) { table 0.5, 0.5; }",
+            "line 19. “defaulted” has a second",
+        ),
+        ("a.bif", BIF.replace("(2, >=5)", "(2, <5)"), "line 17. A row .* is given twice"),
+        ("a.bif", BIF.replace("(2, >=5)", "(3, >=5)"), "line 17. “3” is not an answer of “Área"),
+        ("a.bif", BIF.replace("(2, >=5) 0.6, 0.4;", ""), "line 14. A row .* is missing"),
+        ("a.bif", BIF.replace("0.3, 0.7; }", "0.3, x; }"), "line 12. A probability is not a number"),
+        ("a.bif", BIF.replace("variable vegetable1", "varaible vegetable1"), "line 9. “varaible” is not"),
+        ("a.bif", BIF.replace("{ no, yes }", "{ no, yes please }"), "line 10. The number of answers"),
+        ("a.xml", XMLBIF[:200], "line 4. .* not XMLBIF"),
         ("a.net", "a,b\n1,2\n", "declares 0"),
-        ("a.net", NET.replace("discrete node", "continuous node"), "continuous, decision or utility"),
-        ("a.net", NET.replace("(0.3 0.7);", "(0.3 0.6);"), "defaulted that is missing, negative or does not"),
-        ("a.net", NET.replace("(0.3 0.7);", "(-0.3 1.3);"), "defaulted that is missing, negative"),
-        ("a.net", NET.replace('"yes"', '"no"'), "same answer or parent of vegetable1"),
-        ("a.net", NET.replace("potential (defaulted) { data = (0.3 0.7); }", ""), "no probabilities for def"),
-        ("a.xml", XMLBIF.replace("<GIVEN>area", "<GIVEN>size"), "undeclared parent size"),
-        ("a.xml", XMLBIF.replace("<GIVEN>area</GIVEN>", ""), "12 probabilities for vegetable1 where 4"),
+        ("a.net", NET.replace("discrete node", "continuous node"), "line 3. .* continuous, decision or"),
+        ("a.net", NET.replace("(0.3 0.7);", "(0.3 0.6);"), "line 8. .* “defaulted” is missing, negative"),
+        ("a.net", NET.replace("(0.3 0.7);", "(-0.3 1.3);"), "“defaulted” is missing, negative"),
+        ("a.net", NET.replace('"yes"', '"no"'), "same answer of “vegetable1”"),
+        (
+            "a.net",
+            NET.replace("potential (defaulted) { data = (0.3 0.7); }", ""),
+            "no probabilities for “def",
+        ),
+        ("a.net", NET + "potential (area) { data = (1 0 0); }", "line 15. “area” has a second"),
+        ("a.xml", XMLBIF.replace("<FOR>area", "<FOR>defaulted"), "line 7. “defaulted” has a second"),
+        ("a.xml", XMLBIF.replace("<GIVEN>area", "<GIVEN>size"), "line 8. “size” is not a declared"),
+        ("a.xml", XMLBIF.replace("<GIVEN>area</GIVEN>", ""), "“vegetable1” has 12 probabilities where 4"),
         (
             "a.net",
             NET.replace("(defaulted) { data = (0.3 0.7)", "(defaulted | vegetable1) { data = (0 1 1 0)"),
-            "loop of arrows among defaulted, vegetable1",
+            "loop of arrows among defaulted and vegetable1",
         ),
     ],
     ids=lambda value: value[:12],
@@ -100,6 +134,11 @@ def test_each_format_gives_the_same_network(tmp_path, name, text, encoding, seco
 def test_a_faulty_file_gets_its_cause(tmp_path, name, text, cause):
     with pytest.raises(UserError, match=cause):
         read(tmp_path, name, text)
+
+
+def test_the_user_can_name_the_encoding(tmp_path):
+    (tmp_path / "a.bif").write_text(BIF.replace("Área (km)", "Возраст"), "cp1251")
+    assert read_network(tmp_path / "a.bif", "cp1251").names[1] == "Возраст"
 
 
 def test_a_missing_file_gets_its_cause(tmp_path):

@@ -4,6 +4,7 @@ import pyreadstat
 import pytest
 
 from engine.errors import UserError
+from engine.survey.choices import ReadOptions
 from engine.survey.preparing.encoding import encode
 from engine.survey.preparing.inspection import describe
 from engine.survey.preparing.proposals import propose
@@ -102,6 +103,50 @@ def test_single_precision_numbers_show_as_typed(tmp_path):
 def test_sas_transport_files_are_read(tmp_path):
     pyreadstat.write_xport(pd.DataFrame({"AGE": [30, 41], "SEX": [1, 2]}), tmp_path / "a.xpt")
     assert cells(read_survey(tmp_path / "a.xpt")) == {"AGE": ["30", "41"], "SEX": ["1", "2"]}
+
+
+@pytest.mark.parametrize("version", [114, 117])
+@pytest.mark.parametrize(("encoding", "stated"), [("utf-8", None), ("cp1252", None), ("mac-roman",) * 2])
+def test_old_stata_files_hold_text_in_any_encoding(tmp_path, version, encoding, stated):
+    def raw(text):
+        return text.encode(encoding)[:80].decode("latin-1")
+
+    pd.DataFrame({"town": [raw("Ségou"), raw("à côté")], "q": [1, 2]}).to_stata(
+        tmp_path / "a.dta",
+        write_index=False,
+        version=version,
+        variable_labels={"town": raw("Año"), "q": raw("a" + "é" * 79)},
+        value_labels={"q": {1: raw("Sí"), 2: raw("Não")}},
+    )
+    survey = read_survey(tmp_path / "a.dta", ReadOptions(encoding=stated))
+    town, q = survey.columns
+    assert (town.label, cells(survey)["town"]) == ("Año", ["Ségou", "à côté"])
+    assert (list(q.value_labels.values()), set(q.label)) == (["Sí", "Não"], {"a", "é"})
+
+
+def test_an_impossible_date_is_missing_in_every_stata_format(tmp_path):
+    formats = {"a": "%td", "b": "%tdDD/NN/CCYY", "c": "%tm", "d": "%tc"}
+    numbers = pd.DataFrame({"a": [22216, 1e9], "b": [-1e7, 0], "c": [721, 1e9], "d": [86_401_000, 1e30]})
+    pyreadstat.write_dta(numbers, tmp_path / "a.dta", variable_format=formats)
+    survey = read_survey(tmp_path / "a.dta")
+    assert [column.words.tolist() for column in survey.columns] == [
+        ["2020-10-28"],
+        ["1960-01-01"],
+        ["2020-02-01"],
+        ["1960-01-02 00:00:01"],
+    ]
+    assert all(column.declared_missing == {1} for column in survey.columns)
+
+
+def test_codes_among_spss_dates_are_missing(tmp_path):
+    pyreadstat.write_sav(
+        pd.DataFrame({"seen": [13_797_216_000, 99, 98]}),
+        tmp_path / "a.sav",
+        variable_format={"seen": "DATE11"},
+        missing_ranges={"seen": [99]},
+    )
+    survey = read_survey(tmp_path / "a.sav")
+    assert (cells(survey)["seen"], survey.columns[0].declared_missing) == (["2020-01-01", "99", "98"], {1, 2})
 
 
 def test_a_file_cut_short_is_refused(both):

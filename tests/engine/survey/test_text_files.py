@@ -31,6 +31,8 @@ FORMS = {
     "padded title": "Household survey,,\nExported today,,\n,,\n" + CLEAN,
     "empty rows": f"\n{HEADER}\n\n" + BODY.replace("\n", "\n,,\n"),
     "units": f"{HEADER}\n,(years),(points)\n{BODY}",
+    "bare units": f"{HEADER}\n,years,-\n{BODY}",
+    "last separator": CLEAN.replace("\n", ",\n"),
     "ruled line": f"{HEADER}\n,-,-\n{BODY}",
     "hashtags": f"{HEADER}\n#loc+name,#age,\n{BODY}",
     "total": CLEAN + "Total,101,1254.25\n",
@@ -51,17 +53,23 @@ def test_spaces_separate_only_when_every_line_agrees(read):
     assert list(cells(read("main answer\nno\nnot at all\nno\n"))) == ["main answer"]
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+@pytest.mark.parametrize("answer", ["año", "à pied", "não", "£5 a day", "µg/m³", "enquêteur"])
+def test_one_accent_is_read_rightly(read, encoding, answer):
+    assert cells(read(f"n,answer\n1,{answer}\n2,no\n".encode(encoding)))["answer"] == [answer, "no"]
+
+
 @pytest.mark.parametrize(
-    ("encoding", "answers"),
-    [
-        ("cp1252", ["Très satisfait", "Ségou", "não", "niño"]),
-        ("cp1251", ["Очень доволен", "Совсем не доволен", "Затрудняюсь ответить"]),
-        ("cp1256", ["مياه الشرب غير كافية", "لا أعرف", "المنزل بعيد عن المدرسة"]),
-    ],
+    ("encoding", "answer"), [("cp1251", "Доволен"), ("cp1256", "لا أعرف"), ("mac-roman", "Très")]
 )
-def test_legacy_encodings_are_told_apart(read, encoding, answers):
-    text = "n,answer\n" + "".join(f"{n},{answer}\n" for n, answer in enumerate(answers * 5))
-    assert cells(read(text.encode(encoding)))["answer"] == answers * 5
+def test_other_encodings_are_named_by_the_user_or_by_a_saved_study(read, encoding, answer):
+    content = f"n,answer\n1,{answer}\n2,no\n".encode(encoding)
+    survey = read(content, options=ReadOptions(encoding=encoding, header_row=1))
+    assert (cells(survey)["answer"], survey.notes) == ([answer, "no"], ())
+
+
+def test_a_guess_of_western_letters_gets_a_note(read):
+    assert "Western European" in str(read("n,answer\n1,Доволен\n2,no\n".encode("cp1251")).notes[0])
 
 
 def test_an_accent_far_down_the_file_decides_the_encoding(read):
@@ -133,7 +141,49 @@ def test_case_and_spacing_do_not_make_a_new_answer(read):
 def test_a_number_that_could_be_read_two_ways_gets_a_note(read):
     survey = read('income,sex\n"1,500",f\n900,m\n')
     assert cells(survey)["income"] == ["1500", "900"]
-    assert survey.notes == ("A number written like 1,234 is read as over a thousand.",)
+    assert "like 1,234, as in “income”, is read as over a thousand" in str(survey.notes[0])
+    told = read_survey(survey.path, ReadOptions(decimal=","))
+    assert (cells(told)["income"], told.notes) == (["1.5", "900"], ())
+
+
+@pytest.mark.parametrize(
+    ("typed", "other", "numbers"),
+    [
+        ("3.250|4.125|3", "x", "3.25|4.125|3"),
+        ("3,250|4,125|3", "x", "3.25|4.125|3"),
+        ("3.250|4.125|3", "0,5", "3250|4125|3"),
+        ("3.250|4.5|3", "0,5", "3.25|4.5|3"),
+        ("1.250|450|700|900", "x", "1250|450|700|900"),
+        ("65.8 kg|70kg|58 KG|n/a", "x", "65.8|70|58|n/a"),
+        ("65,8 kg|70 kg|58 kg", "x", "65.8|70|58"),
+        ("KES 500|KES 20|KES 75", "x", "500|20|75"),
+        ("60|65.8 kg|70|900 g", "x", "60|65.8 kg|70|900 g"),
+        ("60|65.8 kg|70", "x", "60|65.8|70"),
+        ("3|6 months|20", "x", "3|6 months|20"),
+        ("6 months|1 year|2 years|3 years", "x", "6 months|1 year|2 years|3 years"),
+        ("1|2|3+", "x", "1|2|3+"),
+        ("(99)|12.5|7-", "x", "-99|12.5|-7"),
+        ("(1)|(2)|(3)", "x", "(1)|(2)|(3)"),
+    ],
+)
+def test_numbers_between_semicolons(read, typed, other, numbers):
+    text = "a;b\n" + "".join(f"{cell};{other}\n" for cell in typed.split("|"))
+    assert cells(read(text, options=ReadOptions(header_row=1)))["a"] == numbers.split("|")
+
+
+def test_a_row_of_units_labels_its_columns(read):
+    survey = read("name,weight,sex\ntext,kg,\n" + "a,60,f\nb,70,m\n" * 3)
+    assert (survey.rows, survey.named["weight"].title) == (6, "weight (kg)")
+
+
+@pytest.mark.parametrize("second", ['"tall', '"', '5 ft 3"'])
+def test_two_stray_quotes_do_not_swallow_the_rows_between_them(read, second):
+    with pytest.raises(UserError, match="Line 3 opens a quote"):
+        read('a,b,c\n1,x,2\n2,"short,3\n' + "3,y,4\n" * 100 + f"4,{second},5\n5,x,6\n")
+
+
+def test_a_cell_may_have_several_lines(read):
+    assert read('a,b,c\n1,"one, two\nthree, four, five\n""six""" ,2\n2,x,3\n').rows == 2
 
 
 def test_ticks_listed_with_commas_are_not_decimals(read):
@@ -160,7 +210,7 @@ def test_blocks_do_not_change_what_is_read(read, monkeypatch):
         (b"", "a.csv", "is empty"),
         ("\n \n", "a.csv", "table is empty"),
         ("age,sex\n", "a.csv", "no rows"),
-        ('a,b\n1,"open\n2,x\n', "a.csv", "Row 2 opens a quote"),
+        ('a,b\n1,"open\n2,x\n', "a.csv", "Line 2 opens a quote"),
         ("a,b\n1,x\n2,y\n3,x,z\n4,y\n", "a.csv", "Row 4 has 3 values"),
         (b"%PDF-1.7\n", "a.csv", "not a table"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\0\x01", "a.png", "not a table"),

@@ -1,3 +1,5 @@
+import re
+import zipfile
 from datetime import date
 
 import openpyxl
@@ -6,6 +8,7 @@ import pytest
 
 from engine.errors import UserError
 from engine.survey.choices import ReadOptions
+from engine.survey.reading import workbooks
 from engine.survey.reading.files import read_survey
 from tests.engine.survey.made_up import cells
 
@@ -40,7 +43,7 @@ def test_the_main_sheet_is_read_and_another_can_be_chosen(tmp_path, suffix):
     assert survey.options == ReadOptions(sheet="households", header_row=4)
     assert survey.sheets == ("Start here", "households", "members")
     assert read_survey(path, ReadOptions(sheet="members")).rows == 9
-    with pytest.raises(UserError, match="choose from Start here, households, members"):
+    with pytest.raises(UserError, match="choose Start here, households or members"):
         read_survey(path, ReadOptions(sheet="people"))
 
 
@@ -65,12 +68,41 @@ def test_text_with_the_extension_of_a_workbook_is_read(read):
     assert read("age\tsex\n30\tf\n41\tm\n", "export.xls").rows == 2
 
 
-def test_an_empty_or_vast_sheet_is_refused(tmp_path):
+def households(path, **more):
     workbook = openpyxl.Workbook()
-    workbook.save(tmp_path / "a.xlsx")
+    for row in [["size", "water", "day"], *[[3, "well", date(2021, 3, 1)], [5, "tap", date(2021, 3, 2)]] * 5]:
+        workbook.active.append(row)
+    for place, value in more.items():
+        workbook.active[place].value = value
+    workbook.save(path)
+    return path
+
+
+def test_an_empty_or_vast_sheet_is_refused(tmp_path, monkeypatch):
+    openpyxl.Workbook().save(tmp_path / "a.xlsx")
     with pytest.raises(UserError, match="empty"):
         read_survey(tmp_path / "a.xlsx")
-    workbook.active["A1"], workbook.active["XFD100000"] = "a", "stray"
-    workbook.save(tmp_path / "a.xlsx")
+    monkeypatch.setattr(workbooks, "MAX_SHEET_CELLS", 20)
     with pytest.raises(UserError, match="save the sheet as CSV"):
-        read_survey(tmp_path / "a.xlsx")
+        read_survey(households(tmp_path / "a.xlsx"))
+
+
+@pytest.mark.parametrize("stray", [{"AZ500000": "x"}, {"XFD100000": 7}, {"AZ900": 7}, {"A70000": "x"}])
+def test_a_stray_cell_is_passed_over(tmp_path, stray):
+    clean = cells(read_survey(households(tmp_path / "a.xlsx")))
+    assert cells(read_survey(households(tmp_path / "b.xlsx", **stray))) == clean
+
+
+def test_a_sheet_that_does_not_state_its_size_is_measured(tmp_path):
+    with (
+        zipfile.ZipFile(households(tmp_path / "a.xlsx", AZ500000="x")) as old,
+        zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb"<dimension[^>]*>", b"", old.read(name)))
+    assert workbooks._sheet_areas(tmp_path / "b.xlsx")[0][0] == 52 * 500_000
+
+
+def test_an_absurd_date_spoils_only_its_cell(tmp_path):
+    read = cells(read_survey(households(tmp_path / "a.xlsx", C3=-1e20)))
+    assert (read["day"][:3], len(read["size"])) == (["2021-03-01", "#VALUE!", "2021-03-01"], 10)

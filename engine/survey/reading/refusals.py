@@ -1,0 +1,10 @@
+"""What several readers say of a file that they cannot read."""
+
+from engine.messages import Message
+
+NO_ROWS = Message("The file has no rows: choose a file with a row for each respondent.")
+DAMAGED = Message("The file is damaged or not in {kind} format: export the data again.")
+PROTECTED = Message("The file is protected by a password: save a copy without one and open that.")
+NO_WORKBOOK = Message(
+    "The file is damaged or is not a workbook: export the data again as Excel or CSV, unzipped."
+)
