@@ -13,7 +13,7 @@ from engine.datasheet.wording import (
     sentences,
     setting,
 )
-from engine.evaluate.metrics import METRICS, Metric
+from engine.evaluate.metrics import COUNT, METRICS, Metric
 from engine.learn.learners import LEARNERS, Algorithm
 from engine.messages import tr, tr_plural
 
@@ -52,7 +52,7 @@ def goals_in_words(thresholds: dict[Metric, float]) -> str:
 
 def value(metric: Metric, number: float, goal: float = math.nan) -> str:
     if not METRICS[metric].is_share:
-        return fixed(number, 0)
+        return fixed(number, 0 if METRICS[metric].scale is COUNT else 3)
     return percent_beside(number, goal, METRICS[metric].higher_is_better)
 
 
@@ -66,6 +66,8 @@ def simulation_error(metric: Metric, figure: Figure) -> str:
     """In points, for a share."""
     if math.isnan(figure.error):
         return UNDEFINED
+    if not METRICS[metric].is_share and METRICS[metric].scale is not COUNT:
+        return f"±{value(metric, figure.error)}"
     error = figure.error * (100 if METRICS[metric].is_share else 1)
     return "<1" if error < 0.95 else f"±{fixed(error, 0)}"
 

@@ -21,3 +21,10 @@ def outcome_label(spec: Specification) -> str:
     name, record = spec.profile.names[spec.profile.outcome], record_of(spec)
     columns = record.columns if record else ()
     return next((column.label for column in columns if column.name == name), "") or name
+
+
+def shown_answer(spec: Specification, column: str, answer: str) -> str:
+    """An answer that the program named, such as a range, is in the current language."""
+    record = record_of(spec)
+    found = next((each for each in record.columns if each.name == column), None) if record else None
+    return str(found.shown(answer)) if found else answer

@@ -13,13 +13,23 @@ def share_axis(title: str) -> Axis:
     return Axis(title, -0.03, 1.03, tuple((t / 100, percent(t / 100)) for t in range(0, 101, 20)), grid=True)
 
 
-def count_axis(title: str, largest: float) -> Axis:
+def _round_step(width: float) -> float:
+    """One that cuts a width into about five."""
+    power = 10.0 ** math.floor(math.log10(width / 6))
+    return next(power * times for times in (1, 2, 5, 10) if power * times >= width / 6)
+
+
+def round_numbers(low: float, high: float) -> list[float]:
+    step = _round_step(high - low or 1.0)
+    return [number * step for number in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def number_axis(title: str, largest: float) -> Axis:
     """From zero to a round number at or above `largest`."""
-    rough = max(largest, 5) / 5
-    power = 10 ** math.floor(math.log10(rough))
-    step = next(power * m for m in (1, 2, 5, 10) if power * m >= rough)
-    top = step * math.ceil(max(largest, 5) / step)
-    return Axis(title, -0.03 * top, 1.03 * top, tuple((t, worded(t)) for t in range(0, top + 1, step)), True)
+    step = _round_step(largest or 1.0)
+    steps = max(math.ceil(largest / step), 1)
+    ticks = tuple((number * step, worded(number * step)) for number in range(steps + 1))
+    return Axis(title, -0.03 * steps * step, 1.03 * steps * step, ticks, grid=True)
 
 
 def category_axis(title: str, names: Sequence[str]) -> Axis:

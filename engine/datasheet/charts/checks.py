@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.analyses.forecast.findings import Similarity
 from engine.dataset import Array
-from engine.datasheet.charts.axes import share_axis
+from engine.datasheet.charts.axes import number_axis, share_axis
 from engine.datasheet.charts.shapes import Axis, Key, Line, Mark, Pen, Plot
 from engine.datasheet.charts.styles import MUTED, SERIES, every_series
 from engine.datasheet.outlook import Outlook
@@ -45,13 +45,10 @@ def _ranked(title: str, across: str, real: Array, simulated: Array) -> Plot:
         marks += [series.dot(p, labelled(name, worded(p[1], ".3f")), 4) for p in points[::4]]
         legend.append(series.key(name))
         largest = max([largest, *values.tolist()])
-    step = next(s for s in (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2) if 5 * s >= largest)
-    steps = math.ceil(largest / step)
-    ticks = tuple((i * step, worded(i * step)) for i in range(steps + 1))
     return Plot(
         title,
         Axis(across, -0.06, 1.06, ((0, tr("Lowest")), (0.5, tr("Middle")), (1, tr("Highest")))),
-        Axis("", -0.03 * steps * step, 1.03 * steps * step, ticks, grid=True),
+        number_axis("", largest),
         tuple(marks),
         tuple(legend),
         height=92,

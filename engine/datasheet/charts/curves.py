@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from engine.datasheet import phrases
-from engine.datasheet.charts.axes import count_axis, goal_line, log_axis, share_axis
+from engine.datasheet.charts.axes import goal_line, log_axis, number_axis, share_axis
 from engine.datasheet.charts.shapes import Area, Key, Label, Line, Mark, Pen, Plot
 from engine.datasheet.charts.styles import ACCENT_LIGHT, GOAL_PEN, INK, SERIES, WHITE, every_series
 from engine.datasheet.outlook import Outlook
@@ -32,7 +32,7 @@ def metric_curves(outlook: Outlook, metric: Metric, across: Across, algorithm: A
     learners = dict.fromkeys([algorithm, *outlook.spec.learners])
     bands: list[Mark] = []
     marks: list[Mark] = []
-    legend, largest = [], 1.0
+    legend, largest = [], 0.0
     for series, learner in zip(every_series(), learners, strict=False):
         chosen = learner == algorithm
         found = [(getattr(size, across), outlook.figure(metric, size, learner)) for size in sizes]
@@ -52,7 +52,7 @@ def metric_curves(outlook: Outlook, metric: Metric, across: Across, algorithm: A
         marks = curve + marks
         legend.append(series.key(learner_name(learner)))
     level, goal = goal_line(axis, outlook.spec.thresholds.get(metric))
-    up = share_axis("") if METRICS[metric].is_share else count_axis("", largest)
+    up = share_axis("") if METRICS[metric].is_share else number_axis("", largest)
     return Plot(full_name(metric), axis, up, (*bands, *level, *marks), (*legend, *goal), height=104)
 
 

@@ -32,7 +32,7 @@ def metric_map(outlook: Outlook, metric: Metric, algorithm: Algorithm) -> Plot:
     """The median of one metric."""
     figures = {size: outlook.figure(metric, size, algorithm) for size in outlook.forecast.figures}
     if not METRICS[metric].is_share:
-        worst = max([1.0, *(f.median for f in figures.values() if not math.isnan(f.median))])
+        worst = max([1e-9, *(f.median for f in figures.values() if not math.isnan(f.median))])
         cells = {
             size: Cell(value(metric, f.median), 1 - f.median / worst, False, described(metric, f))
             for size, f in figures.items()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.analyses.forecast.findings import Figure, StressTests
-from engine.datasheet.charts.axes import count_axis, rectangle, share_axis
+from engine.datasheet.charts.axes import number_axis, rectangle, share_axis
 from engine.datasheet.charts.shapes import Area, Axis, Dot, Key, Label, Line, Mark, Pen, Plot
 from engine.datasheet.charts.styles import ACCENT, ACCENT_LIGHT, GOAL, INK, MUTED, WHITE
 from engine.datasheet.outlook import NO_FIGURE, Outlook
@@ -67,7 +67,7 @@ def _bars(title: str, rows: Sequence[Row]) -> Plot:
     across = share_axis("")
     if not METRICS[rows[0].metric].is_share:
         ends = [end for row in rows for end in (row.figure.high, row.chance) if not math.isnan(end)]
-        across = count_axis("", max(ends, default=1))
+        across = number_axis("", max(ends, default=1))
     across = replace(across, high=1.08 * across.high)
     placed = list(zip(range(len(rows), 0, -1), rows, strict=True))
     for y, row in placed:

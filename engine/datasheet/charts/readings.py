@@ -24,3 +24,14 @@ ACTUAL = Message(
     "Each mark is one figure of one learner. Above the diagonal, the forecast was too high. A 90% range "
     "that crosses the diagonal held the actual value."
 )
+FOREST = Message(
+    "The dot is the best estimate, and the line its likely (95%) range. Right of 0 the outcome is higher "
+    "with the first answer, and left of 0 it is lower."
+)
+CLEAR = Message(
+    "“Clear” allows for the many comparisons made: about 1 in 20 of those so marked may be chance (a false "
+    "discovery rate of 5%)."
+)
+POWER = Message(
+    "The line is the chance of seeing the difference in the typical world, and the band holds 9 worlds in 10."
+)

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.analyses.forecast.findings import Figure
 from engine.dataset import Array
-from engine.datasheet.charts.axes import category_axis, count_axis, goal_line, share_axis
+from engine.datasheet.charts.axes import category_axis, goal_line, number_axis, share_axis
 from engine.datasheet.charts.shapes import Area, Dot, Key, Label, Line, Mark, Pen, Plot, Point
 from engine.datasheet.charts.styles import ACCENT, ACCENT_LIGHT, INK, MUTED, WHITE
 from engine.datasheet.outlook import NO_FIGURE, Outlook
@@ -61,7 +61,7 @@ def _violins(outlook: Outlook, metric: Metric, groups: Sequence[tuple[str, Figur
     spare = max(0, 3 - len(groups)) / 2
     across = replace(across, low=across.low - spare, high=across.high + spare)
     largest = max((max(f.values.max(), f.high) for _, f, _ in groups if len(f.values)), default=1.0)
-    up = share_axis("") if METRICS[metric].is_share else count_axis("", largest)
+    up = share_axis("") if METRICS[metric].is_share else number_axis("", largest)
     span = up.high - up.low
     up = replace(up, high=up.high + 0.1 * span)
     level, keys = goal_line(across, outlook.spec.thresholds.get(metric))

@@ -6,8 +6,11 @@ from engine.datasheet.model import Section
 from engine.study.findings import Findings
 
 IN_ORDER = (
+    "effects",
+    "subgroups",
     "network_odds",
     "network",
+    "respondents",
     "characteristics",
     "recommendations",
     "effect_accuracy",
@@ -18,6 +21,7 @@ IN_ORDER = (
     "stress",
     "known_network",
     "planned_survey",
+    "comparisons",
     "votes",
     "columns",
     "limits",

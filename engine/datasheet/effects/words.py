@@ -1,0 +1,157 @@
+"""Sentences about effects. A cause is spoken of only where it is known to come first."""
+
+from engine.datasheet.effects.choice import moves, standing
+from engine.datasheet.effects.named import Named
+from engine.datasheet.wording import fixed, labelled, quoted, sentences
+from engine.estimate.findings import Effect, Ranged
+from engine.messages import Message, tr
+
+STANDING_NAMES = {
+    "possible": Message("May be chance"),
+    "related": Message("Order not known"),
+    "unclear": Message("Unclear"),
+    "little": Message("Little difference"),
+    "no-comparison": Message("No comparison"),
+    "later": Message("Comes later"),
+}
+NOT_PROOF = Message(
+    "A survey cannot prove a cause. The ranges allow for chance, but not for a cause of both that nobody "
+    "measured, a wrong time order or wrong answers."
+)
+
+
+def question(named: Named) -> str:
+    return tr("What changes {outcome}?", outcome=quoted(named.label(named.effects.outcome), 120))
+
+
+def level(named: Named) -> str:
+    found, units = named.effects.level.level, named.units
+    figures = {
+        "level": units.level(found.estimate),
+        "low": units.level(found.low),
+        "high": units.level(found.high),
+    }
+    outcome = quoted(named.outcome, 160)
+    if units.measured:
+        return tr(
+            "The average of {outcome} is {level} (likely range {low} to {high}).", outcome=outcome, **figures
+        )
+    return tr(
+        "The share with {outcome} is {level} (likely range {low} to {high}).", outcome=outcome, **figures
+    )
+
+
+def finding_name(effect: Effect) -> str:
+    if standing(effect) != "clear":
+        return str(STANDING_NAMES[standing(effect)])
+    if not effect.order_known:
+        return str(STANDING_NAMES["related"])
+    return tr("Raises") if effect.finding == "raises" else tr("Lowers")
+
+
+def statement(named: Named, effect: Effect) -> str:
+    """What was found, in a sentence or two that start with the variable."""
+    said = [_finding(named, effect)]
+    if moves(effect) and not effect.headline:
+        said.append(tr("Among so many comparisons, this may be chance."))
+    if effect.among_asked:
+        said.append(tr("This is among those who were asked."))
+    return labelled(named.label(effect.variable), sentences(*said))
+
+
+def _finding(named: Named, effect: Effect) -> str:
+    answers, units, found = named.answers(effect), named.units, effect.difference
+    if effect.finding == "later":
+        return tr("It comes after the outcome, so it cannot be a cause.")
+    if found is None:
+        return tr("Too few people with {answer} are like those with {reference} to compare them.", **answers)
+    if moves(effect):
+        return _movement(named, effect, found)
+    if effect.finding == "direction-unknown":
+        return tr(
+            "The outcome differs between {answer} and {reference}, but which is the cause cannot be told.",
+            **answers,
+        )
+    ends = {"low": units.number(found.low), "high": units.number(found.high)}
+    if effect.finding == "little":
+        return tr(
+            "{answer} rather than {reference} makes little difference (likely range {low} to {high}).",
+            **answers,
+            **ends,
+        )
+    return tr(
+        "Whether {answer} rather than {reference} matters is unclear (likely range {low} to {high}).",
+        **answers,
+        **ends,
+    )
+
+
+def _movement(named: Named, effect: Effect, found: Ranged) -> str:
+    amount, low, high = named.units.roughly(found)
+    values = named.answers(effect) | {"amount": amount, "low": low, "high": high}
+    rises = effect.finding == "raises"
+    if effect.order_known and rises:
+        return tr(
+            "{answer} rather than {reference} raises the outcome by {amount} (likely range {low} to {high}).",
+            **values,
+        )
+    if effect.order_known:
+        return tr(
+            "{answer} rather than {reference} lowers the outcome by {amount} (likely range {low} to {high}).",
+            **values,
+        )
+    if rises:
+        goes = tr(
+            "With {answer} rather than {reference}, the outcome is higher by {amount} (likely range {low} to "
+            "{high}).",
+            **values,
+        )
+    else:
+        goes = tr(
+            "With {answer} rather than {reference}, the outcome is lower by {amount} (likely range {low} to "
+            "{high}).",
+            **values,
+        )
+    return sentences(goes, tr("Which came first is not known, so this may not be a cause."))
+
+
+def times(e_value: float) -> str:
+    return fixed(e_value, 1 if e_value < 10 else 0)
+
+
+def hidden_cause(effect: Effect) -> str:
+    """The E-value in words."""
+    if effect.hidden_cause is None:
+        return ""
+    return tr(
+        "To explain this away, something unmeasured would have to be {times} times as common in one group "
+        "as in the other, and to multiply the chance of the outcome by as much. At {doubt} times, the range "
+        "would reach no effect.",
+        times=times(effect.hidden_cause.to_explain_away),
+        doubt=times(effect.hidden_cause.to_cast_doubt),
+    )
+
+
+def for_everyone(named: Named, effect: Effect) -> str:
+    """Both ways, since only the team knows whether more of the outcome is better."""
+    if not effect.order_known:
+        return ""
+    answers, today = named.answers(effect), named.effects.level.level.estimate
+    moved = (
+        (answers["answer"], effect.if_all_gave_answer),
+        (answers["reference"], effect.if_all_gave_reference),
+    )
+    return sentences(
+        *(
+            tr(
+                "If everyone had {answer}, the outcome would go from {today} to {level}, a change of "
+                "{change}.",
+                answer=answer,
+                today=named.units.level(today),
+                level=named.units.level(today + change.estimate),
+                change=named.units.numbers(change),
+            )
+            for answer, change in moved
+            if change
+        )
+    )

@@ -1,0 +1,94 @@
+"""Every comparison in full, and what each was adjusted for."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine.datasheet.charts import readings
+from engine.datasheet.effects import words
+from engine.datasheet.effects.choice import grouped, leading
+from engine.datasheet.effects.details import adjusted_for, ratios
+from engine.datasheet.effects.named import Named, named_effects
+from engine.datasheet.model import Section, Table
+from engine.datasheet.wording import UNDEFINED, sentences
+from engine.estimate.findings import Adjustment, Effect
+from engine.messages import tr
+from engine.study.findings import Findings
+
+MOST_ROWS = 250
+MOST_NAMED = 25
+
+
+def build(findings: Findings) -> Section | None:
+    if not (named := named_effects(findings)):
+        return None
+    first = sorted(leading(named), key=lambda effect: not effect.own_question)
+    place = {effect.variable: number for number, effect in enumerate(first)}
+    compared = sorted((e for e in named.overall if e.finding != "later"), key=lambda e: place[e.variable])
+    if not compared:
+        return None
+    shown = grouped(named, compared)[:MOST_ROWS]
+    answer = tr(
+        "Each answer is set against its variable's reference answer, in people who are otherwise alike. The "
+        "file effects.csv has the same figures."
+    )
+    blocks = _figures(named, shown, len(compared)), _adjustments(named, shown)
+    return Section("comparisons", tr("Every Comparison"), tr("What else was looked at?"), answer, blocks)
+
+
+def _figures(named: Named, effects: list[Effect], total: int) -> Table:
+    starts = {n for n, e in enumerate(effects) if not n or e.variable != effects[n - 1].variable}
+    rows = tuple(
+        (named.label(effect.variable) if number in starts else "", *_cells(named, effect))
+        for number, effect in enumerate(effects)
+    )
+    columns = {
+        tr("Variable"): 2.3,
+        tr("Comparison"): 2.7,
+        tr("Plain difference"): 1.35,
+        tr("Adjusted difference"): 2.6,
+        **({} if named.units.measured else {tr("Odds ratio"): 2.3}),
+        tr("E-value"): 1.0,
+        tr("Finding"): 1.9,
+    }
+    note = sentences(
+        tr("Clear findings are marked."),
+        readings.CLEAR,
+        tr("These are the first {some} of {all}.", some=len(effects), all=total)
+        if total > len(effects)
+        else "",
+    )
+    return Table(
+        named.units.axis_title,
+        tuple(columns),
+        rows,
+        tuple(columns.values()),
+        "ll" + "r" * (len(columns) - 3) + "l",
+        frozenset((number, 3) for number, effect in enumerate(effects) if effect.headline),
+        frozenset(starts),
+        note,
+    )
+
+
+def _cells(named: Named, effect: Effect) -> Iterator[str]:
+    yield named.contrast(effect)
+    yield named.units.number(effect.unadjusted)
+    yield named.units.numbers(effect.difference)
+    if not named.units.measured:
+        yield ratios(effect.odds_ratio)
+    yield words.times(effect.hidden_cause.to_explain_away) if effect.hidden_cause else UNDEFINED
+    yield words.finding_name(effect)
+
+
+def _adjustments(named: Named, effects: list[Effect]) -> Table:
+    """Variables of one time share a row."""
+    alike: dict[Adjustment, dict[int, None]] = defaultdict(dict)
+    for effect in effects:
+        either_way = effect.adjustment.either_way
+        peers = tuple(sorted({*either_way, effect.variable})) if either_way else ()
+        alike[replace(effect.adjustment, either_way=peers, on_the_way=())][effect.variable] = None
+    rows = tuple(
+        (named.labels(list(variables)), adjusted_for(named, adjustment, MOST_NAMED))
+        for adjustment, variables in sorted(alike.items(), key=lambda pair: len(pair[0].earlier))
+    )
+    return Table(tr("What was adjusted for, and why"), (tr("Variables"), tr("Adjusted for")), rows, (1, 2.2))

@@ -1,0 +1,43 @@
+"""What changes the outcome, and by how much."""
+
+from collections.abc import Iterator
+
+from engine.datasheet.charts import readings
+from engine.datasheet.charts.forest import forest_plot
+from engine.datasheet.effects import words
+from engine.datasheet.effects.choice import drivers, worth_showing
+from engine.datasheet.effects.details import details
+from engine.datasheet.effects.named import Named, named_effects
+from engine.datasheet.model import Block, Exhibit, Paragraph, Section, Subheading
+from engine.datasheet.wording import sentences
+from engine.messages import tr, tr_plural
+from engine.study.findings import Findings
+
+MOST_DETAILED = 6
+MOST_NAMED = 8
+
+
+def build(findings: Findings) -> Section | None:
+    if not (named := named_effects(findings)):
+        return None
+    clear = tr_plural(
+        "Of {all} comparisons, {count} is clear.",
+        "Of {all} comparisons, {count} are clear.",
+        all=named.effects.comparisons,
+        count=len(named.effects.headlines),
+    )
+    answer = sentences(words.level(named), clear)
+    return Section(
+        "effects", tr("Effects on the Outcome"), words.question(named), answer, tuple(_blocks(named))
+    )
+
+
+def _blocks(named: Named) -> Iterator[Block]:
+    if shown := worth_showing(named):
+        title = tr("The comparisons that stand out")
+        yield Exhibit(title, (forest_plot(named, shown),), sentences(readings.FOREST, readings.CLEAR))
+    yield Paragraph(str(words.NOT_PROOF), "warning")
+    for effect in drivers(named, MOST_DETAILED):
+        yield Subheading(named.comparison(effect))
+        yield Paragraph(words.statement(named, effect))
+        yield details(named, effect, MOST_NAMED)
