@@ -44,9 +44,14 @@ def cache_folder() -> Path:
 def _compile(function: Function, **options: Any) -> Function:
     import numba
 
+    from engine.kernel_cache import ForgivingCache
+
     numba.config.CACHE_DIR = str(cache_root())  # type: ignore[attr-defined]
     numba.config.CACHE_LOCATOR_CLASSES = "engine.kernel_cache.SourcesLocator"  # type: ignore[attr-defined]
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    if not numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        compiled._cache = ForgivingCache(function)  # as `cache=True` does, with numba's own class
+    return cast(Function, compiled)
 
 
 def kernel(function: Function) -> Function:

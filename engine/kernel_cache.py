@@ -4,7 +4,10 @@ Left to itself, numba keys them on the launcher, so that the two Windows launche
 other's kernels, and on the program's folder, which changes with the place a USB stick is mounted.
 """
 
-from numba.core.caching import UserProvidedCacheLocator
+from contextlib import suppress
+from typing import Any, Self
+
+from numba.core.caching import FunctionCache, UserProvidedCacheLocator
 
 from engine.compiled import sources_digest
 
@@ -14,5 +17,26 @@ class SourcesLocator(UserProvidedCacheLocator):
         return sources_digest()
 
     @classmethod
+    def from_function(cls, py_func: Any, py_file: str) -> Self:
+        """numba would refuse a folder that cannot be written to, though it may be read or done without."""
+        return cls(py_func, py_file)
+
+    @classmethod
     def get_suitable_cache_subpath(cls, py_file: str) -> str:
         return sources_digest()
+
+
+class ForgivingCache(FunctionCache):
+    """A cache that is damaged or cannot be written to costs a compilation, and nothing else."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # a flat battery leaves files empty or cut short, and unpickling raises anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)

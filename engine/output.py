@@ -2,16 +2,23 @@
 
 import csv
 import errno
+import hashlib
 import io
 import math
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import shutil
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
+from engine.messages import Message
+
+PAUSES = (0.05, 0.2, 0.75, 1.0)  # seconds between tries, while an antivirus looks at a new file
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"-\d+(\.\d+)?")
@@ -23,14 +30,39 @@ class CannotWrite(UserError):
 
 def cannot_write(path: Path, error: OSError) -> CannotWrite:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        cause = "the disk is full: free some space or choose another folder"
+        why = Message(
+            "{path} cannot be written because the disk is full: free some space or choose another folder."
+        )
     elif isinstance(error, PermissionError) and os.path.isfile(path):  # noqa: PTH113 (never raises)
-        cause = "it is open in another program or read-only: close it or choose another folder"
+        why = Message(
+            "{path} cannot be written because it is open in another program or read-only: "
+            "close it or choose another folder."
+        )
     elif isinstance(error, PermissionError) or error.errno == errno.EROFS:
-        cause = "the folder is read-only: choose another folder"
+        why = Message("{path} cannot be written because the folder is read-only: choose another folder.")
     else:
-        cause = f"of a problem with that place ({error.strerror}): choose another folder"
-    return CannotWrite(f"{path} cannot be written because {cause}.", "folder")
+        why = Message("{path} cannot be written ({reason}): choose another folder.", reason=error.strerror)
+    return CannotWrite(why.given(path=path), "folder")
+
+
+def same_file(a: Path, b: Path) -> bool:
+    """Whether both exist and are one file or folder. Some Windows drives give every file the number 0."""
+    try:
+        first, second = a.stat(), b.stat()
+    except OSError:
+        return False
+    if first.st_ino and second.st_ino:
+        return os.path.samestat(first, second)
+    return os.path.normcase(os.path.realpath(a)) == os.path.normcase(os.path.realpath(b))
+
+
+def digest_of(path: Path) -> str | None:
+    """The file's SHA-256 checksum, if it can be read."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -39,30 +71,57 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def write_together(files: Mapping[Path, bytes], remove: Iterable[Path] = ()) -> None:
-    """Write `files` and delete `remove`, touching nothing until all of it is known to be possible."""
-    drafts = {path: path.parent / f".{path.name}.part" for path in files}
-    stale = list(remove)
+    """Write `files` and delete `remove`. If any step fails, those before it are undone."""
+    drafts = {path: _beside(path, "part") for path in files}
+    steps = [*(path for path in remove if os.path.lexists(path)), *files]
+    backups = {path: _beside(path, "old") for path in steps[:-1] if os.path.lexists(path)}
+    done: list[Path] = []
     try:
-        for path in [*files, *stale]:
+        for path in steps:
             if path.exists():
-                path.open("r+b").close()
-                path.rename(path)  # Windows refuses this while a viewer holds the file
+                _patiently(partial(_check_replaceable, path))
         for path, data in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             with drafts[path].open("wb") as draft:
                 draft.write(data)
                 draft.flush()
                 os.fsync(draft.fileno())
-        for path in stale:
-            path.unlink(missing_ok=True)
-        for path in files:
-            drafts[path].replace(path)
-    except OSError as error:
-        raise cannot_write(path, error) from None
+        for path, backup in backups.items():
+            shutil.copyfile(path, backup)
+        for path in steps:
+            _patiently(partial(drafts[path].replace, path) if path in drafts else path.unlink)
+            done.append(path)
+    except BaseException as error:
+        for earlier in reversed(done):
+            with suppress(OSError):  # a backup that cannot be put back is left beside the file
+                kept = backups.pop(earlier, None)
+                _patiently(partial(kept.replace, earlier) if kept else earlier.unlink)
+        if isinstance(error, OSError):
+            raise cannot_write(path, error) from None
+        raise
     finally:
-        for leftover in drafts.values():
+        for leftover in (*drafts.values(), *backups.values()):
             with suppress(OSError):
                 leftover.unlink()
+
+
+def _beside(path: Path, ending: str) -> Path:
+    return path.parent / f".{path.name}.{ending}"
+
+
+def _check_replaceable(path: Path) -> None:
+    path.open("r+b").close()
+    path.rename(path)  # Windows refuses this while a viewer holds the file
+
+
+def _patiently(step: Callable[[], object]) -> None:
+    for pause in PAUSES:
+        try:
+            step()
+            return
+        except PermissionError:
+            time.sleep(pause)
+    step()
 
 
 def csv_bytes(rows: Iterable[Mapping[str, Any]], columns: Sequence[str] | None = None) -> bytes:

@@ -7,18 +7,23 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from engine.errors import UserError
+from engine.messages import Message, Text, tr
+from engine.study.folders import SUFFIX
 from gui.widgets import dialogs, files
 
-ELSEWHERE = "Choose another place…"
-STUDY_FILES = "Saved studies (*.cdsheet)"
+ELSEWHERE = Message("Choose another place…")
+
+
+def study_files() -> str:
+    return files.of_kind(Message("Saved studies"), [SUFFIX])
 
 
 def file_stem(title: str) -> str:
-    return re.sub(r'[<>:"/\\|?*.\s]+', " ", title)[:60].strip() or "Datasheet"
+    return re.sub(r'[<>:"/\\|?*.\s]+', " ", title)[:60].strip() or tr("Datasheet")
 
 
 def save_file(
-    parent: QWidget, title: str, name: str, kinds: str, write: Callable[[Path], object]
+    parent: QWidget, title: Text, name: str, kinds: str, write: Callable[[Path], object]
 ) -> Path | None:
     """Ask where, and `write` there. The file dialog has asked before anything is replaced."""
     suggestion = files.documents() / name
@@ -26,7 +31,7 @@ def save_file(
         try:
             write(path)
         except UserError as error:
-            if not dialogs.ask(parent, str(error), ELSEWHERE):
+            if not dialogs.ask(parent, error.message, ELSEWHERE):
                 break
             suggestion = path
         else:
@@ -37,6 +42,6 @@ def save_file(
 def save_study_elsewhere(
     parent: QWidget, error: UserError, name: str, write: Callable[[Path], object]
 ) -> bool:
-    if not dialogs.ask(parent, str(error), ELSEWHERE):
+    if not dialogs.ask(parent, error.message, ELSEWHERE):
         return False
-    return save_file(parent, "Save the study", name, STUDY_FILES, write) is not None
+    return save_file(parent, Message("Save the study"), name, study_files(), write) is not None

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from engine.dataset import Dataset
 from engine.output import CannotWrite
 from engine.specification import Specification
+from engine.study.revision import without_tried_goals
 from gui.jobs import Control
 from gui.report import Printed, Report, printed, report_of
 from gui.saving import save_study_elsewhere
@@ -20,7 +21,10 @@ SAVE_MILLISECONDS = 800
 
 
 class Session(QObject):
-    """Edits are saved a moment after they are made. `study` and `specification` need `is_open`."""
+    """Edits are saved a moment after they are made, but for goals that are merely tried.
+
+    `study` and `specification` need `is_open`.
+    """
 
     study: "Study"
     specification: Specification
@@ -56,11 +60,15 @@ class Session(QObject):
         """Save the edits now, elsewhere if need be. False if the user would rather not."""
         self._saver.stop()
         try:
-            self.study.revise(self.specification)
+            self.study.revise(self._worth_saving)
         except CannotWrite as error:
             self._keep_trying = self.move(error) and self.save()
             return self._keep_trying
         return True
+
+    @property
+    def _worth_saving(self) -> Specification:
+        return without_tried_goals(self.study.specification, self.specification)
 
     def move(self, error: CannotWrite) -> bool:
         """Offer to carry on in another file."""
@@ -97,6 +105,6 @@ class Session(QObject):
 
     def save_edits(self) -> None:
         """As `save`, but it asks only once about a study that cannot be written to."""
-        if self._keep_trying and self.specification != self.study.specification:
+        if self._keep_trying and self._worth_saving != self.study.specification:
             self.save()
         self._saver.stop()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import PyInstaller
 from PIL import Image
-from PyInstaller.utils.hooks import copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 sys.path.insert(0, SPECPATH)
 import contents
@@ -20,8 +20,9 @@ for size in (48, 256):
 analysis = Analysis(
     [str(PACKAGING / "frozen" / "start.py")],
     pathex=[str(ROOT)],
-    hiddenimports=contents.own_modules(),
-    datas=contents.own_data() + copy_metadata("pgmpy") + copy_metadata("numba"),  # versions are looked up
+    hiddenimports=[*contents.own_modules(), "anyascii._data"],
+    datas=contents.own_data() + collect_data_files("anyascii")
+    + copy_metadata("pgmpy") + copy_metadata("numba"),  # versions are looked up
     excludes=contents.UNUSED_MODULES,
     module_collection_mode=dict.fromkeys(contents.kernel_packages(), "py"),
 )

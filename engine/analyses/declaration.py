@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
+from engine.messages import Message
 from engine.specification import Specification
 from engine.tasks import Results, Stage
 
@@ -21,6 +22,7 @@ class Analysis(ABC, Generic[Found]):
     needs: ClassVar[tuple[str, ...]] = ()  # the analyses whose results its own are built on
     key_prefixes: ClassVar[tuple[str, ...]]  # of its tasks
     file_names: ClassVar[tuple[str, ...]]  # all that it may write
+    judges_goals: ClassVar[bool] = False  # its findings are made again when other goals are tried
     # Beside those that only add tasks or change no result. Any other setting, changed, undoes its results.
     unaffected_by: ClassVar[frozenset[str]] = frozenset()
 
@@ -43,6 +45,10 @@ class Analysis(ABC, Generic[Found]):
     @abstractmethod
     def files(self, spec: Specification, found: Found, results: Results) -> dict[str, bytes]:
         """Those of `file_names` that these findings have."""
+
+    def left_out(self, found: Found) -> dict[str, Message]:
+        """Any file that a user would expect and that cannot be written, with the reason."""
+        return {}
 
     def record(self, found: Found) -> dict[str, Any]:
         """Its part of run.json."""

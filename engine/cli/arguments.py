@@ -4,10 +4,12 @@ import argparse
 from typing import Any, NoReturn
 
 from engine import __version__
+from engine.catalogues import languages
 from engine.cli.preparing import add_preparing
 from engine.cli.values import count, path, positive, share
+from engine.evaluate.metrics import METRICS
 from engine.learn.learners import LEARNERS
-from engine.vocabulary import METRICS, STRUCTURES
+from engine.vocabulary import STRUCTURES
 
 COMMANDS = {
     "plan": "how many respondents and variables a new survey needs",
@@ -21,12 +23,27 @@ COMMANDS = {
     "reproduce": "run a study's settings again from nothing",
     "recent": "list recent studies",
 }
-GOAL_METRICS = [metric for metric in METRICS if metric != "shd"]
+GOAL_METRICS = [name for name, metric in METRICS.items() if metric.is_goal]
+
+
+class _Gather(argparse.Action):
+    """argparse would keep only the last of a repeated option. Lists add up, and other values must agree."""
+
+    def __call__(
+        self, parser: Any, namespace: argparse.Namespace, values: Any, option: str | None = None
+    ) -> None:
+        earlier = getattr(namespace, self.dest, self.default)
+        if earlier is not self.default and self.nargs in ("+", "*"):
+            values = [*earlier, *values]
+        elif earlier is not self.default and earlier != values:
+            raise argparse.ArgumentError(self, "it was given twice, with different values: keep one")
+        setattr(namespace, self.dest, values)
 
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_abbrev=False, argument_default=argparse.SUPPRESS, **options)
+        self.register("action", None, _Gather)
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{message[0].upper()}{message[1:]}; see {self.prog} --help.\n")
@@ -179,6 +196,7 @@ def _notes(command: Parser) -> None:
     for name in ("title", "team", "collected-by", "purpose", "place", "period", "recommendations"):
         add(f"--{name}", metavar="TEXT")
     add("--logo", type=path, metavar="FILE", help="a PNG or JPEG image")
+    add("--language", choices=languages(), help="of the datasheet (default: en)")
     add("--paper", choices=("A4", "Letter"), type=lambda text: text.capitalize(), help="default: A4")
 
 

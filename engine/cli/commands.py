@@ -5,6 +5,8 @@ import os
 import shlex
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 from engine.cli import settings
@@ -12,15 +14,20 @@ from engine.cli.display import Display, say
 from engine.cli.preparing import prepared
 from engine.cli.values import Options
 from engine.dataset import Dataset
-from engine.datasheet import exports
+from engine.datasheet.exports import export
 from engine.errors import Cancelled, UserError
+from engine.messages import Message, Plural, tr
+from engine.output import same_file
 from engine.specification import Specification
-from engine.study import logs
+from engine.study import gather, logs, output_folder
+from engine.study.data_places import with_data_at, without_folder
 from engine.study.findings import Findings
 from engine.study.folders import STUDY_NAME
 from engine.study.intake import locate, reload
+from engine.study.output_folder import REPLACEMENT
 from engine.study.recent import recent_studies
-from engine.study.runner import run
+from engine.study.revision import check_revision, without_tried_goals
+from engine.study.runner import check_continuable, run
 from engine.study.store import Study
 
 
@@ -37,30 +44,47 @@ def inspect(options: Options) -> None:
 
 
 def carry_on(options: Options) -> None:
-    """`resume`, `extend` and `export`."""
+    """`resume` and `extend`."""
+    with _open(options["study"], resuming=options["command"] == "resume") as study:
+        spec = settings.revised(study.specification, options)
+        check_revision(study.specification, spec)
+        if not study.finished_for(spec):
+            check_continuable(study)
+        folder = options["out"] or study.path.parent
+        if not (options["replace"] or study.is_at(folder / REPLACEMENT)):
+            output_folder.check_free(folder, study)
+        if not same_file(folder, study.path.parent):
+            place = output_folder.place_for_unfinished(folder, options["replace"], study)
+            study.save_as(place, options["replace"])
+        study.revise(spec)
+        _export(
+            study, options, _run(study, locate(study, options["data"]) if options["data"] else None, options)
+        )
+
+
+def export_again(options: Options) -> None:
+    """Notes and costs are saved only once they have been printed, and other goals only in a copy."""
     with _open(options["study"]) as study:
         spec = settings.revised(study.specification, options)
-        folder = options["out"] or study.path.parent
-        if not options["replace"]:
-            exports.check_free(folder, study)
-        if folder.resolve() != study.path.parent:
-            study.save_as(folder / STUDY_NAME, options["replace"])
-        study.revise(spec)
-        reused = len(study.results)
-        if options["command"] != "export":
-            reused = _run(study, locate(study, options["data"]) if options["data"] else None, options)
-        _export(study, options, reused)
+        found = _export(study, options, len(study.results), spec)
+        if options["out"] and not same_file(options["out"], study.path.parent):
+            return
+        kept = without_tried_goals(study.specification, spec)
+        if kept != study.specification:
+            study.revise(kept, gather.rows_for_goals(study, found) if kept == spec else None)
+        if kept != spec:
+            say(Message("The saved study keeps its own goals: add --out DIR to save a copy with these."))
 
 
 def reproduce(options: Options) -> None:
     with _open(options["study"]) as original:
         spec, ran_as, dataset = original.specification, original.finished_as, None
         if original.is_at(options["out"] / STUDY_NAME):
-            raise UserError("That folder holds the original study: choose another folder.")
+            raise UserError(Message("That folder holds the original study: choose another folder."))
         if spec.source:
             path = options["data"] or original.data_path
             dataset = reload(spec, path)
-            spec = spec.changed(source=spec.source.changed(path=str(path.resolve())))
+            spec = with_data_at(spec, path.resolve())
     # The goals decide when enough trials have run, so the run needs those that the original ran with.
     goals = ran_as.goals if ran_as else spec.goals
     with _study_in(options["out"], spec.changed(goals=goals), options["replace"]) as study:
@@ -71,33 +95,33 @@ def reproduce(options: Options) -> None:
 
 def recent(_: Options) -> None:
     for entry in recent_studies():
-        state = "finished" if entry.complete else "unfinished"
+        state = tr("finished") if entry.complete else tr("unfinished")
         print(f"{entry.used:%Y-%m-%d %H:%M}\t{state}\t{entry.title}\t{entry.path}")
 
 
-def _open(path: Path) -> Study:
-    return Study.open(path / STUDY_NAME if os.path.isdir(path) else path)  # noqa: PTH112 (never raises)
+def _open(path: Path, resuming: bool = False) -> Study:
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        path /= REPLACEMENT if resuming and os.path.lexists(path / REPLACEMENT) else STUDY_NAME
+    return Study.open(path)
 
 
 def _study_in(folder: Path, spec: Specification, replace: bool) -> Study:
     """A new study, or the one that the same command began there."""
-    path = folder / STUDY_NAME
-    exports.check_spares_the_data(spec, folder)
-    if not replace and os.path.lexists(path):
-        earlier = Study.open(path)
-        if earlier.specification == spec:
-            say(f"Carrying on with the same study in {folder}; --replace would start it afresh.")
-            return earlier
-        earlier.close()
+    output_folder.check_spares_the_data(spec, folder)
     if not replace:
-        exports.check_free(folder)
-    study = Study.create(path, spec, replace)
-    try:
-        exports.clear_exports(folder)
-    except BaseException:
-        study.close()
-        raise
-    return study
+        for path in filter(os.path.lexists, (folder / REPLACEMENT, folder / STUDY_NAME)):
+            with ExitStack() as cleanup:
+                earlier = cleanup.enter_context(Study.open(path))
+                if earlier.by_this_version and without_folder(earlier.specification) == without_folder(spec):
+                    said = Message(
+                        "Carrying on with the same study in {folder}; --replace would start it afresh."
+                    )
+                    say(said.given(folder=folder))
+                    earlier.revise(spec)
+                    cleanup.pop_all()
+                    return earlier
+        output_folder.check_free(folder)
+    return Study.create(output_folder.place_for_unfinished(folder, replace), spec, replace)
 
 
 def _run(study: Study, dataset: Dataset | None, options: Options) -> int:
@@ -109,34 +133,42 @@ def _run(study: Study, dataset: Dataset | None, options: Options) -> int:
     except KeyboardInterrupt:
         quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
         command = quote(["causal-datasheet", "resume", str(study.path)])
-        raise Cancelled(f"Stopped, with finished trials saved: to carry on, run {command}") from None
+        said = Message("Stopped, with finished trials saved: to carry on, run {command}", command=command)
+        raise Cancelled(said) from None
 
 
-def _export(study: Study, options: Options, reused: int) -> None:
-    from engine.study.gather import findings
-
-    found, folder = findings(study), options["out"] or study.path.parent
-    written = exports.export(study, found, folder, options["replace"], reused)
+def _export(study: Study, options: Options, reused: int, spec: Specification | None = None) -> Findings:
+    found, folder = gather.findings(study, spec), options["out"] or study.path.parent
+    written = export(study, found, folder, options["replace"], reused)
     for warning in _warnings(found):
         say(warning)
     if not options["quiet"]:
-        say(f"Wrote {', '.join(path.name for path in written)} in {folder}")
+        say(Message("Wrote {files} in {folder}", files=[path.name for path in written], folder=folder))
+    return found
 
 
-def _warnings(found: Findings) -> list[str]:
-    warnings = []
+def _warnings(found: Findings) -> Iterator[Message]:
     if not found.complete:
-        warnings.append(
-            "The study is unfinished, so these figures are partial: resume it for the final ones."
+        yield Message("The study is unfinished, so these figures are partial: resume it for the final ones.")
+    if found.summarised_afresh:
+        yield Message(
+            "This study of version {version} was summarised afresh, "
+            "so figures may differ from those it printed.",
+            version=found.version,
         )
     if found.failed:
-        warnings.append(f"{found.failed} of the trials failed and are left out; see {logs.log_path()}.")
+        yield Plural(
+            "{count} trial failed and is left out: resume tries it again. See {log}.",
+            "{count} trials failed and are left out: resume tries them again. See {log}.",
+            count=found.failed,
+            log=logs.log_path(),
+        )
+    yield from found.left_out().values()
     if found.forecast:
         from engine.datasheet.compose import compose
         from engine.datasheet.pdf.fonts import unprintable_scripts
 
         if scripts := unprintable_scripts(compose(found)):
-            warnings.append(
-                f"The PDF has no font for text in {', '.join(scripts)}: reword it to have it printed."
+            yield Message(
+                "The PDF has no font for text in {scripts}: reword it to have it printed.", scripts=scripts
             )
-    return warnings

@@ -4,31 +4,33 @@ import sys
 import time
 from typing import Any, Self
 
+from engine.messages import Text, tr
 from engine.study.estimate import Progress, in_words
 
 LINE_SECONDS = 30
 
 
-def say(text: str) -> None:
+def say(text: Text) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
 class Display:
     def __init__(self) -> None:
         self._bar: Any = None
-        self._stage = ""
+        self._stage: Text = ""
         self._said_at = 0.0
 
     def __call__(self, progress: Progress) -> None:
         if progress.fraction >= 1:
             return
-        stage = progress.stage + (f", {progress.done} of {progress.total}" if progress.total else "")
-        left = f"{in_words(progress.seconds_left)} left"
+        stage, left = str(progress.stage), tr("{time} left", time=in_words(progress.seconds_left))
+        if progress.total:
+            stage = tr("{stage}, {done} of {total}", stage=stage, done=progress.done, total=progress.total)
         if sys.stderr.isatty():
             self._draw(stage, progress.fraction, left)
         elif progress.stage != self._stage or time.monotonic() - self._said_at >= LINE_SECONDS:
             self._stage, self._said_at = progress.stage, time.monotonic()
-            say(f"{stage}; {progress.fraction:.0%} done, {left}")
+            say(tr("{stage}; {share:.0%} done, {left}", stage=stage, share=progress.fraction, left=left))
 
     def _draw(self, stage: str, fraction: float, left: str) -> None:
         if self._bar is None:

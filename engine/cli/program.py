@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from engine.cli.arguments import parser
 from engine.errors import Cancelled, UserError
+from engine.messages import Text, tr
 from engine.study import logs
 
 STOPPED = 130  # what shells report for Ctrl+C
@@ -20,7 +21,7 @@ def main(arguments: Sequence[str]) -> int:
     except UserError as error:
         return _fail(_with_remedy(error), 1)
     except (Cancelled, KeyboardInterrupt) as stop:
-        return _fail(str(stop) or "Stopped.", STOPPED)
+        return _fail(str(stop) or tr("Stopped."), STOPPED)
     except BrokenPipeError:  # the reader, such as `head`, has what it wanted
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
@@ -38,7 +39,7 @@ def _dispatch(options: dict) -> None:
         "inspect": commands.inspect,
         "resume": commands.carry_on,
         "extend": commands.carry_on,
-        "export": commands.carry_on,
+        "export": commands.export_again,
         "reproduce": commands.reproduce,
         "recent": commands.recent,
     }.get(options["command"], commands.start)(options)
@@ -46,13 +47,16 @@ def _dispatch(options: dict) -> None:
 
 def _with_remedy(error: UserError) -> str:
     """The engine's sentences serve the wizard too, so they name no option."""
-    sentence = str(error)
-    for ending, option in (("or replace it.", "--replace"), ("say where it is now.", "--data FILE")):
-        if sentence.endswith(ending):
-            return f"{sentence[:-1]} with {option}."
-    return sentence
+    from engine.study.intake import DataNeeded
+    from engine.study.store import WouldReplace
+
+    if isinstance(error, WouldReplace):
+        return tr("{error} To replace it, add --replace.", error=error.message)
+    if isinstance(error, DataNeeded):
+        return tr("{error} To name the file, add --data FILE.", error=error.message)
+    return str(error)
 
 
-def _fail(sentence: str, status: int) -> int:
-    print(" ".join(sentence.splitlines()), file=sys.stderr)
+def _fail(sentence: Text, status: int) -> int:
+    print(" ".join(str(sentence).splitlines()), file=sys.stderr)
     return status

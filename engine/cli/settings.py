@@ -1,16 +1,15 @@
 """Turn parsed options into a specification, refusing any that would silently do nothing."""
 
-import base64
-import io
 from collections.abc import Iterable
-from pathlib import Path
 
 from engine.cli.preparing import NEED_A_FILE, study_of_file
 from engine.cli.values import Options, given
 from engine.dataset import Dataset
 from engine.errors import UserError
 from engine.learn.options import LearnOptions
+from engine.messages import Message
 from engine.specification import Goals, Notes, Specification, Worlds
+from engine.study.logo import logo_from
 
 PLAIN = (
     "variables",
@@ -25,7 +24,6 @@ PLAIN = (
     "seed",
 )
 TAKEN_FROM_DATA = ("levels", "strength", "balance")
-LOGO_PIXELS = 600
 
 
 def new_study(options: Options) -> tuple[Specification, Dataset | None]:
@@ -34,17 +32,17 @@ def new_study(options: Options) -> tuple[Specification, Dataset | None]:
 
     command, settings = options["command"], _settings(options)
     if command == "check":
-        _refuse(options, TAKEN_FROM_DATA, "is taken from the network")
+        _refuse(options, TAKEN_FROM_DATA, Message("{option} is taken from the network: leave it out."))
         rows = min(settings["samples"])
         return intake.specify_network(options["network"], rows, options.get("outcome"), **settings)
     if not options.get("file"):
-        _refuse(options, NEED_A_FILE, "needs a data file")
+        _refuse(options, NEED_A_FILE, Message("{option} needs a data file: leave it out."))
         if "variables" not in options or "samples" not in options:
             raise UserError(
-                "There is nothing to assess: name a data file, or give --variables and --samples."
+                Message("There is nothing to assess: name a data file, or give --variables and --samples.")
             )
         return Specification.checked(kind=command, **settings), None
-    _refuse(options, TAKEN_FROM_DATA, "is taken from the data file")
+    _refuse(options, TAKEN_FROM_DATA, Message("{option} is taken from the data file: leave it out."))
     return study_of_file(options, settings)
 
 
@@ -63,9 +61,13 @@ def revised(spec: Specification, options: Options) -> Specification:
 def _settings(options: Options) -> Options:
     worlds = Worlds.checked(kind=options.get("worlds", "realistic"), **given(options, Worlds.model_fields))
     if worlds.kind == "published":
-        _refuse(options, ("strength", "balance", "odds_ratio"), "does not apply to --worlds published")
+        _refuse(
+            options,
+            ("strength", "balance", "odds_ratio"),
+            Message("{option} does not apply to --worlds published: leave it out."),
+        )
     else:
-        _refuse(options, ("alpha",), "applies only with --worlds published")
+        _refuse(options, ("alpha",), Message("{option} applies only with --worlds published: leave it out."))
     settings = {
         **given(options, PLAIN),
         "worlds": worlds,
@@ -82,29 +84,19 @@ def _goals(goals: Goals, options: Options) -> Goals:
     fields = given(options, Goals.model_fields)
     if "thresholds" in fields:
         fields["thresholds"] = dict(fields["thresholds"])
+        for metric, level in options["thresholds"]:
+            if level != fields["thresholds"][metric]:
+                raise UserError(Message("There are two goals for {metric}: keep one.", metric=metric))
     return goals.changed(**fields)
 
 
 def _notes(notes: Notes, options: Options) -> Notes:
     fields = given(options, Notes.model_fields)
     if "logo" in fields:
-        fields["logo"] = _logo(fields["logo"])
+        fields["logo"] = logo_from(fields["logo"])
     return notes.changed(**fields)
 
 
-def _logo(path: Path) -> str:
-    from PIL import Image, ImageOps
-
-    png = io.BytesIO()
-    try:
-        with Image.open(path, formats=("PNG", "JPEG")) as image:
-            image.thumbnail((LOGO_PIXELS, LOGO_PIXELS))
-            ImageOps.exif_transpose(image).convert("RGBA").save(png, "PNG")
-    except (OSError, Image.DecompressionBombError):
-        raise UserError(f"{path} cannot be read as a logo: give a PNG or JPEG image.") from None
-    return base64.b64encode(png.getvalue()).decode()
-
-
-def _refuse(options: Options, names: Iterable[str], why: str) -> None:
+def _refuse(options: Options, names: Iterable[str], why: Message) -> None:
     for name in given(options, names):
-        raise UserError(f"--{name.replace('_', '-')} {why}: leave it out.")
+        raise UserError(why.given(option=f"--{name.replace('_', '-')}"))

@@ -7,6 +7,8 @@ from engine.evaluate.metrics import METRICS, Metric
 from engine.frozen import Frozen
 from engine.messages import Message
 
+LARGEST_COST = 1_000_000_000_000  # per respondent, in any currency
+
 
 class Goals(Frozen):
     """A design is good enough when `share` of the worlds meet every threshold.
@@ -16,7 +18,7 @@ class Goals(Frozen):
 
     thresholds: dict[Metric, float] = Field(default={"pcor": 0.8})
     share: float = Field(0.8, gt=0, lt=1)
-    cost_per_respondent: float | None = Field(None, ge=0)
+    cost_per_respondent: float | None = Field(None, ge=0, le=LARGEST_COST)
     cost_per_cluster: float | None = Field(None, ge=0, lt=1e15)  # of reaching it, before any interview
     budget: float | None = Field(None, gt=0, lt=1e18)
     currency: str = ""

@@ -10,6 +10,7 @@ from typing import Any
 
 from engine import __version__
 from engine.errors import UserError
+from engine.messages import Message
 
 CONNECT_SECONDS = 10
 DESERTED_SECONDS = 60  # how long to wait for a cluster that has no workers
@@ -21,7 +22,7 @@ class Cluster(Executor):
             from distributed import Client
         except ImportError:
             raise UserError(
-                "A cluster needs Dask: install it beside this program with pip install distributed.",
+                Message("A cluster needs Dask: install it beside this program with pip install distributed."),
                 "cluster",
             ) from None
         self._address = address
@@ -29,18 +30,18 @@ class Cluster(Executor):
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError):
-            raise UserError(
-                f"No Dask scheduler answers at {address}: check the address, such as tcp://host:8786.",
-                "cluster",
-            ) from None
+            why = Message(
+                "No Dask scheduler answers at {address}: check the address, such as tcp://host:8786."
+            )
+            raise self._refusal(why) from None
         self._checked = self._staffed = time.monotonic()
         if not self._has_this_version():
             self.shutdown()
-            raise UserError(
-                f"The cluster at {address} does not have causal-datasheet {__version__}: "
-                "install that version on its scheduler and every worker.",
-                "cluster",
+            why = Message(
+                "The cluster at {address} does not have causal-datasheet {version}: "
+                "install that version on its scheduler and every worker."
             )
+            raise self._refusal(why.given(version=__version__))
 
     def _has_this_version(self) -> bool:
         try:
@@ -69,25 +70,29 @@ class Cluster(Executor):
             return
         self._checked = moment
         if self._client.status != "running":
-            raise self._lost("can no longer be reached")
+            why = Message(
+                "The cluster at {address} can no longer be reached: finished trials are saved, "
+                "so resume without it."
+            )
+            raise self._refusal(why)
         try:
             if self._workers():
                 self._staffed = moment
         except (OSError, TimeoutError):
             pass
         if moment - self._staffed > DESERTED_SECONDS:
-            raise self._lost("has no workers")
+            why = Message(
+                "The cluster at {address} has no workers: finished trials are saved, so resume without it."
+            )
+            raise self._refusal(why)
 
     def _workers(self) -> int:
         """Asked with a time limit, since a cut cable gives no error."""
         scheduler = self._client.scheduler
         return len(self._client.sync(scheduler.ncores, callback_timeout=1)) if scheduler else 0
 
-    def _lost(self, cause: str) -> UserError:
-        return UserError(
-            f"The cluster at {self._address} {cause}: finished trials are saved, so resume without it.",
-            "cluster",
-        )
+    def _refusal(self, why: Message) -> UserError:
+        return UserError(why.given(address=self._address), "cluster")
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._client.close()  # the scheduler drops the tasks of a client that leaves

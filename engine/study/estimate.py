@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from engine.messages import Message, Plural, Text
 from engine.specification import Specification
 from engine.study import first_use, machine
 from engine.study.schedule import expected_seconds
@@ -13,7 +14,7 @@ TRUST_SECONDS = 10.0  # of running, after which the observed pace counts as much
 
 @dataclass(frozen=True)
 class Progress:
-    stage: str  # in words for the user
+    stage: Text
     done: int  # of the stage's tasks; 0 of 0 while kernels compile or data load
     total: int
     fraction: float  # of the whole run; never falls
@@ -27,16 +28,14 @@ def estimate_seconds(spec: Specification, workers: int | None = None) -> float:
     return (START_SECONDS + preparing + expected_seconds(spec) / count) * machine.slowness()
 
 
-def in_words(seconds: float) -> str:
+def in_words(seconds: float) -> Message:
     """No more exact than an estimate deserves: "about 40 seconds", "about 3 minutes"."""
     if seconds < 55:
-        return f"about {max(10, round(seconds / 10) * 10)} seconds"
-    if seconds < 90:
-        return "about a minute"
+        return Message("about {count} seconds", count=max(10, round(seconds / 10) * 10))
     if seconds < 5400:
         minutes = round(seconds / 60) if seconds < 900 else round(seconds / 300) * 5
-        return f"about {minutes} minutes"
-    return f"about {round(seconds / 1800) / 2:g} hours"
+        return Plural("about a minute", "about {count} minutes", count=minutes)
+    return Message("about {hours:g} hours", hours=round(seconds / 1800) / 2)
 
 
 class Pace:
@@ -58,7 +57,7 @@ class Pace:
         self._worked += seconds
         self._queued -= seconds
 
-    def progress(self, stage: str, done: int, total: int, delay: float = 0.0) -> Progress:
+    def progress(self, stage: Text, done: int, total: int, delay: float = 0.0) -> Progress:
         """`delay` is waiting still to come that is no task's, in this machine's seconds."""
         now = time.monotonic()
         if total:

@@ -9,6 +9,7 @@ from engine.analyses.effects.findings import OddsRatios
 from engine.analyses.forecast.findings import Forecast
 from engine.analyses.links.findings import LearnedNetwork
 from engine.analyses.registry import ANALYSES
+from engine.messages import Message
 from engine.specification import Specification
 
 
@@ -22,6 +23,12 @@ class Findings:
     forecast: Forecast | None = None  # None for `learn`, or before any trial has finished
     network: LearnedNetwork | None = None  # None without the user's own data
     effects: OddsRatios | None = None  # None without an outcome, without resamples, or for continuous data
+    # Figures were worked out again from another version's trials, and may differ from those it printed.
+    summarised_afresh: bool = False
+
+    def left_out(self) -> dict[str, Message]:
+        """Why each file that a user would expect cannot be written."""
+        return {name: why for each, found in self.parts() for name, why in each.left_out(found).items()}
 
     def parts(self) -> list[tuple[Analysis[Any], Any]]:
         """Each analysis that has found something, with what it found."""

@@ -1,6 +1,7 @@
 """Compile the kernels once, in workers, so that the wait is explained and can be cancelled."""
 
 import hashlib
+import os
 import sys
 import threading
 from collections.abc import Callable
@@ -10,14 +11,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.compiled import cache_folder, cache_root
+from engine.compiled import cache_folder
 from engine.errors import Cancelled
-from engine.output import cannot_write
+from engine.messages import Message
 from engine.study import logs
 from engine.study.machine import affordable_workers
 from engine.study.pool import WorkerPool
 
-TITLE = "Preparing for first use (about a minute, once only)"
+TITLE = Message("Preparing for first use (about a minute, once only)")
 
 
 class Kernels(NamedTuple):
@@ -48,7 +49,7 @@ EVERY = (LEARNERS, WORLDS)
 
 
 def uncompiled(needed: tuple[Kernels, ...] = EVERY) -> list[Kernels]:
-    return [kernels for kernels in needed if not _receipt(kernels).exists()]
+    return [kernels for kernels in needed if not os.path.lexists(_receipt(kernels))]
 
 
 def seconds_to_compile(missing: list[Kernels], workers: int) -> float:
@@ -71,10 +72,6 @@ def compile_in(
 ) -> None:
     if not missing:
         return
-    try:
-        cache_root().mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise cannot_write(cache_root(), error) from None
     tick()
     jobs = {pool.submit(kernels.warm_up): _receipt(kernels) for kernels in missing}
     while wait(jobs, timeout=0.1).not_done:
@@ -86,7 +83,7 @@ def compile_in(
             logs.note(f"Compiling failed: {job.exception()}")
             continue
         with suppress(OSError):
-            receipt.parent.mkdir(exist_ok=True)
+            receipt.parent.mkdir(parents=True, exist_ok=True)
             receipt.touch()
 
 

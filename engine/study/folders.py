@@ -4,7 +4,7 @@ import os
 import re
 from datetime import date
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from engine.home import studies_folder
 from engine.messages import Message
@@ -19,7 +19,7 @@ def name_for(spec: Specification) -> Message:
         return Message("Survey plan")
     if spec.source is None:
         return Message("Assessment of a dataset")
-    return Message("Assessment of {file}", file=Path(spec.source.path).stem)
+    return Message("Assessment of {file}", file=PureWindowsPath(spec.source.path).stem)
 
 
 def new_study_path(title: str, folder: Path | None = None) -> Path:

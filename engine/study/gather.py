@@ -1,28 +1,82 @@
-"""Turn a study's saved results into its findings. No data file is needed."""
+"""A study's findings: as saved when it finished, or else from its results. No data file is needed."""
 
-from typing import Any
+from typing import Any, get_type_hints
 
 from engine.analyses.registry import analyses_of
 from engine.specification import Specification
+from engine.study import codec
 from engine.study.findings import Findings
-from engine.study.revision import check_revision, same_work
-from engine.study.store import Study
+from engine.study.revision import check_revision
+from engine.study.store import Rows, Study
+from engine.tasks import Results
+
+# Rows of the table of findings. Each holds some goals, and the parts that were found under them.
+FINISHED = "finished"  # every part
+OTHER_GOALS = "other goals"  # the parts that depend on goals, as last printed for others than the run's
+
+Parts = dict[str, Any]  # by their names in `Findings`
 
 
 def findings(study: Study, specification: Specification | None = None) -> Findings:
     """`specification` tries other goals or notes without saving them."""
     spec = specification or study.specification
     check_revision(study.specification, spec)
-    complete = study.finished_as is not None and same_work(study.finished_as, spec)
-    results = study.results
-    found: dict[str, Any] = {}
-    for analysis in analyses_of(spec):
-        found[analysis.name] = analysis.findings(spec, results, found)
+    complete = study.finished_for(spec)
+    saved = _saved_parts(study, spec) if complete else {}
+    parts = _summarised(spec, study.results_for(spec), saved)
     return Findings(
         specification=spec,
         version=study.version,
         date=study.date,
         complete=complete,
-        failed=len(study.failed),
-        **found,
+        failed=len(study.failed_for(spec)),
+        summarised_afresh=not study.by_this_version
+        and any(parts[n] is not None for n in parts.keys() - saved),
+        **parts,
     )
+
+
+def last_finished(study: Study, spec: Specification) -> Specification | None:
+    """`spec` cut back to the trials, sizes and resamples of the last run that got to the end."""
+    ran = study.finished_as
+    return ran and ran.changed(goals=spec.goals, notes=spec.notes, source=spec.source)
+
+
+def rows_at_the_end(spec: Specification, results: Results) -> Rows:
+    """What to save of the findings of a run that has just finished."""
+    return {FINISHED: _row(spec, _summarised(spec, dict(sorted(results.items())), {})), OTHER_GOALS: None}
+
+
+def rows_for_goals(study: Study, found: Findings) -> Rows:
+    """What more to save with the goals of `found`, so that the study reopens with these figures."""
+    spec, ran = found.specification, study.finished_as
+    if not (found.complete and study.by_this_version and ran and ran.goals != spec.goals):
+        return {}
+    judged = {each.name: getattr(found, each.name) for each in analyses_of(spec) if each.judges_goals}
+    return {OTHER_GOALS: _row(spec, judged)}
+
+
+def _summarised(spec: Specification, results: Results, saved: Parts) -> Parts:
+    parts = dict(saved)
+    for analysis in analyses_of(spec):
+        if analysis.name not in parts:
+            parts[analysis.name] = analysis.findings(spec, results, parts)
+    return parts
+
+
+def _row(spec: Specification, parts: Parts) -> dict[str, Any]:
+    return {"goals": codec.encode(spec.goals), "parts": codec.encode(parts)}
+
+
+def _saved_parts(study: Study, spec: Specification) -> Parts:
+    kinds, parts = get_type_hints(Findings), {}
+    judged = {analysis.name for analysis in analyses_of(spec) if analysis.judges_goals}
+    for row in filter(None, map(study.findings.get, (FINISHED, OTHER_GOALS))):
+        try:
+            same_goals = codec.decode(type(spec.goals), row["goals"]) == spec.goals
+            for name, part in row["parts"].items():
+                if name in kinds and (same_goals or name not in judged):
+                    parts[name] = codec.decode(kinds[name], part)
+        except codec.Misfit:  # saved by another version, whose results can still be summarised
+            return {}
+    return parts

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from engine import __version__
 from engine.home import state_folder
+from engine.messages import Message
 
 MAX_BYTES = 1_000_000
 
@@ -53,12 +54,16 @@ def note(text: str) -> None:
             log.write(f"{head}, {system}\n{text}\n\n")
 
 
-def report(error: BaseException) -> str:
+def report(error: BaseException) -> Message:
     """Log an unexpected error, and return the sentence to show."""
     note(describe(error))
     if isinstance(error, MemoryError):
-        return "The computer ran out of memory: close other programs or use fewer columns, then try again."
-    return (
-        f"Something unexpected went wrong ({type(error).__name__}): finished work is saved, so try again, "
-        f"and if it recurs send the developers {log_path()}, which holds none of your data."
+        return Message(
+            "The computer ran out of memory: close other programs or use fewer columns, then try again."
+        )
+    return Message(
+        "Something unexpected went wrong ({error}): finished work is saved, so try again, "
+        "and if it recurs send the developers {log}, which holds none of your data.",
+        error=type(error).__name__,
+        log=log_path(),
     )

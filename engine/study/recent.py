@@ -25,10 +25,6 @@ def recent_studies() -> list[Recent]:
     return [entry for entry in _read() if os.path.isfile(entry.path)]  # noqa: PTH113 (never raises)
 
 
-def unfinished_studies() -> list[Recent]:
-    return [entry for entry in recent_studies() if not entry.complete]
-
-
 def remember(path: Path, title: str, complete: bool) -> None:
     others = [entry for entry in _read() if entry.path != path]
     entries = [Recent(path, title, complete, datetime.now()), *others]

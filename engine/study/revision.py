@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 from typing import Any, get_args
 
+from engine.analyses.declaration import EXTENT, PRESENTATION
 from engine.errors import UserError
+from engine.messages import Message
 from engine.specification import Effort, Specification
 
-PRESENTATION = {"goals", "notes"}  # need no further trials
-EXTENT = {"variables", "samples", "trials", "effort", "what_if", "stress", "resamples"}  # add tasks
 
-
-def _settings(spec: Specification, ignored: set[str]) -> dict[str, Any]:
-    settings = spec.model_dump(mode="json", exclude=ignored)
+def _settings(spec: Specification, ignored: frozenset[str]) -> dict[str, Any]:
+    settings = spec.model_dump(mode="json", exclude=set(ignored))
     if settings["source"]:
         del settings["source"]["path"]  # the checksum says which data, wherever they are now
     return settings
@@ -35,7 +34,7 @@ def obstacle(old: Specification, new: Specification) -> str | None:
     for field in before:
         if before[field] != after[field]:
             return field
-    if old.kind != "plan" and old.size != new.size:
+    if not old.planning and old.size != new.size:
         return "samples" if old.size.variables == new.size.variables else "variables"
     return None
 
@@ -43,13 +42,25 @@ def obstacle(old: Specification, new: Specification) -> str | None:
 def check_revision(old: Specification, new: Specification) -> None:
     field = obstacle(old, new)
     if field in ("variables", "samples"):
-        raise UserError(
-            f"This study assesses {old.size.variables} variables and {old.size.samples:,} respondents: "
-            "add only fewer variables or more respondents, or start a new study.",
-            field,
+        why = Message(
+            "This study assesses {variables} variables and {samples} respondents: "
+            "add only fewer variables or more respondents, or start a new study."
         )
+        raise UserError(why.given(**old.size._asdict()), field)
     if field:
-        raise UserError(f"Changing the {field} would undo the saved trials: start a new study.", field)
+        why = Message(
+            "Changing the setting {name} would undo the saved trials: start a new study.", name=field
+        )
+        raise UserError(why, field)
+
+
+def without_tried_goals(saved: Specification, shown: Specification) -> Specification:
+    """What to save of the user's edits. Other goals are saved only with a run that is made for them."""
+    if not same_work(saved, shown):
+        return shown
+    return shown.changed(
+        goals=shown.goals.changed(thresholds=saved.goals.thresholds, share=saved.goals.share)
+    )
 
 
 def with_sizes(
@@ -60,10 +71,12 @@ def with_sizes(
 
     if not (variables := set(variables)) | (samples := set(samples)):
         return spec
-    if spec.kind == "learn":
-        raise UserError("A learned network has no sizes to add to: add resamples instead.", "samples")
+    if not spec.forecasts:
+        raise UserError(
+            Message("A learned network has no sizes to add to: add resamples instead."), "samples"
+        )
     return spec.changed(
         variables=(*variables, *(size.variables for size in sizes(spec))),
         samples=(*samples, *(size.samples for size in sizes(spec))),
-        what_if=spec.what_if or spec.kind == "assess",
+        what_if=spec.what_if or spec.assessing,
     )

@@ -12,13 +12,14 @@ from typing import NamedTuple
 from engine import __version__
 from engine.dataset import Dataset
 from engine.errors import Cancelled, UserError
+from engine.messages import Message, Text
 from engine.specification import Notes, Specification, SurveySource
-from engine.study import first_use, logs, machine, schedule, worker
+from engine.study import first_use, gather, logs, machine, schedule, worker
 from engine.study.cluster import Cluster
 from engine.study.estimate import Pace, Progress
 from engine.study.intake import locate
 from engine.study.pool import CallFailed, WorkerLost, WorkerPool
-from engine.study.store import Study
+from engine.study.store import Stored, Study
 from engine.study.worker import Outcome
 from engine.tasks import Result, Stage, Task
 
@@ -28,9 +29,7 @@ SAVE_SECONDS = 0.5  # results that finish this close together share one write to
 TICK_SECONDS = 0.1
 
 
-class Tally(NamedTuple):
-    """Numbers of tasks."""
-
+class TaskCounts(NamedTuple):
     computed: int
     reused: int
     failed: int
@@ -43,20 +42,17 @@ def run(
     progress: Callable[[Progress], None] | None = None,
     cancel: threading.Event | None = None,
     cluster: str | Executor | None = None,
-) -> Tally:
+) -> TaskCounts:
     """Bring a study to completion. Raises `Cancelled` or `UserError`, keeping what is finished.
 
+    Tasks that failed in an earlier run are tried again, since their fault may have passed.
     Without `dataset`, the data are loaded if a task turns out to need them, which may raise
     `DataNeeded`. `cluster` is a Dask address or any executor; tasks on the user's rows run in
     local workers regardless. `progress` is called from this thread, about ten times a second.
     """
-    if study.complete:
-        return Tally(0, len(study.results), len(study.failed))
-    if study.version != __version__:
-        raise UserError(
-            f"This study was run by version {study.version}, whose trials may differ from version "
-            f"{__version__}'s: continue it with that version, or reproduce it with this one."
-        )
+    if study.complete and not (study.failed and study.by_this_version):
+        return TaskCounts(0, len(study.results), len(study.failed))
+    check_continuable(study)
     with ExitStack() as cleanup:
         if isinstance(cluster, str):
             cluster = cleanup.enter_context(Cluster(cluster))
@@ -65,6 +61,15 @@ def run(
         return _Run(
             study, dataset, workers, progress, cancel or threading.Event(), pool, cluster
         ).to_the_end()
+
+
+def check_continuable(study: Study) -> None:
+    if not study.by_this_version:
+        why = Message(
+            "This study was run by version {version}, whose trials may differ from this program's: "
+            "continue it with that version, or reproduce it with this one."
+        )
+        raise UserError(why.given(version=study.version))
 
 
 def _for_tasks(spec: Specification, local: bool) -> str:
@@ -94,13 +99,13 @@ class _Run:
         self.progress, self.cancel, self.pool, self.remote = progress, cancel, pool, remote
         self.local_spec, self.remote_spec = _for_tasks(self.spec, True), _for_tasks(self.spec, False)
         self.pace = Pace(schedule.expected_seconds(self.spec), workers)
-        self.stored = study.stored
-        self.fresh: dict[str, Result | None] = {}
+        self.stored: Stored = {key: result for key, result in study.stored.items() if result is not None}
+        self.fresh: Stored = {}
         self.computed = 0
         self.compiled = self.data_sent = False
         self.saved_at = self.reported_at = 0.0
 
-    def to_the_end(self) -> Tally:
+    def to_the_end(self) -> TaskCounts:
         # The schedule sees the results of the stages so far and no others, in task order, so it
         # decides the same whether or not the run was interrupted, and for any number of workers.
         results: dict[str, Result] = {}
@@ -110,13 +115,12 @@ class _Run:
             counted.update(task.key for task in stage.tasks)
             results.update({t.key: result for t in stage.tasks if (result := self.stored[t.key]) is not None})
         if not results:
-            raise UserError(
-                f"Every trial failed: send the developers {logs.log_path()}, which holds no data."
-            )
-        self.study.finish(self.spec, counted)
+            why = Message("Every trial failed: resume, and if it recurs send the developers {log}.")
+            raise UserError(why.given(log=logs.log_path()))
+        self.study.finish(self.spec, counted, gather.rows_at_the_end(self.spec, results))
         if self.progress:
-            self.progress(Progress("Finished", 1, 1, 1.0, 0.0))
-        return Tally(self.computed, len(results) - self.computed, len(counted) - len(results))
+            self.progress(Progress(Message("Finished"), 1, 1, 1.0, 0.0))
+        return TaskCounts(self.computed, len(results) - self.computed, len(counted) - len(results))
 
     def complete(self, stage: Stage) -> None:
         pending = [t for t in stage.tasks if t.key not in self.stored]
@@ -129,7 +133,6 @@ class _Run:
                 if pending:
                     self.attempt(stage, pending, attempt)
                     pending = [task for task in pending if task.key not in self.stored]
-            # A failure is saved like a result: later stages build on its absence, so it must stay absent.
             for task in pending:
                 self.keep(task, None)
         finally:
@@ -154,11 +157,13 @@ class _Run:
                         done += 1
                 if losses >= LOSSES_IN_A_ROW:
                     break
-                self.tick(str(stage.title), done, len(stage.tasks))
+                self.tick(stage.title, done, len(stage.tasks))
         if losses >= LOSSES_IN_A_ROW and number == ATTEMPTS:
             raise UserError(
-                "The workers keep stopping, probably for lack of memory or disk space: "
-                "finished trials are saved, so free some and resume."
+                Message(
+                    "The workers keep stopping, probably for lack of memory or disk space: "
+                    "finished trials are saved, so free some and resume."
+                )
             )
 
     def get_ready(self, tasks: list[Task]) -> None:
@@ -167,13 +172,14 @@ class _Run:
             self.compile()
         if needs_data and not self.data_sent:
             if self.dataset is None:
-                self.tick("Reading the data", 0, 0)
+                self.tick(Message("Reading the data"), 0, 0)
                 self.dataset = locate(self.study)
+                self.local_spec = _for_tasks(self.study.specification, True)  # with where they were found
             self.pool.broadcast(worker.hold, self.dataset)
             self.data_sent = True
 
     def compile(self) -> None:
-        search_only = self.spec.kind == "learn" and not self.spec.resamples
+        search_only = not (self.spec.forecasts or self.spec.resamples)
         missing = first_use.uncompiled((first_use.LEARNERS,) if search_only else first_use.EVERY)
         expected = first_use.seconds_to_compile(missing, machine.parallel(self.workers)) * machine.slowness()
         start = time.monotonic()
@@ -232,7 +238,7 @@ class _Run:
         self.computed += result is not None
         self.pace.finish(task.seconds)
 
-    def tick(self, title: str, done: int, total: int, delay: float = 0.0) -> None:
+    def tick(self, title: Text, done: int, total: int, delay: float = 0.0) -> None:
         if self.cancel.is_set():
             raise Cancelled
         now = time.monotonic()

@@ -1,68 +1,95 @@
-"""A saved study: its specification, and each result as it finishes."""
+"""A saved study: its specification, each result as it finishes, and its findings once it has."""
 
 import os
 import threading
 import uuid
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from datetime import date
-from pathlib import Path, PureWindowsPath
+from itertools import count
+from pathlib import Path
 from typing import Any, Self
 
 from engine import __version__
 from engine.errors import UserError
-from engine.output import write_together
+from engine.frozen import Frozen
+from engine.messages import Message
+from engine.output import CannotWrite, cannot_write, same_file, write_together
 from engine.specification import Specification
-from engine.study import database, recent
-from engine.study.database import Database, InUse
-from engine.study.earlier_surveys import from_format_1
+from engine.study import data_places, database, format_1, recent
+from engine.study.database import FORMAT_VERSION, Database, InUse
+from engine.study.folders import name_for
 from engine.study.revision import check_revision, same_work
 from engine.tasks import Result, Results
+
+Stored = dict[str, Result | None]  # None for a task that failed
+Rows = Mapping[str, Any]  # of the table of findings
 
 
 class WouldReplace(UserError):
     """Other work is in the way. Ask the user, then repeat the call with `replace=True`."""
 
 
+class About(Frozen):
+    """The table `study`, with a row for each field."""
+
+    id: str  # shared by copies
+    version: str
+    date: date
+    first_format: int = FORMAT_VERSION
+    specification: Specification
+    # The last run that got to the end: its specification, its results' keys, and its failed tasks' keys.
+    finished: Specification | None = None
+    counted: tuple[str, ...] = ()
+    failed: tuple[str, ...] = ()
+    spare: tuple[str, ...] = ()  # the keys that were stored then, and that it did not ask for
+
+    def rows(self) -> dict[str, Any]:
+        shareable = {
+            "specification": data_places.without_folder(self.specification),
+            "finished": self.finished and data_places.without_folder(self.finished),
+        }
+        return self.model_copy(update=shareable).model_dump(mode="json")
+
+
 class Study:
     """An open .cdsheet file, locked until `close`. Safe to read while another thread runs it.
 
     A method that saves raises `CannotWrite` when it cannot; `save_as` then carries on elsewhere.
+    A file of an earlier format is untouched until something is saved, and then kept beside the new one.
     """
 
     def __init__(self, file: Database) -> None:
         self._file = file
         self._lock = threading.RLock()
-        self._stored: dict[str, Result | None] = file.read("results")
-        self._unsaved: dict[str, Result | None] = {}
-        self._about = about = file.read("study")
-        try:
-            self.id: str = about["id"]
-            self.version: str = about["version"]
-            self.date = date.fromisoformat(about["date"])
-            self.specification = Specification.model_validate(from_format_1(about["specification"]))
-            # The specification as it stood when a run last got to the end.
-            finished = about["finished"]
-            self.finished_as = Specification.model_validate(from_format_1(finished)) if finished else None
-            self._spare = set(about["spare"])
-        except (KeyError, TypeError, ValueError, UserError):
-            # The checksums held, so another version wrote settings that this one does not know.
-            raise (
-                file.damaged() if about.get("version") in (None, __version__) else file.too_new()
-            ) from None
+        about, self._stored, self._findings = _contents(file)
+        self._on_disk = about.rows()
+        self._specifications = [self._on_disk["specification"]]  # every one that the file has held
+        self._unsaved: Stored = {}
+        self._unsaved_findings: dict[str, Any] = {}
+        located = data_places.recalled(about.id, about.specification)
+        self._about = about.model_copy(update={"specification": located})
+        self.id, self.version, self.date = about.id, about.version, about.date
 
     @classmethod
-    def create(cls, path: Path, specification: Specification, replace: bool = False) -> Self:
-        _make_way(path, replace)
-        about: dict[str, Any] = {
-            "id": uuid.uuid4().hex,
-            "version": __version__,
-            "date": date.today().isoformat(),
-            "specification": specification.model_dump(mode="json"),
-            "finished": None,
-            "spare": [],
-        }
-        write_together({path: database.image({"study": about})}, remove=[database.journal(path)])
-        return cls.open(path)
+    def create(
+        cls,
+        path: Path,
+        specification: Specification,
+        replace: bool = False,
+        results: Results | None = None,
+        findings: Rows | None = None,
+    ) -> Self:
+        """`results` and `findings` are what it takes over from a study that it revises."""
+        make_way(path, replace)
+        about = About(
+            id=uuid.uuid4().hex, version=__version__, date=date.today(), specification=specification
+        )
+        image = database.image({"study": about.rows(), "results": results or {}, "findings": findings or {}})
+        write_together({path: image}, remove=[database.journal(path)])
+        study = cls.open(path, remember=False)
+        study.revise(specification)  # which tells it the data file's folder
+        return study
 
     @classmethod
     def open(cls, path: Path, remember: bool = True) -> Self:
@@ -82,50 +109,75 @@ class Study:
         return self._file.path
 
     @property
+    def specification(self) -> Specification:
+        return self._about.specification
+
+    @property
+    def finished_as(self) -> Specification | None:
+        """The specification as it stood when a run last got to the end."""
+        return self._about.finished
+
+    @property
+    def by_this_version(self) -> bool:
+        """Whether its trials are what this program's would be."""
+        return self.version == __version__ and self._about.first_format == FORMAT_VERSION
+
+    @property
     def title(self) -> str:
-        spec = self.specification
-        if spec.notes.title:
-            return spec.notes.title
-        if spec.kind == "plan":
-            return "Survey plan"
-        return f"Assessment of {PureWindowsPath(spec.source.path).name if spec.source else 'a dataset'}"
+        return self.specification.notes.title or str(name_for(self.specification))
 
     @property
     def data_path(self) -> Path:
-        """Where the data file was, or its namesake beside the study if the two have moved together."""
-        source = self.specification.source
-        recorded = source.path if source else ""
-        beside = self.path.parent / PureWindowsPath(recorded).name  # splits on either kind of slash
-        return beside if not os.path.lexists(recorded) and beside.is_file() else Path(recorded)
+        return data_places.find(self.specification, self.path)
 
     @property
     def complete(self) -> bool:
         """Whether a run got to the end. Changing goals or notes afterwards keeps it complete."""
-        return self.finished_as is not None and same_work(self.finished_as, self.specification)
+        return self.finished_for(self.specification)
+
+    def finished_for(self, specification: Specification) -> bool:
+        return self.finished_as is not None and same_work(self.finished_as, specification)
 
     @property
-    def stored(self) -> dict[str, Result | None]:
+    def stored(self) -> Stored:
         """Every settled task, including any that only an earlier specification asked for."""
         with self._lock:
             return dict(sorted(self._stored.items()))
 
     @property
     def results(self) -> Results:
-        """The results that count, in key order, so that nothing depends on which finished first."""
-        return {k: result for k, result in self.stored.items() if result is not None and k not in self._spare}
+        return self.results_for(self.specification)
 
     @property
     def failed(self) -> list[str]:
-        """The keys of the tasks that failed on every attempt."""
-        return [key for key, result in self.stored.items() if result is None and key not in self._spare]
+        return self.failed_for(self.specification)
 
-    def revise(self, specification: Specification) -> None:
+    @property
+    def findings(self) -> Rows:
+        """As saved. `gather.findings` reads them."""
+        with self._lock:
+            return dict(self._findings)
+
+    def results_for(self, specification: Specification) -> Results:
+        """The results that count, in key order, so that nothing depends on which finished first."""
+        return {key: result for key, result in self._counting(specification).items() if result is not None}
+
+    def failed_for(self, specification: Specification) -> list[str]:
+        """The keys of the tasks that failed on every attempt."""
+        return [key for key, result in self._counting(specification).items() if result is None]
+
+    def _counting(self, specification: Specification) -> Stored:
+        with self._lock:
+            about = self._about
+            if self.finished_for(specification):
+                return {key: self._stored[key] for key in about.counted} | dict.fromkeys(about.failed)
+            return {key: self._stored[key] for key in sorted(self._stored.keys() - about.spare)}
+
+    def revise(self, specification: Specification, findings: Rows | None = None) -> None:
         """Change goals or notes, say where the data are now, or add trials, sizes or resamples."""
         check_revision(self.specification, specification)
         with self._lock:
-            if specification != self.specification:
-                self._save(specification=specification.model_dump(mode="json"))
-                self.specification = specification
+            self._save(findings, specification=specification)
         self._remember()
 
     def add(self, results: Mapping[str, Result | None]) -> None:
@@ -133,47 +185,66 @@ class Study:
         with self._lock:
             self._stored.update(results)
             self._unsaved.update(results)
-            self.finished_as = self._about["finished"] = None
-            self._save(finished=None)
+            self._save()
 
-    def finish(self, specification: Specification, counted: Collection[str]) -> None:
-        """Record that a run of `specification` got to the end, having asked for the `counted` keys."""
+    def finish(
+        self, specification: Specification, asked: Collection[str], findings: Rows | None = None
+    ) -> None:
+        """Record that a run of `specification` got to the end, having `asked` for these keys."""
         with self._lock:
-            spare = set(self._stored).difference(counted)
-            self._save(finished=specification.model_dump(mode="json"), spare=sorted(spare))
-            self.finished_as, self._spare = specification, spare
+            self._save(
+                findings,
+                finished=specification,
+                counted=tuple(key for key in sorted(asked) if self._stored[key] is not None),
+                failed=tuple(key for key in sorted(asked) if self._stored[key] is None),
+                spare=tuple(sorted(self._stored.keys() - asked)),
+            )
         self._remember()
 
-    def save_copy(self, path: Path, replace: bool = False) -> None:
+    def save_copy(
+        self,
+        path: Path,
+        replace: bool = False,
+        specification: Specification | None = None,
+        findings: Rows | None = None,
+    ) -> None:
         """Write everything to another file. An earlier copy of this study is replaced without asking."""
         if self.is_at(path):
-            return
-        write_together({path: self.copy_for(path, replace)}, remove=[database.journal(path)])
+            self.revise(specification or self.specification, findings)
+        else:
+            copy = self.copy_for(path, replace, specification, findings)
+            write_together({path: copy}, remove=[database.journal(path)])
 
-    def copy_for(self, path: Path, replace: bool = False) -> bytes:
-        """The bytes of a copy, once it is clear that they may be written to `path`."""
-        _make_way(path, replace or self.supersedes(path))
+    def copy_for(
+        self,
+        path: Path,
+        replace: bool = False,
+        specification: Specification | None = None,
+        findings: Rows | None = None,
+    ) -> bytes:
+        """A copy with these goals and notes, once it is clear that it may be written to `path`."""
+        make_way(path, replace or self.supersedes(path))
         with self._lock:
-            return database.image({"study": self._about, "results": self.stored})
+            about = self._about.model_copy(update={"specification": specification or self.specification})
+            return database.image(self._everything(about.rows(), findings or {}))
 
     def save_as(self, path: Path, replace: bool = False) -> None:
         """Carry on in another file, leaving the old one as it is."""
-        if self.is_at(path):
-            return
         with self._lock:
-            self.save_copy(path, replace)
+            if self.is_at(path) and self._file.undisturbed:
+                return
+            if self.is_at(path):  # what is there now is no longer the file that was opened
+                self._file.close()
+            write_together({path: self.copy_for(path, replace)}, remove=[database.journal(path)])
             old, self._file = self._file, Database(Path(os.path.realpath(path)))
-            self._unsaved.clear()
+            self._saved(self._about.rows())
             old.close()
         if not self.complete:  # or the old file would be offered for resuming ever after
             recent.forget(old.path)
         self._remember()
 
     def is_at(self, path: Path) -> bool:
-        try:
-            return self.path.samefile(path)
-        except OSError:
-            return False
+        return same_file(self.path, path)
 
     def supersedes(self, path: Path) -> bool:
         """Whether `path` is a copy of this study with no result that this one lacks."""
@@ -193,21 +264,109 @@ class Study:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _save(self, **about: Any) -> None:
-        self._file.write({"study": about, "results": self._unsaved})
-        self._about.update(about)
+    def _save(self, findings: Rows | None = None, **fields: Any) -> None:
+        about = self._about.model_copy(update=fields)
+        rows = about.rows() if fields else self._on_disk
+        findings = {key: row for key, row in (findings or {}).items() if row != self._findings.get(key)}
+        changes = {
+            "study": {key: row for key, row in rows.items() if row != self._on_disk[key]},
+            "results": self._unsaved,
+            "findings": findings,
+        }
+        if any(changes.values()):
+            in_place = self._file.format == FORMAT_VERSION and self._file.undisturbed
+            if in_place:
+                with suppress(CannotWrite):  # the handle may be all that is wrong
+                    self._file.write(changes)
+            if not (in_place and self._file.undisturbed):
+                self._save_afresh(self._everything(rows, findings))
+        elif not self._file.undisturbed:
+            self._save_afresh(self._everything(rows, findings))
+        self._about = about
+        self._findings.update(findings)
+        self._saved(rows)
+
+    def _saved(self, rows: dict[str, Any]) -> None:
+        self._on_disk = rows
         self._unsaved.clear()
+        if rows["specification"] not in self._specifications:
+            self._specifications.append(rows["specification"])
+
+    def _everything(self, rows: Rows, findings: Rows) -> database.Contents:
+        return {"study": rows, "results": self.stored, "findings": {**self._findings, **findings}}
+
+    def _save_afresh(self, contents: database.Contents) -> None:
+        """Through a new handle, as when a stick has been put back or a sync client has replaced the file."""
+        self._file.close()
+        try:
+            file = Database(self.path)
+        except UserError:
+            raise self._file.out_of_reach() from None
+        if not self._is_behind(file):
+            file.close()
+            why = Message(
+                "{path} was changed by another program while it was open: "
+                "continue in another file, so that neither version is lost."
+            )
+            raise CannotWrite(why.given(path=self.path), "folder")
+        self._file = file
+        if file.format == FORMAT_VERSION:
+            file.write(contents)
+            return
+        file.close()
+        try:
+            _upgrade(self.path, database.image(contents))
+        finally:
+            self._file = Database(self.path)
+
+    def _is_behind(self, file: Database) -> bool:
+        """Whether the file is an earlier state of this very study."""
+        try:
+            about, stored, _ = _contents(file)
+        except UserError:
+            return False
+        same_settings = about.rows()["specification"] in self._specifications
+        return about.id == self.id and same_settings and stored.keys() <= self._stored.keys()
 
     def _remember(self) -> None:
-        if self.specification.kind != "learn":  # it has no datasheet for the wizard to show
+        data_places.remember(self.id, self.specification)
+        if self.specification.forecasts:  # or it has no datasheet for the wizard to show
             recent.remember(self.path, self.title, self.complete)
 
 
-def _make_way(path: Path, replace: bool) -> None:
+def _contents(file: Database) -> tuple[About, Stored, dict[str, Any]]:
+    about, results = file.read("study"), file.read("results")
+    findings = file.read("findings") if file.format > 1 else {}
+    try:
+        if file.format == 1:
+            about, results = format_1.upgraded(about, results)
+        checked = About.model_validate(about)
+    except (KeyError, TypeError, ValueError, UserError):
+        # The checksums held, so another version wrote settings that this one does not know.
+        raise file.damaged() if about.get("version") in (None, __version__) else file.too_new() from None
+    if not results.keys() >= set(checked.counted):
+        raise file.damaged()
+    return checked, results, findings
+
+
+def _upgrade(path: Path, image: bytes) -> None:
+    """The original is kept, since the version that saved it cannot open the new format."""
+    names = (f"{path.stem} (original{f' {n}' if n > 1 else ''}){path.suffix}" for n in count(1))
+    kept = next(path.with_name(name) for name in names if not os.path.lexists(path.with_name(name)))
+    try:
+        original = path.read_bytes()
+    except OSError as error:
+        raise cannot_write(path, error) from None
+    write_together({kept: original, path: image})
+
+
+def make_way(path: Path, replace: bool) -> None:
+    """Raise unless a study may be written to `path`."""
     if not os.path.lexists(path):
         return
     if not replace:
-        raise WouldReplace(f"{path} holds another study: choose another place, or replace it.", "folder")
+        why = Message("{path} holds another study: choose another place, or replace it.", path=path)
+        raise WouldReplace(why, "folder")
     try:
         Database(path).close()
     except InUse:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine import __version__
 from engine.errors import UserError
+from engine.messages import Message, Text
 from engine.study import logs
 from engine.tasks import Task
 
@@ -27,7 +28,7 @@ class Outcome(NamedTuple):
 
     result: str | None = None
     fault: str = ""
-    refusal: str = ""
+    refusal: Text = ""
     lost: bool = False  # the fault was the machine's, and perhaps not the task's
 
 
@@ -38,13 +39,14 @@ def hold(dataset: "Dataset") -> None:
 
 def execute(version: str, specification: str, task: Task) -> Outcome:
     if version != __version__:
-        return Outcome(refusal=f"A worker has version {__version__}: install {version} on every worker.")
+        why = Message("A worker has version {found}: install {wanted} on every worker.")
+        return Outcome(refusal=why.given(found=__version__, wanted=version))
     try:
         data = (_dataset,) if task.uses_data else ()
         result = task.function(_parse(specification), *data, *task.arguments)
         return Outcome(json.dumps(result, default=lambda value: value.tolist()))
     except UserError as error:
-        return Outcome(refusal=str(error))
+        return Outcome(refusal=error.message)
     except Exception as error:
         return Outcome(fault=logs.describe(error), lost=isinstance(error, MemoryError | OSError))
 

@@ -1,23 +1,20 @@
 """The user's own words on the datasheet, its logo and its paper."""
 
-import base64
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QSize, Qt, Signal
-from PySide6.QtGui import QImageReader
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from engine.errors import UserError
 from engine.messages import Message
 from engine.specification import Notes
+from engine.study.logo import LOGO_SUFFIXES, logo_from
 from gui.widgets import files
 from gui.widgets.buttons import button, row
 from gui.widgets.inputs import Choice, line_edit
 from gui.widgets.text import ErrorLabel, Label
 from gui.widgets.wording import plain, put
 
-LOGO_PIXELS = 600
-LOGO_SUFFIXES = (".png", ".jpg", ".jpeg")
 LINES = {
     "title": (Message("&Title"), Message("Printed at the top of page one")),
     "team": (Message("Tea&m"), Message("Who prepared this datasheet")),
@@ -26,25 +23,6 @@ LINES = {
     "place": (Message("&Where"), Message("The country, districts or sites")),
     "period": (Message("Wh&en"), Message("The months or years of fieldwork")),
 }
-
-
-def logo_from(path: Path) -> str:
-    """A PNG small enough to keep in the study, in base64."""
-    reader = QImageReader(str(path))
-    reader.setDecideFormatFromContent(True)
-    reader.setAutoTransform(True)
-    image = reader.read()
-    if image.isNull():
-        raise UserError(
-            Message("{file} could not be read as a picture: choose a PNG or JPEG file.", file=path.name),
-            "logo",
-        )
-    if max(image.width(), image.height()) > LOGO_PIXELS:
-        smooth = Qt.TransformationMode.SmoothTransformation
-        image = image.scaled(LOGO_PIXELS, LOGO_PIXELS, Qt.AspectRatioMode.KeepAspectRatio, smooth)
-    buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return base64.b64encode(buffer.data().data()).decode()
 
 
 class _Advice(QPlainTextEdit):

@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWizard
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
+from engine.messages import Message
+from engine.study.logo import LOGO_SUFFIXES
 from gui.draft import Draft
-from gui.forms.notes import LOGO_SUFFIXES, NotesForm
+from gui.forms.notes import NotesForm
 from gui.jobs import Latest
 from gui.pages.output import OutputPage
 from gui.report import Printed
@@ -15,7 +17,7 @@ from gui.widgets.buttons import button
 from gui.widgets.preview import Preview
 from gui.widgets.text import hint, label
 
-OTHER_FILES = (
+OTHER_FILES = Message(
     "“Save all files” adds the CSV tables and any network. "
     "A saved study is safe to send: it holds no respondent's row."
 )
@@ -29,8 +31,10 @@ class ExportPage(OutputPage):
         super().__init__(
             draft,
             session,
-            "Save and print the datasheet",
-            "Everything here is optional, and changes no figure. Page one can be handed out by itself.",
+            Message("Save and print the datasheet"),
+            Message(
+                "Everything here is optional, and changes no figure. Page one can be handed out by itself."
+            ),
         )
         self.notes = NotesForm()
         self.notes.changed.connect(self._edited)
@@ -43,9 +47,9 @@ class ExportPage(OutputPage):
         self._pause = QTimer(self, singleShot=True, interval=TYPING_MILLISECONDS)
         self._pause.timeout.connect(self._lay_out)
         self.add_actions(
-            button("Save all &files…", self.save_everything),
-            button("Save the st&udy…", self.save_study),
-            button("&Print…", self.print_pdf),
+            button(Message("Save all &files…"), self.save_everything),
+            button(Message("Save the st&udy…"), self.save_study),
+            button(Message("&Print…"), self.print_pdf),
         )
         left = QVBoxLayout()
         left.addWidget(self.notes, 1)
@@ -56,7 +60,7 @@ class ExportPage(OutputPage):
         columns.addLayout(left, 4)
         columns.addWidget(self.preview, 5)
         self.body.addLayout(columns)
-        self.setButtonText(QWizard.WizardButton.FinishButton, "&Save the PDF…")
+        self.name_onward_button(Message("&Save the PDF…"))
 
     def enter(self) -> None:
         self.clear_errors()
@@ -88,5 +92,5 @@ class ExportPage(OutputPage):
 
     def _show(self, printed: Printed) -> None:
         self.preview.show_pdf(printed.pdf, printed.pages)
-        self.unprintable.setText(f"The PDF has no font for {', '.join(printed.unprintable)}.")
-        self.unprintable.setVisible(bool(printed.unprintable))
+        missing = Message("The PDF has no font for {scripts}.", scripts=printed.unprintable)
+        self.unprintable.say(missing if printed.unprintable else "")

@@ -9,6 +9,7 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from engine.errors import UserError
+from engine.messages import Message, Plural, Text, tr
 from engine.output import CannotWrite, write_atomically
 from engine.study.store import WouldReplace
 from gui import paper
@@ -16,15 +17,17 @@ from gui.draft import Draft
 from gui.help import close_button
 from gui.jobs import Control
 from gui.page import Page
-from gui.report import Printed
-from gui.saving import ELSEWHERE, STUDY_FILES, file_stem, save_file
+from gui.report import Printed, Report
+from gui.saving import ELSEWHERE, file_stem, save_file, study_files
 from gui.session import Session
 from gui.widgets import dialogs, files
 from gui.widgets.buttons import button, row
 from gui.widgets.preview import Preview
 from gui.widgets.text import label
+from gui.widgets.wording import sentences
 
-REPLACE = "Replace it"
+REPLACE = Message("Replace it")
+SAVED = Message("Saved {path}")
 
 
 def confirm_printer(parent: QWidget, printer: QPrinter, pages: int) -> bool:
@@ -34,13 +37,13 @@ def confirm_printer(parent: QWidget, printer: QPrinter, pages: int) -> bool:
 
 
 class OutputPage(Page):
-    def __init__(self, draft: Draft, session: Session, title: str, purpose: str) -> None:
+    def __init__(self, draft: Draft, session: Session, title: Text, purpose: Text) -> None:
         super().__init__(draft, title, purpose)
         self.session = session
         self._saved = Path()
         self.notice = label(role="verdict")
         self._notice_strip = QWidget()
-        strip = row(self.notice, button("Open", self._open_saved, "Open what was saved"))
+        strip = row(self.notice, button(Message("Open"), self._open_saved, Message("Open what was saved")))
         strip.setStretch(0, 1)
         strip.setContentsMargins(0, 0, 0, 0)
         self._notice_strip.setLayout(strip)
@@ -66,14 +69,15 @@ class OutputPage(Page):
 
     def save_pdf(self) -> None:
         def save(printed: Printed) -> None:
-            unfinished = " (unfinished)" if printed.report.datasheet.draft else ""
-            name = f"{file_stem(self.session.study.title)}{unfinished}.pdf"
+            name = file_stem(self.session.study.title)
+            if not printed.report.findings.complete:
+                name = tr("{title} (unfinished)", title=name)
             self._announce(
                 save_file(
                     self,
-                    "Save the datasheet",
-                    name,
-                    "PDF (*.pdf)",
+                    Message("Save the datasheet"),
+                    f"{name}.pdf",
+                    files.of_kind("PDF", [".pdf"]),
                     lambda to: write_atomically(to, printed.pdf),
                 )
             )
@@ -85,7 +89,7 @@ class OutputPage(Page):
             printer = paper.printer_for(file_stem(self.session.study.title), printed.report.datasheet.paper)
             if confirm_printer(self, printer, printed.pages):
                 self.run_job(
-                    "Printing…",
+                    Message("Printing…"),
                     lambda job: paper.print_pdf(printed.pdf, printer, job.progress),
                     lambda _: None,
                 )
@@ -96,7 +100,7 @@ class OutputPage(Page):
         def show(printed: Printed) -> None:
             window, preview = QDialog(self), Preview()
             window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            window.setWindowTitle(f"Preview – {dialogs.TITLE}")
+            window.setWindowTitle(tr("Preview – {program}", program=dialogs.TITLE))
             layout = QVBoxLayout(window)
             layout.addWidget(preview)
             layout.addWidget(close_button(window))
@@ -110,21 +114,30 @@ class OutputPage(Page):
         self._with_pdf(lambda printed: self._export(printed, self._choose_folder()))
 
     def save_study(self) -> None:
+        """With the goals that are on screen."""
         study = self.session.study
 
-        def copy(path: Path) -> None:
-            study.save_copy(path, replace=True)
+        def save(report: Report) -> None:
+            from engine.study.gather import rows_for_goals
 
-        if self.session.save():
-            self._announce(save_file(self, "Save a copy of the study", study.path.name, STUDY_FILES, copy))
+            def copy(path: Path) -> None:
+                study.save_copy(
+                    path, True, report.findings.specification, rows_for_goals(study, report.findings)
+                )
+
+            title = Message("Save a copy of the study")
+            self._announce(save_file(self, title, study.path.name, study_files(), copy))
+
+        self._lay_out_then(lambda printed: save(printed.report))
 
     def _with_pdf(self, use: Callable[[Printed], None]) -> None:
         def check(printed: Printed) -> None:
-            warning = (
-                f"The PDF has no font for {', '.join(printed.unprintable)}, so that text cannot be printed. "
-                "You can go back and reword it, or go on without it."
+            warning = Message(
+                "The PDF has no font for {scripts}, so that text cannot be printed. "
+                "You can go back and reword it, or go on without it.",
+                scripts=printed.unprintable,
             )
-            if not printed.unprintable or dialogs.ask(self, warning, "Go on"):
+            if not printed.unprintable or dialogs.ask(self, warning, Message("Go on")):
                 use(printed)
 
         self._lay_out_then(check)
@@ -132,10 +145,10 @@ class OutputPage(Page):
     def _lay_out_then(self, use: Callable[[Printed], None]) -> None:
         if not self.working:  # a new job would drop the one in hand, which may be gathering or saving
             self.session.save_edits()
-            self.run_job("Laying out the pages…", self.session.printing(), use)
+            self.run_job(Message("Laying out the pages…"), self.session.printing(), use)
 
     def _choose_folder(self) -> Path | None:
-        return files.choose_folder(self, "Choose or make a folder for the files", files.documents())
+        return files.choose_folder(self, Message("Choose or make a folder for the files"), files.documents())
 
     def _export(self, printed: Printed, folder: Path | None, replace: bool = False) -> None:
         if folder is None:
@@ -152,20 +165,23 @@ class OutputPage(Page):
 
         def done(outcome: list[Path] | UserError) -> None:
             if isinstance(outcome, list):
-                self._announce(folder, f"Saved {len(outcome)} files in")
+                saved = Plural(
+                    "Saved {count} file in {path}", "Saved {count} files in {path}", count=len(outcome)
+                )
+                self._announce(folder, saved, *printed.report.findings.left_out().values())
                 return
             answers = (ELSEWHERE, REPLACE) if isinstance(outcome, WouldReplace) else (ELSEWHERE,)
-            if answer := dialogs.ask(self, str(outcome), *answers):
+            if answer := dialogs.ask(self, outcome.message, *answers):
                 self._export(
                     printed, folder if answer == REPLACE else self._choose_folder(), answer == REPLACE
                 )
 
-        self.run_job("Saving the files…", work, done)
+        self.run_job(Message("Saving the files…"), work, done)
 
-    def _announce(self, path: Path | None, words: str = "Saved") -> None:
+    def _announce(self, path: Path | None, words: Message = SAVED, *remarks: Message) -> None:
         if path is not None:
             self._saved = path.parent if path.suffix == ".cdsheet" else path
-            self.notice.setText(f"{words} {path}")
+            self.notice.setText(sentences(*remarks, words.given(path=path)))
             self._notice_strip.show()
 
     def _open_saved(self) -> None:

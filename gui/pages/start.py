@@ -15,25 +15,39 @@ from PySide6.QtWidgets import (
 )
 
 from engine.home import studies_folder
+from engine.messages import Message
 from engine.study.recent import Recent, recent_studies
 from gui.draft import Draft, Route
 from gui.page import Page
-from gui.saving import STUDY_FILES
+from gui.saving import study_files
 from gui.widgets import files
-from gui.widgets.buttons import button, row
+from gui.widgets.buttons import button, radio_button, row
 from gui.widgets.text import heading, hint, label, tooltip
+from gui.widgets.wording import put, sentences
 
-CHOICES: dict[str, dict[Route, tuple[str, str]]] = {
-    "How large must our survey be?": {
-        "plan": ("&Plan a survey", "Describe it in a few words. You need no data."),
-        "pilot": ("Plan from a pi&lot", "An earlier survey's file shows what the answers will be like."),
+CHOICES: dict[Message, dict[Route, tuple[Message, Message]]] = {
+    Message("How large must our survey be?"): {
+        "plan": (Message("&Plan a survey"), Message("Describe it in a few words. You need no data.")),
+        "pilot": (
+            Message("Plan from a pi&lot"),
+            Message("An earlier survey's file shows what the answers will be like."),
+        ),
     },
-    "How far can we trust a network learned from our data?": {
-        "file": ("Assess a &data file", "CSV, Excel, Stata or SPSS. It never leaves this computer."),
-        "typed": ("Assess &without the file", "Type in the dataset's size and the kind of answers it holds."),
+    Message("How far can we trust a network learned from our data?"): {
+        "file": (
+            Message("Assess a &data file"),
+            Message("CSV, Excel, Stata or SPSS. It never leaves this computer."),
+        ),
+        "typed": (
+            Message("Assess &without the file"),
+            Message("Type in the dataset's size and the kind of answers it holds."),
+        ),
     },
-    "How good are these forecasts?": {
-        "network": ("&Check against a known network", "For analysts: compare a forecast with a known truth."),
+    Message("How good are these forecasts?"): {
+        "network": (
+            Message("&Check against a known network"),
+            Message("For analysts: compare a forecast with a known truth."),
+        ),
     },
 }
 
@@ -48,12 +62,14 @@ class StartPage(Page):
     def __init__(self, draft: Draft) -> None:
         super().__init__(
             draft,
-            "What would you like to find out?",
-            "Causal discovery learns from a survey which things affect which. "
-            "A datasheet says, in plain words, how well that will work for yours.",
+            Message("What would you like to find out?"),
+            Message(
+                "Causal discovery learns from a survey which things affect which. "
+                "A datasheet says, in plain words, how well that will work for yours."
+            ),
         )
         self.routes: dict[Route, QRadioButton] = {}
-        self.example = button("Try an &example", self.example_wanted.emit)
+        self.example = button(Message("Try an &example"), self.example_wanted.emit)
         columns = QHBoxLayout()
         columns.setSpacing(24)
         columns.addLayout(self._new_study(), 3)
@@ -64,10 +80,9 @@ class StartPage(Page):
         studies = recent_studies()
         self.recent.clear()
         for study in studies:
-            state = "" if study.complete else " · unfinished"
-            item = QListWidgetItem(
-                f"{study.title}\n{study.used.day} {study.used:%B %Y, %H:%M}{state}", self.recent
-            )
+            when = Message("{day}, {time}") if study.complete else Message("{day}, {time} · unfinished")
+            when = when.given(day=study.used.date(), time=f"{study.used:%H:%M}")
+            item = QListWidgetItem(f"{study.title}\n{when}", self.recent)
             item.setData(Qt.ItemDataRole.UserRole, str(study.path))
             item.setToolTip(tooltip(str(study.path)))
         self.recent.setVisible(bool(studies))
@@ -77,15 +92,18 @@ class StartPage(Page):
     def come_back(self) -> None:
         self.enter()
 
+    def reword(self) -> None:
+        self.enter()
+
     def _new_study(self) -> QVBoxLayout:
         layout, group = QVBoxLayout(), QButtonGroup(self)
         layout.setSpacing(2)
         for question, routes in CHOICES.items():
             layout.addWidget(heading(question))
             for route, (name, meaning) in routes.items():
-                self.routes[route] = choice = QRadioButton(name)
+                self.routes[route] = choice = radio_button(name)
                 choice.setChecked(route == self.draft.route)
-                choice.setAccessibleDescription(f"{question} {meaning}")
+                put(choice.setAccessibleDescription, sentences(question, meaning))
                 choice.toggled.connect(self._route_chosen)
                 group.addButton(choice)
                 explanation = hint(meaning)
@@ -99,24 +117,24 @@ class StartPage(Page):
     def _saved_studies(self) -> QVBoxLayout:
         self._unfinished: Recent | None = None
         self.notice = label(role="warning")
-        self.resume = button("&Resume it", self._resume)
+        self.resume = button(Message("&Resume it"), self._resume)
         self.recent = QListWidget()
         self.recent.setSpacing(3)
         self.recent.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.recent.setMinimumHeight(60)
-        self.recent.setAccessibleName("Recent studies")
+        put(self.recent.setAccessibleName, Message("Recent studies"))
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.itemClicked.connect(self._open_item)
         self.recent.installEventFilter(self)
-        self._none_yet = hint("Studies are saved as they run, and will be listed here.")
-        self.browse = button("&Open a saved study…", self._browse)
+        self._none_yet = hint(Message("Studies are saved as they run, and will be listed here."))
+        self.browse = button(Message("&Open a saved study…"), self._browse)
         layout = QVBoxLayout()
         layout.setSpacing(6)
-        example = row(self.example, hint("A simulated maternal-health survey."))
+        example = row(self.example, hint(Message("A simulated maternal-health survey.")))
         example.setStretch(1, 1)
-        layout.addWidget(heading("New here?"))
+        layout.addWidget(heading(Message("New here?")))
         layout.addLayout(example)
-        layout.addWidget(heading("Saved studies"))
+        layout.addWidget(heading(Message("Saved studies")))
         layout.addWidget(self.notice)
         layout.addLayout(row(self.resume, None))
         layout.addWidget(self.recent, 100)
@@ -136,7 +154,9 @@ class StartPage(Page):
     def _offer(self, study: Recent | None) -> None:
         self._unfinished = study
         self.notice.setText(
-            f"“{study.title}” was not finished. The work done so far is saved." if study else ""
+            Message("“{title}” was not finished. The work done so far is saved.", title=study.title)
+            if study
+            else ""
         )
         self.notice.setVisible(study is not None)
         self.resume.setVisible(study is not None)
@@ -155,5 +175,5 @@ class StartPage(Page):
         self.file_chosen.emit(Path(item.data(Qt.ItemDataRole.UserRole)))
 
     def _browse(self) -> None:
-        if path := files.choose_to_open(self, "Open a saved study", STUDY_FILES, studies_folder()):
+        if path := files.choose_to_open(self, Message("Open a saved study"), study_files(), studies_folder()):
             self.file_chosen.emit(path)

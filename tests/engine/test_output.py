@@ -1,12 +1,19 @@
 import csv
 import io
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine import output
 from engine.output import CannotWrite, csv_bytes, write_atomically, write_together
 from tests.faults import public_folder, read_only, room_for
+
+
+@pytest.fixture(autouse=True)
+def no_waiting(monkeypatch):
+    monkeypatch.setattr(output, "PAUSES", (0, 0))
 
 
 def cells(data):
@@ -71,3 +78,30 @@ def test_a_file_where_the_folder_should_be(tmp_path):
     with pytest.raises(CannotWrite, match="choose another folder"):
         write_atomically(tmp_path / "out" / "run.json", b"{}")
     assert (tmp_path / "out").read_text() == "mine"
+
+
+def block_renames(monkeypatch, name, times):
+    real, refusals = Path.replace, iter(range(times))
+
+    def replace(path, target):
+        if target.name == name and next(refusals, None) is not None:
+            raise PermissionError
+        return real(path, target)
+
+    monkeypatch.setattr(Path, "replace", replace)
+
+
+@pytest.mark.parametrize("blocked", ["first", "added", "last"])
+def test_a_blocked_rename_leaves_the_folder_as_it_was(tmp_path, monkeypatch, blocked):
+    before = dict.fromkeys(("first", "last", "stale"), b"old")
+    write_together({tmp_path / name: data for name, data in before.items()})
+    block_renames(monkeypatch, blocked, times=99)
+    with pytest.raises(CannotWrite, match=blocked):
+        write_together({tmp_path / name: b"new" for name in ("first", "added", "last")}, [tmp_path / "stale"])
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_rename_that_is_blocked_for_a_moment_is_waited_for(tmp_path, monkeypatch):
+    block_renames(monkeypatch, "last", times=2)
+    write_together({tmp_path / "first": b"new", tmp_path / "last": b"new"})
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"first": b"new", "last": b"new"}

@@ -1,6 +1,6 @@
 """Each route, from the first page to the PDF, with real workers."""
 
-from engine.study.recent import unfinished_studies
+from engine.study.recent import recent_studies
 from engine.study.store import Study
 from gui.steps import Step
 
@@ -110,11 +110,11 @@ def test_cancel_then_close_then_resume(user, tmp_path):
 
     user.relaunch()
     assert not user.workers()
-    with Study.open(unfinished_studies()[0].path) as study:
+    with Study.open(recent_studies()[0].path) as study:
         study.revise(study.specification.changed(trials=2))
     assert "was not finished" in user.reads()
     user.press("Resume it")
     assert user.step == Step.RESULTS
     assert all(user.wizard.session.study.stored[key] == kept[key] for key in kept)
     assert "unfinished" not in user.save_pdf(tmp_path / "resumed.pdf")
-    assert not unfinished_studies()
+    assert recent_studies()[0].complete

@@ -31,7 +31,7 @@ def blocked(tmp_path):
     return tmp_path / "a file" / "inside"
 
 
-def test_a_moved_goal_changes_the_verdict_and_is_saved_with_the_notes(user, saved, tmp_path):
+def test_a_moved_goal_changes_the_verdict_but_only_the_notes_are_saved(user, saved, tmp_path):
     user.drop(saved("plan"))
     verdict = user.page.tabs.verdict
     before = verdict.verdict.text()
@@ -47,8 +47,22 @@ def test_a_moved_goal_changes_the_verdict_and_is_saved_with_the_notes(user, save
     QTest.keyClick(user.page.recent, Qt.Key.Key_Return)
     user.settle()
     assert user.step == Step.RESULTS
-    assert user.specification.goals.thresholds == {"pcor": 0.35}
+    assert user.specification.goals.thresholds == {"pcor": 0.8}
     assert user.specification.notes.title == "<i>Nets</i> & fever"
+
+
+def test_a_moved_goal_is_kept_in_a_copy_of_the_study(user, saved, tmp_path):
+    path = saved("plan")
+    before = path.read_bytes()
+    user.drop(path)
+    user.page.tabs.verdict.goals.sliders["pcor"].slider.setValue(35)
+    user.next()
+    user.choose(tmp_path / "copy.cdsheet")
+    user.press("Save the study")
+    user.relaunch()
+    assert path.read_bytes() == before
+    with Study.open(tmp_path / "copy.cdsheet") as copy:
+        assert copy.specification.goals.thresholds == {"pcor": 0.35}
 
 
 def test_unticking_the_last_goal_is_refused(user, saved):

@@ -12,6 +12,7 @@ from engine.vocabulary import STRESSES
 
 class ForecastAnalysis(Analysis[Forecast]):
     name = "forecast"
+    judges_goals = True
     key_prefixes = ("signals", "features", "trial/", "known/", *(f"{stress}/" for stress in STRESSES))
     file_names = ("forecast.csv", "stress.csv", "trials.csv", "recommendations.csv", "actual.csv")
     unaffected_by = frozenset({"knowledge", "question", "resampling"})

@@ -6,6 +6,7 @@ from typing import Any
 from engine.analyses.declaration import Analysis, Earlier
 from engine.analyses.forecast.analysis import FORECAST
 from engine.analyses.links.findings import LearnedNetwork
+from engine.messages import Message
 from engine.specification import Specification
 from engine.tasks import Results, Stage
 
@@ -44,6 +45,13 @@ class LinksAnalysis(Analysis[LearnedNetwork]):
         from engine.analyses.links.exports import files
 
         return files(found)
+
+    def left_out(self, found: LearnedNetwork) -> dict[str, Message]:
+        why = Message(
+            "There is no network.bif, because a variable has too many causes to tabulate: "
+            "network.graphml has the links."
+        )
+        return {"network.bif": why} if found.answers and found.tables is None else {}
 
     def record(self, found: LearnedNetwork) -> dict[str, Any]:
         return {

@@ -1,9 +1,10 @@
-"""Write the learned network in the Bayesian Interchange Format, whose names are plain words only."""
+"""Write the learned network in the Bayesian Interchange Format, whose names are plain ASCII words only."""
 
 import itertools
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
+
+from anyascii import anyascii
 
 from engine.analyses.links.findings import Tables
 
@@ -25,8 +26,8 @@ KEYWORDS = frozenset(
 
 
 def bif_text(names: Sequence[str], answers: Sequence[Sequence[str]], model: Tables) -> str:
-    variables = distinct_words(names)
-    states = [distinct_words(each) for each in answers]
+    variables = variable_words(names)
+    states = [answer_words(each) for each in answers]
     lines = ["network learned {", "}"]
     for variable, own in zip(variables, states, strict=True):
         lines += [f"variable {variable} {{", f"  type discrete [ {len(own)} ] {{ {', '.join(own)} }};", "}"]
@@ -41,13 +42,22 @@ def bif_text(names: Sequence[str], answers: Sequence[Sequence[str]], model: Tabl
     return "\n".join(lines) + "\n"
 
 
-def distinct_words(texts: Iterable[str]) -> list[str]:
-    """One word for each text. They differ in more than case, which some readers ignore."""
-    plain = [_word(text) for text in texts]
+def variable_words(names: Iterable[str]) -> list[str]:
+    """An answer may be a bare number, but a variable may not."""
+    return _distinct([f"_{word}" if word.isdigit() else word for word in map(_word, names)])
+
+
+def answer_words(answers: Iterable[str]) -> list[str]:
+    return _distinct([_word(answer) for answer in answers])
+
+
+def _distinct(plain: list[str]) -> list[str]:
+    """The words differ in more than case, which some readers ignore."""
     reserved, taken, words = {word.casefold() for word in plain}, set[str](), []
     for word in plain:
         if word.casefold() in taken:
-            numbered = (f"{word}_{number}" for number in itertools.count(2))
+            stem = f"_{word}" if word.isdigit() else word
+            numbered = (f"{stem}_{number}" for number in itertools.count(2))
             word = next(each for each in numbered if each.casefold() not in reserved)
         reserved.add(word.casefold())
         taken.add(word.casefold())
@@ -59,8 +69,7 @@ def _word(text: str) -> str:
     for sign, spoken in SIGNS.items():
         text = text.replace(sign, f" {spoken} ")
     text = re.sub(r"(?<!\w)[-−](?=\d)", " minus ", text)
-    text = re.sub(r"(?<!\d)\.|\.(?!\d)", " ", text)
-    spaced = "".join(c if c in "._" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
+    spaced = re.sub(r"(?<!\d)\.|\.(?!\d)|[^\w.]", " ", anyascii(text))
     word = "_".join(spaced.split()) or "blank"
     # pgmpy takes the "table1" in "vegetable1" for the start of a table.
     word = re.sub(r"(table|default)(?=[\deE])", r"\1_", word)

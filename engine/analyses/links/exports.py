@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.analyses.links.bif import bif_text, distinct_words
+from engine.analyses.links.bif import bif_text, variable_words
 from engine.analyses.links.findings import LearnedNetwork, Link
 from engine.dataset import Array
 from engine.output import csv_bytes
@@ -74,7 +74,7 @@ def graphml_bytes(network: LearnedNetwork) -> bytes:
     import networkx as nx
 
     graph = nx.DiGraph(learner=network.algorithm)
-    words = distinct_words(network.names)
+    words = variable_words(network.names)
     ids = [word if _NOT_XML.search(name) else name for name, word in zip(network.names, words, strict=True)]
     for v, node in enumerate(ids):
         graph.add_node(node, label=_NOT_XML.sub(" ", network.labels[v]), outcome=v == network.outcome)

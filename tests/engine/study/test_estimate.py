@@ -35,5 +35,5 @@ def test_time_left_moves_to_the_observed_pace_and_ignores_sleep(monkeypatch):
 
 
 def test_words():
-    said = [in_words(seconds).removeprefix("about ") for seconds in (1, 42, 70, 200, 2000, 9000)]
+    said = [str(in_words(seconds)).removeprefix("about ") for seconds in (1, 42, 70, 200, 2000, 9000)]
     assert said == ["10 seconds", "40 seconds", "a minute", "3 minutes", "35 minutes", "2.5 hours"]

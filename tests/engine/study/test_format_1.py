@@ -1,14 +1,18 @@
 """Studies of 0.1.0: first what must be kept for ever, then what is summarised afresh."""
 
 import json
+from contextlib import closing
 from functools import cache
 
 import pytest
 
 from engine.datasheet.exports import export
+from engine.specification import Notes
+from engine.study import format_1
+from engine.study.database import Database
 from engine.study.gather import findings
 from engine.study.store import Study
-from tests.engine.study.saved import FORMAT_1, KINDS, copy_of, table
+from tests.engine.study.saved import FORMAT_1, KINDS, RECORDED_FOLDER, copy_of, table
 
 VOTES = ("forward", "backward", "undirected", "absent")
 FIGURE = ("algorithm", "variables", "samples", "metric")
@@ -91,6 +95,7 @@ def test_the_record_is_kept_and_the_original_is_untouched(exported, kind):
     folder = exported(kind)
     record = json.loads((folder / "run.json").read_bytes())
     assert (record["version"], record["seed"], record["trials_failed"]) == ("0.1.0", 7, 0)
+    assert record["summarised_afresh"] and RECORDED_FOLDER not in json.dumps(record)
     assert record["complete"] == (kind != "unfinished")
     assert (folder / name_in(kind, "datasheet.pdf")).exists() == (kind != "learn")
     assert (folder / "study.cdsheet").read_bytes() == (FORMAT_1 / kind / "study.cdsheet").read_bytes()
@@ -109,3 +114,41 @@ def test_a_fresh_summary_has_every_figure_from_as_many_trials(then_and_now, kind
 def test_a_fresh_summary_without_data_recommends_the_same_design(then_and_now, kind):
     then, now = then_and_now(kind, "recommendations.csv")
     assert cells(now, then[0]) == cells(then, then[0])
+
+
+def test_saving_writes_todays_format_and_keeps_the_original_beside_it(tmp_path):
+    path = copy_of("assess", tmp_path)
+    original = path.read_bytes()
+    with Study.open(path) as study:
+        results = study.results
+        for title in ("First", "Second"):
+            study.revise(study.specification.changed(notes=Notes(title=title)))
+    assert [each.name for each in sorted(tmp_path.iterdir())] == ["study (original).cdsheet", path.name]
+    assert (tmp_path / "study (original).cdsheet").read_bytes() == original
+    assert RECORDED_FOLDER.encode() not in path.read_bytes()
+    with Study.open(path) as study:
+        assert (study.title, study.complete, study.results) == ("Second", True, results)
+        assert findings(study).summarised_afresh
+
+
+@pytest.fixture
+def tables(tmp_path):
+    with closing(Database(copy_of("learn", tmp_path))) as file:
+        return file.read("study"), file.read("results")
+
+
+def test_sentences_become_ids_and_a_cost_that_cannot_be_printed_is_dropped(tables):
+    about, results = tables
+    results["links/pc/single"]["limits"] = ["PC reached its limit of holding 8 variables fixed."]
+    about["specification"]["goals"]["cost_per_respondent"] = 1e308
+    about, results = format_1.upgraded(about, results)
+    assert results["links/pc/single"]["limits"] == ["held-fixed"]
+    assert about["specification"]["goals"]["cost_per_respondent"] is None
+
+
+def test_an_answer_of_few_people_is_withheld_from_the_network_too(tables):
+    about, results = tables
+    for spec in (about["specification"], about["finished"]):
+        spec["profile"]["margins"][1] = [0.5, 0.498, 0.002]
+    assert "Secondary" in json.dumps(results)
+    assert "Secondary" not in json.dumps(format_1.upgraded(about, results))

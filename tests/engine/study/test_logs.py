@@ -11,7 +11,7 @@ def test_the_log_says_where_but_never_what():
         except ValueError as error:
             raise RuntimeError(answer) from error
     except RuntimeError as error:
-        sentence = logs.report(error)
+        sentence = str(logs.report(error))
     log = logs.log_path().read_text()
     assert str(logs.log_path()) in sentence
     assert "RuntimeError" in log and "after ValueError" in log and "says_where_but_never_what" in log

@@ -108,6 +108,17 @@ def test_a_study_with_no_result_is_not_complete(study, plan_of, threads):
     assert not study.complete
 
 
+def test_a_fault_that_has_passed_does_not_poison_the_study(study, plan_of, threads):
+    plan_of([Task(key, toys.always_raise, ("x",)) for key in ("square/0", "square/1")])
+    with pytest.raises(UserError, match="Every trial failed"):
+        run(study, cluster=threads)
+    plan_of([*toys.squares(1), Task("square/1", toys.always_raise, ("x",))])
+    assert run(study, cluster=threads) == (1, 0, 1)
+    plan_of(toys.squares(2))
+    assert run(study, cluster=threads) == (1, 1, 0)
+    assert study.complete and not study.failed
+
+
 def test_a_refusal_reaches_the_user(study, plan_of, threads):
     plan_of([Task("refuses", toys.refuse)])
     with pytest.raises(UserError, match="do something else"):
@@ -124,7 +135,7 @@ def test_a_full_disk_stops_the_run_which_finishes_elsewhere(study, plan_of, thre
 
 
 def test_another_version_does_not_add_trials(study, plan_of, monkeypatch):
-    monkeypatch.setattr(runner, "__version__", "99.0")
+    monkeypatch.setattr(study, "version", "0.0.1")
     with pytest.raises(UserError, match="reproduce it"):
         run(study)
 

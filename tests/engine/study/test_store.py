@@ -10,7 +10,7 @@ from engine.output import CannotWrite
 from engine.specification import Goals, Notes, Specification, Worlds
 from engine.study import database
 from engine.study.database import InUse
-from engine.study.recent import recent_studies, unfinished_studies
+from engine.study.recent import recent_studies
 from engine.study.revision import with_sizes
 from engine.study.store import Study, WouldReplace
 from tests.faults import public_folder, read_only, room_for
@@ -167,7 +167,7 @@ def test_a_full_disk_loses_nothing_and_the_study_carries_on_elsewhere(study, tmp
     with Study.open(first, remember=False) as old, Study.open(study.path) as new:
         assert list(old.results) == ["early"]
         assert new.results == {"early": {"x": 1}, **RESULTS}
-    assert [entry.path for entry in unfinished_studies()] == [study.path]
+    assert [entry.path for entry in recent_studies()] == [study.path]
 
 
 def test_a_read_only_study_can_be_explored_but_not_changed(study, spec):

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -10,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.analyses.links.analysis import LINKS
-from engine.analyses.links.bif import distinct_words
+from engine.analyses.links.bif import answer_words, variable_words
 from engine.analyses.links.exports import files
 from tests.engine.analyses.links.running import ROWS, chain, collider, learned
 
@@ -73,8 +74,24 @@ def test_the_other_tables(network):
         assert [row["kind"] for row in table(network, name)] == ["directed"] * 2 + ["undirected"] * 2
 
 
-@given(st.lists(st.text('aA_2 <=-.,;(){}|/"é', max_size=4), max_size=12))
+def test_pyagrum_loads_the_bif_whatever_the_names(network, tmp_path):
+    import pyagrum
+
+    numbered = replace(network, names=("101", "१२", *network.names[2:]))
+    (tmp_path / "network.bif").write_bytes(files(numbered)["network.bif"])
+    model = pyagrum.loadBN(str(tmp_path / "network.bif"))
+    assert model.size() == len(NAMES) and {"_101", "_12", "Age", "age_2", "umr"} <= model.names()
+
+
+def test_a_network_too_large_to_tabulate_says_why_it_has_no_bif(network):
+    assert not LINKS.left_out(network)
+    assert "too many causes" in str(LINKS.left_out(replace(network, tables=None))["network.bif"])
+    assert not LINKS.left_out(replace(network, tables=None, answers=()))
+
+
+@given(st.lists(st.text('aA_2 <=-.,;(){}|/"éß१उ中½', max_size=4), max_size=12))
 def test_words_are_plain_and_distinct(texts):
-    words = distinct_words(texts)
-    assert len({word.casefold() for word in words}) == len(texts)
-    assert all(re.fullmatch(r"[\w.]+", word) for word in words)
+    for words in (answer_words(texts), variable_words(texts)):
+        assert len({word.casefold() for word in words}) == len(texts)
+        assert all(re.fullmatch(r"[\w.]+", word, re.ASCII) for word in words)
+    assert not any(word[0].isdigit() for word in variable_words(texts))
