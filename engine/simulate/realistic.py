@@ -17,19 +17,24 @@ from engine.simulate.recipe import TRAITS, Recipe
 from engine.vocabulary import STRUCTURES, Structure
 
 PILOT_ROWS = 4000  # simulated while building, to see how often each configuration occurs
+NO_TIER = -1
 
 
 class Columns(NamedTuple):
-    """The margin of each variable. The outcome, if named, is placed downstream."""
+    """The margin of each variable. The outcome, if named, is placed downstream, as far as its tier allows.
+
+    No arrow of the world will lead to an earlier one of the `tiers`, nor into tier 0 from outside it.
+    """
 
     margins: list[Array]
     outcome: int | None = None
+    tiers: Array | None = None
 
 
 def realistic_network(
     structure: Structure, columns: Columns, recipe: Recipe, rng: np.random.Generator
 ) -> Network:
-    """Variable i has `columns.margins[i]`; its place in the causal order is random."""
+    """Variable i has `columns.margins[i]`; its place in the causal order is random within its tier."""
     draft = outline(structure, len(columns.margins), recipe, rng)
     column_at = _seat_columns(draft, columns, recipe, rng)
     margins = [columns.margins[column] for column in column_at]
@@ -42,7 +47,7 @@ def realistic_network(
 
 
 def realistic_gaussian(
-    structure: Structure, variables: int, recipe: Recipe, rng: np.random.Generator
+    structure: Structure, variables: int, recipe: Recipe, rng: np.random.Generator, tiers: Array | None = None
 ) -> GaussianNetwork:
     """Linear worlds in which every variable has variance 1, so that scale hides the order."""
     dag = wired(outline(structure, variables, recipe, rng), np.ones(variables, int), recipe, rng)
@@ -56,6 +61,8 @@ def realistic_gaussian(
         weights[parents, child], noise[child] = slopes / np.sqrt(variance), 1 / variance
         covariance[child, :child] = covariance[:child, child] = covariance[:child] @ weights[:, child]
     order = rng.permutation(variables)
+    if tiers is not None:
+        order = np.argsort(np.lexsort([order, _periods(tiers, None, rng)]))
     return GaussianNetwork(weights[np.ix_(order, order)], noise[order])
 
 
@@ -89,13 +96,25 @@ def _seat_columns(draft: Array, columns: Columns, recipe: Recipe, rng: np.random
     alike = recipe.alike_neighbours
     likeness = alike * likeness + (1 - alike) * rng.normal(size=variables)
     entropies = [-(margin * np.log(margin + 1e-12)).sum() for margin in columns.margins]
-    column_at = np.argsort(entropies, kind="stable")[np.argsort(np.argsort(likeness))]
+    periods = np.zeros(variables) if columns.tiers is None else _periods(columns.tiers, columns.outcome, rng)
+    period_at = np.sort(periods)
+    column_at = np.empty(variables, np.int64)
+    column_at[np.lexsort([likeness, period_at])] = np.lexsort([entropies, periods])
     if columns.outcome is not None:
-        weights = upstream**2.0 + 1e-9
+        weights = (upstream**2.0 + 1e-9) * (period_at == periods[columns.outcome])
         place = rng.choice(variables, p=weights / weights.sum())
         column_at[column_at == columns.outcome] = column_at[place]
         column_at[place] = columns.outcome
     return column_at
+
+
+def _periods(tiers: Array, outcome: int | None, rng: np.random.Generator) -> Array:
+    """Each column's tier. One in none gets that of some column after tier 0, and the outcome the last."""
+    later = tiers[tiers > 0] if (tiers > 0).any() else np.ones(1, int)
+    guessed = rng.choice(later, len(tiers))
+    if outcome is not None:
+        guessed[outcome] = later.max()
+    return np.where(tiers == NO_TIER, guessed, tiers)
 
 
 def _tables(dag: Array, margins: list[Array], recipe: Recipe, rng: np.random.Generator) -> list[Array]:

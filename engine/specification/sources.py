@@ -32,3 +32,7 @@ class Profile(Frozen):
     outcome: int | None = None
     cluster_size: float = 1.0
     icc: float = 0.0
+    outcome_answers: tuple[str, ...] = ()  # in the order of its margin
+    weighting: float = 1.0  # Kish's design effect of the weights
+    weights_by_cluster: bool = False  # whether the respondents of a cluster have much the same weight
+    gaps: tuple[float, ...] = ()  # the share of each column that is blank or unasked; empty if none is

@@ -13,6 +13,7 @@ from engine.analyses.forecast.scoring import Examination
 from engine.evaluate.effects import most_ancestors
 from engine.learn.learners import suited_to
 from engine.learn.options import LearnOptions
+from engine.simulate.fieldwork import Fieldwork
 from engine.simulate.gaussian import GaussianNetwork
 from engine.simulate.network import Network
 from engine.simulate.realistic import Columns, any_columns, realistic_gaussian, realistic_network
@@ -20,8 +21,9 @@ from engine.simulate.recipe import TRAITS, Recipe
 from engine.specification import Worlds
 from engine.tasks import Result
 from engine.vocabulary import STRUCTURES
-from engine.worlds.choice import World, design_effect
+from engine.worlds.choice import design_effect
 from engine.worlds.signals import signals
+from engine.worlds.world import World
 
 # Quantiles of the sizes drawn: most are those of a usual survey, and large ones are dear.
 VARIABLES = ((0, 0.04, 0.12, 0.55, 0.88, 0.99, 1), (2, 6, 12, 26, 46, 80, 160))
@@ -48,7 +50,7 @@ def simulate(number: int) -> Result:
     if rng.random() < 0.1:
         clusters = (min(rows / 8, float(np.exp(rng.uniform(1.5, 5.5)))), float(np.exp(rng.uniform(-5, -1))))
     target = most_ancestors(network.dag) if outcome is None else outcome
-    world = World(network, target, int(rng.integers(2**62)), *clusters)
+    world = World(network, target, int(rng.integers(2**62)), Fieldwork(*clusters))
     examination = Examination(world, world.sample(rows), Worlds().odds_ratio)
     algorithms = suited_to(continuous)
     options = LearnOptions()

@@ -1,24 +1,26 @@
 """Which worlds a study simulates. Each is fixed by the seed and its own place in the study."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.dataset import Array, Dataset
+from engine.dataset import Array
 from engine.evaluate.effects import most_ancestors
+from engine.simulate.fieldwork import Fieldwork
 from engine.simulate.gaussian import GaussianNetwork, gaussian_network
 from engine.simulate.margins import random_margins
 from engine.simulate.network import Network
 from engine.simulate.published import published_network, random_levels
 from engine.simulate.realistic import Columns, realistic_gaussian, realistic_network
 from engine.simulate.recipe import EVENNESS_RANGE, STRENGTH_RANGE, TRAITS, Recipe, position_of
-from engine.simulate.sampling import sample
 from engine.simulate.structures import random_dag, shuffled
-from engine.specification import Balance, Specification, Strength
+from engine.specification import Balance, Specification, Strength, Worlds
 from engine.tasks import Results
 from engine.vocabulary import STRUCTURES, Structure
 from engine.worlds.regression import QUANTILES, predict, trait_target
+from engine.worlds.time_order import expected_tiers, team_tiers
+from engine.worlds.world import World
 
 SIGNALS_KEY = "signals"
 LOOK_ALIKES = 10  # for each structure type
@@ -42,22 +44,6 @@ class WorldKey(NamedTuple):
     structure: Structure
     number: int
     traits: tuple[float, ...]  # its place among recipes
-
-
-@dataclass(frozen=True, eq=False)
-class World:
-    network: Network | GaussianNetwork
-    target: int  # whose odds ratios are judged
-    seed: int
-    cluster_size: float = 1.0
-    icc: float = 0.0
-
-    @property
-    def dag(self) -> Array:
-        return self.network.dag
-
-    def sample(self, rows: int) -> Dataset:
-        return sample(self.network, rows, self.seed, self.cluster_size, self.icc)
 
 
 def anchored(spec: Specification) -> bool:
@@ -118,48 +104,80 @@ def _trait_quantiles(spec: Specification, results: Results) -> Array:
 def build_world(spec: Specification, key: WorldKey) -> World:
     place = (1, key.variables, list(STRUCTURES).index(key.structure), key.number)
     rng = np.random.default_rng(np.random.SeedSequence(spec.seed, spawn_key=place))
-    build = _published if spec.worlds.kind == "published" else _realistic
-    network, outcome = build(spec, key, rng)
-    target = most_ancestors(network.dag) if outcome is None else outcome
-    return World(network, target, int(rng.integers(2**62)), *clustering(spec))
+    return (_published if spec.worlds.kind == "published" else _realistic)(spec, key, rng)
 
 
-def _published(
-    spec: Specification, key: WorldKey, rng: np.random.Generator
-) -> tuple[Network | GaussianNetwork, None]:
-    worlds = spec.worlds
+def _published(spec: Specification, key: WorldKey, rng: np.random.Generator) -> World:
+    """As in the paper, with no time order, weights or gaps."""
+    worlds, levels = spec.worlds, spec.worlds.levels
+    network: Network | GaussianNetwork
     if worlds.continuous:
         dag = random_dag(key.structure, key.variables, rng, worlds.max_parents)
-        return gaussian_network(shuffled(dag, rng), rng), None
-    levels = worlds.levels
-    if spec.profile:
-        levels = max(2.0, float(np.mean([len(margin) for margin in spec.profile.margins])))
-    return published_network(
-        key.structure, key.variables, levels, worlds.alpha, worlds.max_parents, rng
-    ), None
+        network = gaussian_network(shuffled(dag, rng), rng)
+    else:
+        if spec.profile:
+            levels = max(2.0, float(np.mean([len(margin) for margin in spec.profile.margins])))
+        network = published_network(
+            key.structure, key.variables, levels, worlds.alpha, worlds.max_parents, rng
+        )
+    return World(network, most_ancestors(network.dag), int(rng.integers(2**62)), Fieldwork(*clustering(spec)))
 
 
-def _realistic(
-    spec: Specification, key: WorldKey, rng: np.random.Generator
-) -> tuple[Network | GaussianNetwork, int | None]:
+def _realistic(spec: Specification, key: WorldKey, rng: np.random.Generator) -> World:
     recipe = Recipe.at(np.array(key.traits))
     if spec.worlds.max_parents:
         recipe = replace(recipe, max_parents=min(recipe.max_parents, spec.worlds.max_parents))
-    if spec.worlds.continuous:
-        return realistic_gaussian(key.structure, key.variables, recipe, rng), None
-    columns = _columns(spec, key.variables, recipe, rng)
-    return realistic_network(key.structure, columns, recipe, rng), columns.outcome
-
-
-def _columns(spec: Specification, variables: int, recipe: Recipe, rng: np.random.Generator) -> Columns:
-    """The dataset's own columns; for a survey of another length, a draw from them, outcome first."""
+    fieldwork = Fieldwork(*clustering(spec))
     if spec.profile is None:
-        levels = random_levels(variables, spec.worlds.levels, rng)
-        return Columns(random_margins(levels, recipe.evenness, rng))
-    margins, outcome = [np.array(margin) for margin in spec.profile.margins], spec.profile.outcome
-    if variables == len(margins):
-        return Columns(margins, outcome)
-    drawn = np.resize(rng.permutation(len(margins)), variables)
-    if outcome is not None:
-        drawn[0] = outcome
-    return Columns([margins[column] for column in drawn], None if outcome is None else 0)
+        columns = _typed_columns(spec.worlds, key.variables, recipe, rng)
+    else:
+        columns, fieldwork = _copied_columns(spec, key.variables, fieldwork, rng)
+    network: Network | GaussianNetwork
+    if spec.worlds.continuous:
+        network, outcome = realistic_gaussian(key.structure, key.variables, recipe, rng, columns.tiers), None
+    else:
+        network, outcome = realistic_network(key.structure, columns, recipe, rng), columns.outcome
+    target = most_ancestors(network.dag) if outcome is None else outcome
+    tiers = columns.tiers if spec.profile else expected_tiers(network.dag, target, spec.worlds.time_order)
+    return World(network, target, int(rng.integers(2**62)), fieldwork, tiers, _event(spec))
+
+
+def _typed_columns(worlds: Worlds, variables: int, recipe: Recipe, rng: np.random.Generator) -> Columns:
+    if worlds.continuous:
+        return Columns([])
+    margins = random_margins(random_levels(variables, worlds.levels, rng), recipe.evenness, rng)
+    if worlds.prevalence is None:
+        return Columns(margins)
+    return Columns([np.array([1 - worlds.prevalence, worlds.prevalence]), *margins[1:]], outcome=0)
+
+
+def _copied_columns(
+    spec: Specification, variables: int, fieldwork: Fieldwork, rng: np.random.Generator
+) -> tuple[Columns, Fieldwork]:
+    """The dataset's own columns, each with its tier and its gaps.
+
+    For a survey of another length they are a draw from those, outcome first, so that each tier keeps
+    its share of them.
+    """
+    assert spec.profile
+    profile, outcome, tiers = spec.profile, spec.profile.outcome, team_tiers(spec)
+    drawn = np.arange(len(profile.names))
+    if variables != len(drawn):
+        drawn = rng.permutation(len(drawn))
+        if outcome is None:
+            drawn = np.resize(drawn, variables)
+        else:
+            drawn, outcome = np.append(outcome, np.resize(drawn[drawn != outcome], variables - 1)), 0
+    margins = [np.array(profile.margins[column]) for column in drawn] if profile.margins else []
+    gaps = tuple(profile.gaps[column] for column in drawn) if profile.gaps else ()
+    return (
+        Columns(margins, outcome, None if tiers is None else tiers[drawn]),
+        replace(
+            fieldwork, weighting=profile.weighting, weights_by_cluster=profile.weights_by_cluster, gaps=gaps
+        ),
+    )
+
+
+def _event(spec: Specification) -> int:
+    answers = spec.profile.outcome_answers if spec.profile else ()
+    return answers.index(spec.question.event) if spec.question.event in answers else 1

@@ -2,29 +2,58 @@
 
 import numpy as np
 
-from engine.dataset import Dataset
+from engine.dataset import Array, Dataset, Design
 from engine.simulate.clusters import measured_icc
 from engine.specification import Profile
 
+SHARED_WEIGHTS = 0.5  # the part of the weights' variance that must lie between clusters
+
 
 def profile_of(dataset: Dataset, outcome: str | None) -> Profile:
-    cluster_size, icc = 1.0, 0.0
-    if dataset.design.clusters is not None:
-        cluster_size = dataset.design.cluster_size
-        icc = float(np.clip(np.nan_to_num(measured_icc(dataset)), 0, 0.9)) if cluster_size >= 2 else 0.0
+    design = dataset.design
+    icc = float(np.clip(np.nan_to_num(measured_icc(dataset)), 0, 0.9)) if design.cluster_size >= 2 else 0.0
+    place = dataset.names.index(outcome) if outcome in dataset.names else None
+    given = () if place is None or dataset.continuous else np.flatnonzero(_totals(dataset, place))
+    gaps = design.gaps
     return Profile(
         rows=dataset.rows,
         names=dataset.names,
         margins=tuple(tuple(margin.tolist()) for margin in margins_of(dataset)),
-        outcome=dataset.names.index(outcome) if outcome in dataset.names else None,
-        cluster_size=cluster_size,
+        outcome=place,
+        cluster_size=design.cluster_size,
         icc=icc,
+        outcome_answers=tuple(dataset.answers[place or 0][code] for code in given) if dataset.answers else (),
+        weighting=weighting_effect(design),
+        weights_by_cluster=_weights_by_cluster(design),
+        gaps=() if gaps is None else tuple(gaps.mean(axis=1).round(3).tolist()),
     )
 
 
-def margins_of(dataset: Dataset) -> list[np.ndarray]:
-    """The share of each answer that was given at all."""
+def margins_of(dataset: Dataset) -> list[Array]:
+    """The weighted share of each answer that was given at all, among those who answered."""
     if dataset.continuous:
         return []
-    counts = (np.bincount(column) for column in dataset.values)
-    return [count[count > 0] / dataset.rows for count in counts]
+    totals = (_totals(dataset, variable) for variable in range(dataset.variables))
+    return [each[each > 0] / each.sum() if each.any() else np.ones(1) for each in totals]
+
+
+def weighting_effect(design: Design) -> float:
+    """Kish's design effect: how many respondents it takes to make one of equal weight."""
+    if design.weights is None:
+        return 1.0
+    return round(1 + float(np.var(design.weights / design.weights.mean())), 4)
+
+
+def _totals(dataset: Dataset, variable: int) -> Array:
+    weights = dataset.design.weights
+    for missing in (dataset.design.blank, dataset.design.unasked):
+        if missing is not None:
+            weights = ~missing[variable] * (1.0 if weights is None else weights)
+    return np.bincount(dataset.values[variable], weights)
+
+
+def _weights_by_cluster(design: Design) -> bool:
+    if design.weights is None or design.clusters is None:
+        return False
+    means = np.bincount(design.clusters, design.weights) / np.maximum(np.bincount(design.clusters), 1)
+    return bool(means[design.clusters].var() > SHARED_WEIGHTS * design.weights.var())

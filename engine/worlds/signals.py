@@ -10,12 +10,14 @@ import numpy as np
 from engine.dataset import Array, Dataset
 from engine.graphs.cpdag import colliders, extend
 from engine.graphs.dag import ancestors
+from engine.graphs.knowledge import Constraints
 from engine.learn.kernel.entropy import Entropies
 from engine.learn.learners import Algorithm
 from engine.learn.learning import learn
 from engine.learn.options import LearnOptions
 from engine.worlds.profile import margins_of
 from engine.worlds.residuals import capped_scores, leftover_dependence
+from engine.worlds.time_order import constraints_of
 
 Named = Iterator[tuple[str, float]]
 
@@ -31,10 +33,12 @@ def signals(
     options: LearnOptions,
     outcome: int | None,
     design_effect: float,
+    tiers: Array | None = None,
 ) -> dict[str, float]:
-    """`learned` holds any graphs already learned from all the rows with these options."""
-    graphs = _graphs(dataset, entropies, learned, options)
-    dag = extend(graphs["order-qnml"], np.random.default_rng(0))
+    """`learned` holds any graphs already learned from all the rows with these options and `tiers`."""
+    constraints = constraints_of(tiers)
+    graphs = _graphs(dataset, entropies, learned, options, constraints)
+    dag = extend(graphs["order-qnml"], np.random.default_rng(0), constraints)
     likelihoods = _Likelihoods(dataset, entropies, dag)
     design = (
         np.log(dataset.rows),
@@ -58,7 +62,11 @@ def signals(
 
 
 def _graphs(
-    dataset: Dataset, entropies: Entropies, learned: Mapping[Algorithm, Array], options: LearnOptions
+    dataset: Dataset,
+    entropies: Entropies,
+    learned: Mapping[Algorithm, Array],
+    options: LearnOptions,
+    constraints: Constraints | None,
 ) -> dict[str, Array]:
     """Every learner on all rows, a lenient GES, and searches on a half and a quarter of the rows."""
     finest: Algorithm = "order-bic" if dataset.continuous else "order-qnml"
@@ -68,15 +76,17 @@ def _graphs(
             graphs[algorithm] = graphs[finest]
         else:
             known = learned.get(algorithm)
-            graphs[algorithm] = learn(entropies, algorithm, options).graph if known is None else known
+            graphs[algorithm] = (
+                learn(entropies, algorithm, options, constraints).graph if known is None else known
+            )
     lenient = options.changed(penalty_discount=0.5 * options.penalty_discount)
-    graphs["lenient"] = learn(entropies, "ges", lenient).graph
+    graphs["lenient"] = learn(entropies, "ges", lenient, constraints).graph
     shuffled = np.random.default_rng(0).permutation(dataset.rows)
     half = Entropies(dataset.take_rows(np.sort(shuffled[: dataset.rows // 2])))
-    graphs["half-ges"] = learn(half, "ges", options).graph
-    graphs["half-order"] = learn(half, finest, options).graph
+    graphs["half-ges"] = learn(half, "ges", options, constraints).graph
+    graphs["half-order"] = learn(half, finest, options, constraints).graph
     quarter = Entropies(dataset.take_rows(np.sort(shuffled[-(dataset.rows // 4) :])))
-    graphs["quarter-ges"] = learn(quarter, "ges", options).graph
+    graphs["quarter-ges"] = learn(quarter, "ges", options, constraints).graph
     return graphs
 
 

@@ -10,16 +10,14 @@ from engine.analyses.forecast.results import Performance, Scores
 from engine.dataset import Array, Dataset
 from engine.evaluate.attempt import Attempt
 from engine.evaluate.effects import effective_arms
-from engine.evaluate.interventions import interventions
 from engine.evaluate.metrics import METRICS
 from engine.graphs.dag import topological_order
 from engine.learn.kernel.entropy import Entropies
 from engine.learn.learners import Algorithm
 from engine.learn.learning import learn, warm_up
 from engine.learn.options import LearnOptions
-from engine.simulate.network import Network
 from engine.simulate.structures import shuffled
-from engine.worlds.choice import World
+from engine.worlds.world import World
 
 
 class Examination:
@@ -77,10 +75,8 @@ class Examination:
 
     @cached_property
     def _true_effects(self) -> list[Array] | None:
-        if not isinstance(self.world.network, Network):
-            return None
-        effects = interventions(self.world.network, self.world.target, self.world.seed, self.dataset.rows)
-        return [effects[variable] for variable in self.kept]
+        effects = self.world.true_effects(self.dataset.rows)
+        return None if effects is None else [effects[variable] for variable in self.kept]
 
 
 def among(dag: Array, kept: Array) -> Array:

@@ -17,8 +17,9 @@ from engine.simulate.files import read_network
 from engine.simulate.network import Network
 from engine.specification import Size, Specification
 from engine.vocabulary import Stress
-from engine.worlds.choice import World, WorldKey, build_world, clustering, design_effect
+from engine.worlds.choice import WorldKey, build_world, clustering, design_effect
 from engine.worlds.signals import signals
+from engine.worlds.world import World
 
 GUESSED_WORLDS = 3  # of each structure type, in which random guessing is scored too
 

@@ -1,0 +1,35 @@
+"""One simulated world: its truth, what its team knows, and how it is surveyed."""
+
+from dataclasses import dataclass, field
+
+from engine.dataset import Array, Dataset
+from engine.evaluate.interventions import interventions
+from engine.simulate.fieldwork import Fieldwork
+from engine.simulate.gaussian import GaussianNetwork
+from engine.simulate.network import Network
+from engine.simulate.sampling import sample
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    network: Network | GaussianNetwork
+    target: int  # the outcome, whose causes are judged
+    seed: int
+    fieldwork: Fieldwork = field(default_factory=Fieldwork)
+    tiers: Array | None = None  # the time order that is known, as in `engine.worlds.time_order`
+    event: int = 1  # the target's answer of interest
+
+    @property
+    def dag(self) -> Array:
+        return self.network.dag
+
+    def sample(self, rows: int) -> Dataset:
+        """A smaller sample is the start of a larger one."""
+        work = self.fieldwork
+        return work.applied(sample(self.network, rows, self.seed, work.cluster_size, work.icc), self.seed)
+
+    def true_effects(self, rows: int) -> list[Array] | None:
+        """The target's `interventions`, precise enough to judge a survey of `rows`. None if continuous."""
+        if isinstance(self.network, GaussianNetwork):
+            return None
+        return interventions(self.network, self.target, self.seed, rows)
