@@ -14,6 +14,7 @@ LEAST_WEIGHT = 0.01  # of the mean
 class Fieldwork:
     cluster_size: float = 1.0
     icc: float = 0.0
+    icc_of: int | None = None  # the outcome whose `icc` it is, as in `sample`; None: the variables' mean
     weighting: float = 1.0  # Kish's design effect of unequal weights, 1 + their squared variation
     weights_by_cluster: bool = False  # whether the respondents of a cluster share one weight
     gaps: tuple[float, ...] = ()  # the share of each variable's answers that are missing

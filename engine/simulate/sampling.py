@@ -21,24 +21,44 @@ PILOT_CELLS = 300_000
 PILOT_CLUSTER_SIZE = 10
 PILOT_SEED = 2**63  # no study has this seed
 PILOT_STEPS = 12
+VARIABLES_PER_TRAIT = 5  # one variable in so many describes the cluster, where the outcome's icc is given
 
-_shared_variances: WeakKeyDictionary[Network, dict[float, float]] = WeakKeyDictionary()
+_shared_variances: WeakKeyDictionary[Network, dict[tuple[float, int | None], float]] = WeakKeyDictionary()
 
 
 def sample(
-    network: Network | GaussianNetwork, rows: int, seed: int, cluster_size: float = 1.0, icc: float = 0.0
+    network: Network | GaussianNetwork,
+    rows: int,
+    seed: int,
+    cluster_size: float = 1.0,
+    icc: float = 0.0,
+    outcome: int | None = None,
 ) -> Dataset:
-    """`rows` respondents, in clusters of `cluster_size` on average whose `measured_icc` is about `icc`."""
+    """`rows` respondents, in clusters of `cluster_size` on average whose `measured_icc` is about `icc`.
+
+    Given an `outcome`, some causes are `cluster_traits`, and `icc` is the outcome's own among clusters that
+    are alike in those. That is what a planner's textbook means by it.
+    """
     clusters = (np.arange(rows) / cluster_size).astype(np.int64) if cluster_size > 1 else None
     if isinstance(network, GaussianNetwork):
         # A sum of noises that each have this correlation has it too.
-        return _continuous(network, rows, lambda v: _normals(seed, v, rows, clusters, icc), clusters)
+        shared = np.where(cluster_traits(network.dag, outcome if icc else None), 1, icc)
+        return _continuous(network, rows, lambda v: _normals(seed, v, rows, clusters, shared[v]), clusters)
     if clusters is None or icc == 0:
         return _categorical(network, rows, lambda v: np.random.default_rng([seed, v]).random(rows), clusters)
     known = _shared_variances.setdefault(network, {})
-    if icc not in known:
-        known[icc] = _calibrate(network, icc)
-    return _clustered(network, seed, clusters, known[icc])
+    if (icc, outcome) not in known:
+        known[icc, outcome] = _calibrate(network, icc, outcome)
+    return _clustered(network, seed, clusters, known[icc, outcome], outcome)
+
+
+def cluster_traits(dag: Array, outcome: int | None) -> Array:
+    """The variables that a whole cluster has in common, like a village's road: some that have no cause."""
+    traits = np.zeros(len(dag), bool)
+    if outcome is not None:
+        roots = np.flatnonzero(~dag.any(axis=0))
+        traits[roots[roots != outcome][: max(1, len(dag) // VARIABLES_PER_TRAIT)]] = True
+    return traits
 
 
 def thresholds(rows: Array) -> Array:
@@ -81,16 +101,20 @@ def _normals(seed: int, variable: int, rows: int, clusters: Array | None, shared
     return math.sqrt(1 - shared) * own + math.sqrt(shared) * common[clusters]
 
 
-def _clustered(network: Network, seed: int, clusters: Array, shared: float) -> Dataset:
+def _clustered(network: Network, seed: int, clusters: Array, shared: float, outcome: int | None) -> Dataset:
     from scipy.special import ndtr
 
+    shares = np.where(cluster_traits(network.dag, outcome), 1, shared)
+
     def uniforms(variable: int) -> Array:
-        return np.minimum(ndtr(_normals(seed, variable, len(clusters), clusters, shared)), 1 - 2**-53)
+        return np.minimum(
+            ndtr(_normals(seed, variable, len(clusters), clusters, shares[variable])), 1 - 2**-53
+        )
 
     return _categorical(network, len(clusters), uniforms, clusters)
 
 
-def _calibrate(network: Network, icc: float) -> float:
+def _calibrate(network: Network, icc: float, outcome: int | None) -> float:
     """The share of the noise that a cluster must have in common for its answers to show `icc`.
 
     Cutting noise into answers weakens the correlation by an amount that depends on the network, so
@@ -101,7 +125,8 @@ def _calibrate(network: Network, icc: float) -> float:
     low, low_miss, high, high_miss = 0.0, -icc, math.pi / 2, 1 - icc
     for _ in range(PILOT_STEPS):
         angle = (low * high_miss - high * low_miss) / (high_miss - low_miss)
-        miss = measured_icc(_clustered(network, PILOT_SEED, clusters, math.sin(angle))) - icc
+        pilot = _clustered(network, PILOT_SEED, clusters, math.sin(angle), outcome)
+        miss = measured_icc(pilot if outcome is None else _beyond_traits(pilot, network.dag, outcome)) - icc
         if abs(miss) < 0.0005 + 0.01 * icc:
             break
         if miss < 0:
@@ -109,6 +134,21 @@ def _calibrate(network: Network, icc: float) -> float:
         else:
             high, high_miss, low_miss = angle, miss, low_miss * _damping(miss, high_miss)
     return math.sin(angle)
+
+
+def _beyond_traits(dataset: Dataset, dag: Array, outcome: int) -> Dataset:
+    """The outcome's answers, as indicators, less what the clusters' traits predict of them."""
+    assert dataset.design.clusters is not None
+    clusters, values = dataset.design.clusters, dataset.values
+    _, firsts, sizes = np.unique(clusters, return_index=True, return_counts=True)
+    traits = np.flatnonzero(cluster_traits(dag, outcome))
+    known = np.column_stack(
+        [np.ones(len(firsts)), *(values[v, firsts] == k for v in traits for k in range(1, dataset.levels[v]))]
+    )
+    given = values[outcome] == np.arange(1, max(2, dataset.levels[outcome]))[:, None]
+    shares = np.add.reduceat(given, firsts, axis=1) / sizes
+    predicted = known @ np.linalg.lstsq(known, shares.T)[0]
+    return Dataset(given - predicted[clusters].T, np.zeros(len(given), np.int64), design=dataset.design)
 
 
 def _damping(miss: float, earlier_miss: float) -> float:

@@ -138,7 +138,9 @@ def _realistic(spec: Specification, key: WorldKey, rng: np.random.Generator) -> 
     else:
         network, outcome = realistic_network(key.structure, columns, recipe, rng), columns.outcome
     target = most_ancestors(network.dag) if outcome is None else outcome
-    tiers = columns.tiers if spec.profile else expected_tiers(network.dag, target, spec.worlds.time_order)
+    if spec.worlds.cluster_size > 1:
+        fieldwork = replace(fieldwork, icc_of=target)
+    tiers = columns.tiers if spec.time_order is None else expected_tiers(network.dag, target, spec.time_order)
     return World(network, target, int(rng.integers(2**62)), fieldwork, tiers, _event(spec))
 
 

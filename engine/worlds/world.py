@@ -26,7 +26,8 @@ class World:
     def sample(self, rows: int) -> Dataset:
         """A smaller sample is the start of a larger one."""
         work = self.fieldwork
-        return work.applied(sample(self.network, rows, self.seed, work.cluster_size, work.icc), self.seed)
+        dataset = sample(self.network, rows, self.seed, work.cluster_size, work.icc, work.icc_of)
+        return work.applied(dataset, self.seed)
 
     def true_effects(self, rows: int) -> list[Array] | None:
         """The target's `interventions`, precise enough to judge a survey of `rows`. None if continuous."""

@@ -20,6 +20,7 @@ LOW, MEDIAN, HIGH = (QUANTILES.index(share) for share in (0.05, 0.5, 0.95))
 SPREAD_FLOOR = 0.04  # keeps the ratio of two tiny spreads near 1
 EDGE = 0.1  # figures move on a logit scale that ends this far beyond 0 and 1
 MOST_WIDENING = 2.0
+HALVING = 8  # a survey larger than the data by this many times their rows keeps half the correction
 MOST_CLAIMS = 4.0  # colliders claimed for each real one, that a correction may imply
 FEWEST_TO_COMPARE = 10  # worlds
 SIGNAL_FLOOR = 0.25  # so that a signal which happens not to vary among the worlds cannot dominate
@@ -27,37 +28,49 @@ SIGNAL_FLOOR = 0.25  # so that a signal which happens not to vary among the worl
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    """Found at the data's own size, and carried to every other size and stress of the same worlds."""
+    """Found at the `anchor`, the data's own size, and carried to other sizes and stresses of the worlds."""
 
     specification: Specification
-    shifts: Array  # [world, learner, metric], on the logit scale
-    reach: Array  # [learner, metric, 2]: the regression's own 90% range, from the median, on that scale
+    anchor: Size
+    seen: Array  # [world, learner, metric] at the anchor, on the unit scale with 1 the best
+    corrected: Array  # the same; NaN where the regression does not know the learner or the metric
     widening: float
 
     @property
     def uncorrected(self) -> list[tuple[str, str]]:
         """Each (learner, metric) that the regression was not fitted for, and so leaves alone."""
         spec = self.specification
-        return [(spec.learners[a], spec.metrics[m]) for a, m in np.argwhere(np.isnan(self.shifts[0]))]
+        return [(spec.learners[a], spec.metrics[m]) for a, m in np.argwhere(np.isnan(self.corrected[0]))]
 
     def applied(self, outcomes: Outcomes, size: Size) -> Outcomes:
         spec = self.specification
-        moved = _logit(_to_unit(spec, outcomes.values, size)) + self.shifts
-        ends = _median(moved)[None] + np.moveaxis(self.reach, -1, 0)
-        values, bounds = (_from_unit(spec, _expit(each), size) for each in (moved, ends))
-        values = np.where(np.isnan(self.shifts), outcomes.values, values)
+        own = _best_up(spec, _to_unit(spec, outcomes.values, size))
+        values = _from_unit(spec, _best_up(spec, self._carried(own, size)), size)
+        values = np.where(np.isnan(self.corrected), outcomes.values, values)
         precision, recall = (spec.metrics.index(metric) for metric in ("v_precision", "v_recall"))
         claims = outcomes.values[..., recall] / np.maximum(outcomes.values[..., precision], 1e-9)
         # Both count the same right colliders, but are predicted apart. None right means none found.
         most = values[..., precision] * np.fmax(claims, MOST_CLAIMS)
         values[..., recall] = np.where(values[..., recall] > most, most, values[..., recall])
-        return replace(outcomes, values=values, bounds=np.moveaxis(bounds, 0, -1))
+        return replace(outcomes, values=values)
+
+    def _carried(self, own: Array, size: Size) -> Array:
+        """The shift fades as rows are added, so it is no ceiling, and as a score collapses, so no floor."""
+        seen, corrected = self.seen, self.corrected
+        if self.specification.planning and size.variables != self.anchor.variables:
+            seen, corrected = _median(seen), _median(corrected)  # these are other worlds than the anchor's
+        shift = _logit(corrected) - _logit(seen)
+        growth = max(0.0, size.samples / self.anchor.samples - 1)
+        left = np.where((shift > 0) & (own < seen), own / np.maximum(seen, 1e-9), 1)
+        whole, faded = (_expit(_logit(own) + shift * left * part) for part in (1, 1 / (1 + growth / HALVING)))
+        # Losing a favourable shift must not make more rows look worse than fewer.
+        return np.maximum(faded, np.minimum(whole, corrected))
 
 
 def correction(
-    spec: Specification, measured: Result, trials: Sequence[Result | None], outcomes: Outcomes
+    spec: Specification, measured: Result, trials: Sequence[Result | None], outcomes: Outcomes, anchor: Size
 ) -> Correction:
-    """`trials` and their `outcomes` are those at the data's own size."""
+    """`trials` and their `outcomes` are those at the `anchor`, the size of the data or of the pilot."""
     prediction = predict([measured, *(trial["signals"] if trial else measured for trial in trials)])
     unknown = np.full((len(trials) + 1, len(QUANTILES)), np.nan)
     expected = np.array(
@@ -68,17 +81,34 @@ def correction(
     novelty = prediction.disagreement[0] / prediction.usual_disagreement
     widening = float(np.clip(max(novelty, distance), 1, MOST_WIDENING))
 
-    seen = _to_unit(spec, outcomes.values, spec.size)
-    seen = np.where(np.isnan(seen), worlds[..., MEDIAN], seen)
+    seen = _to_unit(spec, outcomes.values, anchor)
+    defined = ~np.isnan(seen)
+    seen = np.where(defined, seen, worlds[..., MEDIAN])
     surprise = seen - worlds[..., MEDIAN]
     stretch = np.where(surprise < 0, _stretch(data, worlds, LOW), _stretch(data, worlds, HIGH))
-    corrected = np.clip(data[..., MEDIAN] + widening * stretch * surprise, 0, 1)
-
     centre = data[..., MEDIAN, None]
-    ends = np.clip(centre + widening * (data[..., [LOW, HIGH]] - centre), 0, 1)
-    median = _median(np.where(np.isnan(outcomes.values), np.nan, _logit(corrected)))
-    median = np.where(np.isnan(median), _logit(centre[..., 0]), median)
-    return Correction(spec, _logit(corrected) - _logit(seen), _logit(ends) - median[..., None], widening)
+    corrected = centre[..., 0] + widening * stretch * surprise
+    quantiles = centre + widening * (data - centre)
+    for pair in np.ndindex(data.shape[:2]):
+        cells = (defined[(slice(None), *pair)], *pair)
+        corrected[cells] = _spread_out(corrected[cells], quantiles[pair])
+    return Correction(spec, anchor, _best_up(spec, seen), _best_up(spec, np.clip(corrected, 0, 1)), widening)
+
+
+def _spread_out(figures: Array, quantiles: Array) -> Array:
+    """Move figures away from their median until they reach as far as the regression's own `quantiles`.
+
+    Worlds that happen to agree must not make the forecast surer than the regression is.
+    """
+    count = len(figures)
+    if count < 2:
+        return figures
+    ranks = np.argsort(np.argsort(figures, kind="stable"))
+    shares = (ranks + 1) / (count + 1)
+    shares[ranks == 0], shares[ranks == count - 1] = 0, 1
+    centred = quantiles + (np.median(figures) - quantiles[MEDIAN]) * (np.arange(len(QUANTILES)) == MEDIAN)
+    reach = np.interp(shares, QUANTILES, centred)
+    return np.where(shares < 0.5, np.minimum(figures, reach), np.maximum(figures, reach))
 
 
 def _distance(data: Array, worlds: Array) -> float:
@@ -107,6 +137,11 @@ def _to_unit(spec: Specification, values: Array, size: Size) -> Array:
 def _from_unit(spec: Specification, values: Array, size: Size) -> Array:
     scales = (METRICS[metric].scale for metric in spec.metrics)
     return np.stack([scale.from_unit(values[..., m], size.variables) for m, scale in enumerate(scales)], -1)
+
+
+def _best_up(spec: Specification, values: Array) -> Array:
+    """Turn the unit scale over where lower is better, or turn it back."""
+    return np.where([METRICS[metric].higher_is_better for metric in spec.metrics], values, 1 - values)
 
 
 def _median(values: Array) -> Array:

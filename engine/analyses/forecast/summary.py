@@ -34,7 +34,7 @@ def forecast(spec: Specification, results: Results, trials: int | None = None) -
     measured = anchored(spec) and SIGNALS_KEY in results
     corrector = None
     if measured and design.conditioned(spec):
-        corrector = correction(spec, results[SIGNALS_KEY], by_size[spec.size], outcomes[spec.size])
+        corrector = correction(spec, results[SIGNALS_KEY], by_size[spec.size], outcomes[spec.size], spec.size)
         outcomes = {size: corrector.applied(each, size) for size, each in outcomes.items()}
     advice = advise(spec, outcomes)
     figures = {size: figures_of(spec, each, places) for size, each in outcomes.items()}

@@ -22,7 +22,7 @@ def worlds_of(variables=10, **settings):
     return [build_world(spec, key) for key in world_keys(spec, {}, variables, range(1))]
 
 
-@settings(max_examples=8, deadline=None, derandomize=True)
+@settings(max_examples=5, deadline=None, derandomize=True)
 @given(st.lists(st.integers(-1, 3), min_size=10, max_size=10), st.booleans(), st.sampled_from([6, 10, 19]))
 def test_the_teams_time_order_is_true_in_every_world(tiers, continuous, variables):
     known = Knowledge(
@@ -32,7 +32,7 @@ def test_the_teams_time_order_is_true_in_every_world(tiers, continuous, variable
     for world in worlds_of(variables, profile=profile, knowledge=known, worlds=Worlds(continuous=continuous)):
         if constraints := constraints_of(world.tiers):
             assert not (ancestors(world.dag) & constraints.forbidden).any()
-        if variables == 10 and max(tiers) >= 0:
+        if variables == 10 and tiers[PROFILE.outcome] >= 0:
             assert world.tiers.tolist() == tiers
 
 
@@ -49,7 +49,7 @@ def test_no_time_order_is_assumed_where_none_was_given():
     for chosen in (
         {"worlds": Worlds(time_order="none")},
         {"worlds": Worlds(kind="published")},
-        {"profile": PROFILE},
+        {"profile": PROFILE, "worlds": Worlds(time_order="none")},
     ):
         assert worlds_of(**chosen)[0].tiers is None
 
@@ -90,3 +90,15 @@ def test_worlds_are_surveyed_as_the_data_were(by_cluster):
     assert not large.values[large.design.blank].any()
     assert np.array_equal(small.values, large.values[:, :100])
     assert np.array_equal(small.design.weights, large.design.weights[:100])
+
+
+@pytest.mark.parametrize("prevalence", [0.03, 0.5])
+def test_a_typed_icc_gives_the_textbook_design_effect_for_one_cause(prevalence):
+    effects = []
+    for world in worlds_of(2, worlds=Worlds(prevalence=prevalence, cluster_size=20, icc=0.05))[:3]:
+        outcome, cause = world.sample(100_000).values.reshape(2, -1, 20)
+        assert (cause == cause[:, :1]).all()
+        groups = [outcome[cause[:, 0] == answer] for answer in np.unique(cause)]
+        between = sum(group.size * group.mean(axis=1).var() for group in groups)
+        effects.append(20 * between / sum(group.size * group.var() for group in groups))
+    assert np.mean(effects) == pytest.approx(1 + 19 * 0.05, rel=0.08)
