@@ -13,8 +13,8 @@ from engine.analyses.forecast.scoring import Examination
 from engine.evaluate.effects import most_ancestors
 from engine.learn.learners import suited_to
 from engine.learn.options import LearnOptions
-from engine.simulate.fieldwork import Fieldwork
 from engine.simulate.gaussian import GaussianNetwork
+from engine.simulate.interviewing import Interviewing
 from engine.simulate.network import Network
 from engine.simulate.realistic import Columns, any_columns, realistic_gaussian, realistic_network
 from engine.simulate.recipe import TRAITS, Recipe
@@ -50,7 +50,7 @@ def simulate(number: int) -> Result:
     if rng.random() < 0.1:
         clusters = (min(rows / 8, float(np.exp(rng.uniform(1.5, 5.5)))), float(np.exp(rng.uniform(-5, -1))))
     target = most_ancestors(network.dag) if outcome is None else outcome
-    world = World(network, target, int(rng.integers(2**62)), Fieldwork(*clusters))
+    world = World(network, target, int(rng.integers(2**62)), Interviewing(*clusters))
     examination = Examination(world, world.sample(rows), Worlds().odds_ratio)
     algorithms = suited_to(continuous)
     options = LearnOptions()

@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.dataset import Array
 from engine.evaluate.effects import most_ancestors
-from engine.simulate.fieldwork import Fieldwork
 from engine.simulate.gaussian import GaussianNetwork, gaussian_network
+from engine.simulate.interviewing import Interviewing
 from engine.simulate.margins import random_margins
 from engine.simulate.network import Network
 from engine.simulate.published import published_network, random_levels
@@ -120,18 +120,20 @@ def _published(spec: Specification, key: WorldKey, rng: np.random.Generator) -> 
         network = published_network(
             key.structure, key.variables, levels, worlds.alpha, worlds.max_parents, rng
         )
-    return World(network, most_ancestors(network.dag), int(rng.integers(2**62)), Fieldwork(*clustering(spec)))
+    return World(
+        network, most_ancestors(network.dag), int(rng.integers(2**62)), Interviewing(*clustering(spec))
+    )
 
 
 def _realistic(spec: Specification, key: WorldKey, rng: np.random.Generator) -> World:
     recipe = Recipe.at(np.array(key.traits))
     if spec.worlds.max_parents:
         recipe = replace(recipe, max_parents=min(recipe.max_parents, spec.worlds.max_parents))
-    fieldwork = Fieldwork(*clustering(spec))
+    interviewing = Interviewing(*clustering(spec))
     if spec.profile is None:
         columns = _typed_columns(spec.worlds, key.variables, recipe, rng)
     else:
-        columns, fieldwork = _copied_columns(spec, key.variables, fieldwork, rng)
+        columns, interviewing = _copied_columns(spec, key.variables, interviewing, rng)
     network: Network | GaussianNetwork
     if spec.worlds.continuous:
         network, outcome = realistic_gaussian(key.structure, key.variables, recipe, rng, columns.tiers), None
@@ -139,9 +141,9 @@ def _realistic(spec: Specification, key: WorldKey, rng: np.random.Generator) -> 
         network, outcome = realistic_network(key.structure, columns, recipe, rng), columns.outcome
     target = most_ancestors(network.dag) if outcome is None else outcome
     if spec.worlds.cluster_size > 1:
-        fieldwork = replace(fieldwork, icc_of=target)
+        interviewing = replace(interviewing, icc_of=target)
     tiers = columns.tiers if spec.time_order is None else expected_tiers(network.dag, target, spec.time_order)
-    return World(network, target, int(rng.integers(2**62)), fieldwork, tiers, _event(spec))
+    return World(network, target, int(rng.integers(2**62)), interviewing, tiers, _event(spec))
 
 
 def _typed_columns(worlds: Worlds, variables: int, recipe: Recipe, rng: np.random.Generator) -> Columns:
@@ -154,8 +156,8 @@ def _typed_columns(worlds: Worlds, variables: int, recipe: Recipe, rng: np.rando
 
 
 def _copied_columns(
-    spec: Specification, variables: int, fieldwork: Fieldwork, rng: np.random.Generator
-) -> tuple[Columns, Fieldwork]:
+    spec: Specification, variables: int, interviewing: Interviewing, rng: np.random.Generator
+) -> tuple[Columns, Interviewing]:
     """The dataset's own columns, each with its tier and its gaps.
 
     For a survey of another length they are a draw from those, outcome first, so that each tier keeps
@@ -175,7 +177,10 @@ def _copied_columns(
     return (
         Columns(margins, outcome, None if tiers is None else tiers[drawn]),
         replace(
-            fieldwork, weighting=profile.weighting, weights_by_cluster=profile.weights_by_cluster, gaps=gaps
+            interviewing,
+            weighting=profile.weighting,
+            weights_by_cluster=profile.weights_by_cluster,
+            gaps=gaps,
         ),
     )
 

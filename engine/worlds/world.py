@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from engine.dataset import Array, Dataset
 from engine.evaluate.interventions import interventions
-from engine.simulate.fieldwork import Fieldwork
 from engine.simulate.gaussian import GaussianNetwork
+from engine.simulate.interviewing import Interviewing
 from engine.simulate.network import Network
 from engine.simulate.sampling import sample
 
@@ -15,7 +15,7 @@ class World:
     network: Network | GaussianNetwork
     target: int  # the outcome, whose causes are judged
     seed: int
-    fieldwork: Fieldwork = field(default_factory=Fieldwork)
+    interviewing: Interviewing = field(default_factory=Interviewing)
     tiers: Array | None = None  # the time order that is known, as in `engine.worlds.time_order`
     event: int = 1  # the target's answer of interest
 
@@ -25,7 +25,7 @@ class World:
 
     def sample(self, rows: int) -> Dataset:
         """A smaller sample is the start of a larger one."""
-        work = self.fieldwork
+        work = self.interviewing
         dataset = sample(self.network, rows, self.seed, work.cluster_size, work.icc, work.icc_of)
         return work.applied(dataset, self.seed)
 

@@ -11,7 +11,7 @@ LEAST_WEIGHT = 0.01  # of the mean
 
 
 @dataclass(frozen=True)
-class Fieldwork:
+class Interviewing:
     cluster_size: float = 1.0
     icc: float = 0.0
     icc_of: int | None = None  # the outcome whose `icc` it is, as in `sample`; None: the variables' mean
