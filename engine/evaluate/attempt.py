@@ -11,6 +11,7 @@ from engine.evaluate.interventions import interventions
 from engine.evaluate.parameters import fit
 from engine.evaluate.structure import recovery
 from engine.graphs.cpdag import extend
+from engine.graphs.knowledge import Constraints
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +26,15 @@ class Attempt:
     odds_ratio: float | None  # the smallest true effect that counts, or None for the paper's rule
     arms: list[Array] | None  # from `effective_arms`, or None for the paper's standard errors
     seed: int
+    constraints: Constraints | None = None  # the time order under which it was learned
 
     @cached_property
     def structure(self) -> dict[str, float]:
-        return recovery(self.truth, self.graph)
+        return recovery(self.truth, self.graph, self.constraints)
 
     @cached_property
     def odds_ratios(self) -> dict[str, float]:
         assert self.true_effects is not None
-        network = fit(extend(self.graph, np.random.default_rng(self.seed)), self.dataset)
+        network = fit(extend(self.graph, np.random.default_rng(self.seed), self.constraints), self.dataset)
         learned = interventions(network, self.target, self.seed, self.dataset.rows)
         return effect_recovery(self.true_effects, learned, self.dataset.rows, self.odds_ratio, self.arms)

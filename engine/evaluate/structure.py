@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.dataset import Array
 from engine.graphs.cpdag import cpdag_of
+from engine.graphs.knowledge import Constraints
 
 
 def share(part: float | np.number, whole: float | np.number) -> float:
@@ -13,16 +14,17 @@ def share(part: float | np.number, whole: float | np.number) -> float:
     return float(part / whole) if whole else math.nan
 
 
-def recovery(true_dag: Array, learned: Array) -> dict[str, float]:
+def recovery(true_dag: Array, learned: Array, constraints: Constraints | None = None) -> dict[str, float]:
     """Precision and recall of the skeleton and of the v-structures, and the SHD between CPDAGs.
 
-    `learned` is a CPDAG, or any graph with undirected links set both ways. It is judged as it stands.
+    `learned` is a CPDAG, or any graph with undirected links set both ways. It is judged as it stands,
+    against the arrows that data and the `constraints` together could settle.
     """
     true_links, learned_links = true_dag | true_dag.T, learned | learned.T
     links_found = np.count_nonzero(true_links & learned_links)
     arrows = learned & ~learned.T
     colliders_found = _count_colliders(true_dag & arrows, true_links | learned_links)
-    differs = cpdag_of(true_dag) != learned
+    differs = cpdag_of(true_dag, constraints) != learned
     return {
         "skeleton_precision": share(links_found, np.count_nonzero(learned_links)),
         "skeleton_recall": share(links_found, np.count_nonzero(true_links)),

@@ -17,6 +17,7 @@ from engine.learn.learners import Algorithm
 from engine.learn.learning import learn, warm_up
 from engine.learn.options import LearnOptions
 from engine.simulate.structures import shuffled
+from engine.worlds.time_order import constraints_of
 from engine.worlds.world import World
 
 
@@ -34,6 +35,7 @@ class Examination:
         self.dataset = dataset if kept is None else dataset.take_variables(kept)
         self.truth = world.dag if kept is None else among(world.dag, kept)
         self.target = self.kept.tolist().index(world.target)
+        self.constraints = constraints_of(None if world.tiers is None else world.tiers[self.kept])
         self.graphs: dict[Algorithm, Array] = {}
 
     @cached_property
@@ -48,7 +50,7 @@ class Examination:
         figures: dict[Algorithm, Performance] = {}
         scored: dict[bytes, Scores] = {}
         for algorithm in algorithms:
-            found = learn(self.entropies, algorithm, options)
+            found = learn(self.entropies, algorithm, options, self.constraints)
             self.graphs[algorithm] = found.graph
             if (same := found.graph.tobytes()) not in scored:
                 scored[same] = self.score(found.graph)
@@ -62,7 +64,15 @@ class Examination:
     def score(self, graph: Array) -> Scores:
         dataset, seed = self.dataset, self.world.seed
         attempt = Attempt(
-            self.truth, graph, dataset, self.target, self._true_effects, self.odds_ratio, self._arms, seed
+            self.truth,
+            graph,
+            dataset,
+            self.target,
+            self._true_effects,
+            self.odds_ratio,
+            self._arms,
+            seed,
+            self.constraints,
         )
         figures = {name: m.compute(attempt) for name, m in METRICS.items() if m.applies(dataset.continuous)}
         return {name: None if math.isnan(figure) else float(figure) for name, figure in figures.items()}

@@ -19,6 +19,7 @@ from engine.specification import Size, Specification
 from engine.vocabulary import Stress
 from engine.worlds.choice import WorldKey, build_world, clustering, design_effect
 from engine.worlds.signals import signals
+from engine.worlds.time_order import team_tiers
 from engine.worlds.world import World
 
 GUESSED_WORLDS = 3  # of each structure type, in which random guessing is scored too
@@ -27,7 +28,7 @@ GUESSED_WORLDS = 3  # of each structure type, in which random guessing is scored
 def measure_signals(spec: Specification, dataset: Dataset) -> Signals:
     assert spec.profile
     effect = design_effect(spec.profile.cluster_size, spec.profile.icc)
-    return signals(dataset, Entropies(dataset), {}, spec.learning, _outcome(spec), effect)
+    return signals(dataset, Entropies(dataset), {}, spec.learning, _outcome(spec), effect, team_tiers(spec))
 
 
 def measure_features(spec: Specification, dataset: Dataset) -> Features:
@@ -59,10 +60,11 @@ def run_trial(spec: Specification, key: WorldKey, size: Size) -> Trial:
             found = signals(
                 dataset,
                 examination.entropies,
-                examination.graphs,
+                examination.graphs if spec.time_order is None else {},  # else learned under another order
                 spec.learning,
                 None if _outcome(spec) is None else world.target,
                 design_effect(*clustering(spec)),
+                team_tiers(spec),
             )
             result["signals"] = {name: round(value, 4) for name, value in found.items()}
     return result
@@ -86,7 +88,9 @@ def run_known(spec: Specification, dataset: Dataset, number: int) -> Scored:
     network = _known_network(spec.source.path, spec.source.checksum)
     outcome = _outcome(spec)
     seed = int(np.random.SeedSequence(spec.seed, spawn_key=(2, number)).generate_state(1)[0])
-    world = World(network, most_ancestors(network.dag) if outcome is None else outcome, seed)
+    world = World(
+        network, most_ancestors(network.dag) if outcome is None else outcome, seed, tiers=team_tiers(spec)
+    )
     examination = Examination(world, world.sample(dataset.rows), _odds_ratio(spec))
     return {"learners": examination.learners(spec.learners, spec.learning)}
 

@@ -57,6 +57,17 @@ def test_the_forecast_follows_the_strength_of_the_data():
     assert median(*assess(survey(3.0))) > 0.8
 
 
+def test_a_known_time_order_finds_more_directions_in_the_same_worlds():
+    def links_and_directions(time_order):
+        spec = plan(samples=(300,), worlds=Worlds(time_order=time_order))
+        rows = trial_rows(spec, run_forecast(spec))
+        return [row["true_links"] for row in rows], np.mean([row["v_recall"] or 0 for row in rows])
+
+    (worlds, unordered), (same_worlds, ordered) = map(links_and_directions, ("none", "tiers"))
+    assert worlds == same_worlds
+    assert ordered > unordered + 0.05
+
+
 def test_the_correction_rescues_a_forecast_from_worlds_unlike_the_data():
     spec, strong = assess(survey(3.0))
     weak_worlds = assess(survey(0.4))[1] | {SIGNALS_KEY: strong[SIGNALS_KEY]}
