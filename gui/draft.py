@@ -5,12 +5,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from engine.graphs.knowledge import Knowledge
+from engine.graphs.rules import Rule
+from engine.graphs.timeline import Tiers
+from engine.specification import NetworkSource, Question, Specification
+from engine.specification.kinds import KindName
 from engine.survey.choices import Preparation
 
 if TYPE_CHECKING:
-    from engine.survey.reading.files import Survey
+    from engine.survey.table import Survey
 
 Route = Literal["plan", "pilot", "file", "typed", "network"]
+
+
+def route_of(spec: Specification) -> Route:
+    if isinstance(spec.source, NetworkSource):
+        return "network"
+    if spec.planning:
+        return "pilot" if spec.source else "plan"
+    return "file" if spec.source else "typed"
 
 
 @dataclass
@@ -21,13 +33,53 @@ class Draft:
     """
 
     route: Route = "plan"
+    earlier: Specification | None = None  # the study that is being revised, from whose choices a page starts
     file_to_open: Path | None = None  # dropped or named before the page that opens it was shown
     survey: "Survey | None" = None
     suggested_outcome: str | None = None  # for the example survey
+    question: Question = field(default_factory=Question)
     preparation: Preparation | None = None
     columns: dict[str, str] = field(default_factory=dict)  # the analysed columns: label by name
+    first: tuple[str, ...] = ()  # the columns that come first unasked
+    proposed_order: Tiers = ()
     knowledge: Knowledge = field(default_factory=Knowledge)
+    corrections: list[Rule] = field(default_factory=list)  # made in the picture, on their way to `knowledge`
     network: Path | None = None
     # From the page that describes a design: `Specification` fields and `Worlds` fields.
     design: dict[str, Any] = field(default_factory=dict)
     worlds: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def revising(self) -> bool:
+        return self.earlier is not None
+
+    @property
+    def kind(self) -> KindName:
+        if self.earlier:
+            return self.earlier.kind
+        return "plan" if self.route in ("plan", "pilot") else "assess"
+
+    @property
+    def clustered(self) -> bool:
+        if self.route in ("file", "pilot"):
+            return bool(self.preparation and self.preparation.cluster)
+        return self.worlds.get("cluster_size", 1) > 1
+
+    @property
+    def outcome_is_placed(self) -> bool:
+        return self.preparation is not None and _places(self.knowledge, self.preparation.outcome)
+
+    def become(self, other: "Draft") -> None:
+        """In place, since pages hold on to their draft."""
+        vars(self).update(vars(other))
+
+    def left_unplaced(self) -> list[str]:
+        """The columns that an earlier time order passed over, which are not asked about again."""
+        earlier = self.earlier
+        if earlier is None or earlier.profile is None or not self.outcome_is_placed:
+            return []
+        return [name for name in earlier.profile.names if not _places(earlier.knowledge, name)]
+
+
+def _places(knowledge: Knowledge, name: str | None) -> bool:
+    return any(name in tier for tier in knowledge.tiers)

@@ -20,15 +20,16 @@ class Order:
     def specify(self) -> tuple[Specification, Dataset | None]:
         from engine.study.intake import specify, specify_network
 
-        draft, settings = self.draft, self.settings
+        draft = self.draft
+        settings = {**self.settings, "question": draft.question}
         if draft.route == "network" and draft.network:
-            return specify_network(draft.network, draft.design["samples"][0], **settings)
-        if draft.route == "file" and draft.survey and draft.preparation:
-            return specify("assess", draft.survey, draft.preparation, knowledge=draft.knowledge, **settings)
-        if draft.route == "pilot" and draft.survey and draft.preparation:
-            return specify("plan", draft.survey, draft.preparation, **draft.design, **settings)
-        kind = "plan" if draft.route == "plan" else "assess"
-        return Specification.checked(kind=kind, **draft.design, **settings), None
+            return specify_network(draft.network, draft.design["samples"][0], **self.settings)
+        if draft.route in ("file", "pilot") and draft.survey and draft.preparation:
+            sizes = draft.design if draft.route == "pilot" else {}
+            return specify(
+                draft.kind, draft.survey, draft.preparation, knowledge=draft.knowledge, **sizes, **settings
+            )
+        return Specification.checked(kind=draft.kind, **draft.design, **settings), None
 
     def durations(self) -> dict[Effort, Text]:
         from engine.study.estimate import estimate_seconds, in_words

@@ -12,6 +12,7 @@ from engine.messages import Text
 from gui.draft import Draft
 from gui.jobs import Control, Job
 from gui.widgets.busy import BusyStrip
+from gui.widgets.buttons import row
 from gui.widgets.fold import Fold
 from gui.widgets.form import Field
 from gui.widgets.text import ErrorLabel, hint, label
@@ -76,6 +77,13 @@ class Page(QWizardPage):
 
     def reword(self) -> None:
         """The language has changed: fill again any table or list that holds messages."""
+
+    def add_actions(self, *buttons: QWidget) -> None:
+        """Beside the heading."""
+        self.frame.removeWidget(self.heading)
+        top = row(self.heading, *buttons)
+        top.setStretch(0, 1)
+        self.frame.insertLayout(0, top)
 
     def name_onward_button(self, text: Text) -> None:
         """In place of "Next", or of "Finish" on the last page."""

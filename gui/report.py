@@ -7,7 +7,7 @@ from engine.specification import Specification
 
 if TYPE_CHECKING:
     from engine.datasheet.charts.explore import View
-    from engine.datasheet.model import Datasheet
+    from engine.datasheet.model import Datasheet, Section
     from engine.study.findings import Findings
     from engine.study.store import Study
 
@@ -17,6 +17,9 @@ class Report:
     findings: "Findings"
     datasheet: "Datasheet"
     views: "tuple[View, ...]"
+
+    def section(self, id: str) -> "Section | None":
+        return next((section for section in self.datasheet.sections if section.id == id), None)
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ NAMES = {
     Step.START: Message("Start"),
     Step.DATA: Message("Data file"),
     Step.PREPARE: Message("Columns"),
-    Step.KNOWLEDGE: Message("What you know"),
+    Step.KNOWLEDGE: Message("What came first"),
     Step.PLAN: Message("Your survey"),
     Step.TYPED: Message("Your dataset"),
     Step.NETWORK: Message("Network"),
@@ -42,17 +42,15 @@ NAMES = {
 }
 _OPENINGS: dict[Route, tuple[Step, ...]] = {
     "plan": (Step.PLAN,),
-    "pilot": (Step.DATA, Step.PREPARE, Step.PLAN),
+    "pilot": (Step.DATA, Step.PREPARE, Step.KNOWLEDGE, Step.PLAN),
     "file": (Step.DATA, Step.PREPARE, Step.KNOWLEDGE),
     "typed": (Step.TYPED,),
     "network": (Step.NETWORK,),
 }
 
 
-def steps_of(route: Route | None) -> list[Step]:
-    """None is the route of a saved study."""
-    opening = (*_OPENINGS[route], Step.GOALS) if route else ()
-    return [Step.START, *opening, Step.RUN, Step.RESULTS, Step.EXPORT]
+def steps_of(route: Route) -> list[Step]:
+    return [Step.START, *_OPENINGS[route], Step.GOALS, Step.RUN, Step.RESULTS, Step.EXPORT]
 
 
 def make_page(step: Step, draft: Draft, session: Session) -> Page:

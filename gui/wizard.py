@@ -13,14 +13,14 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShortcut,
 )
-from PySide6.QtWidgets import QPushButton, QWizard
+from PySide6.QtWidgets import QMenu, QPushButton, QWizard
 
 import resources
 from engine.messages import Message
 from engine.simulate.files import FORMATS
 from engine.study.folders import SUFFIX
 from engine.study.store import Study
-from gui.draft import Draft, Route
+from gui.draft import Draft, Route, route_of
 from gui.help import show_about, show_help
 from gui.jobs import abandon_all
 from gui.language import LanguageMenu
@@ -28,6 +28,7 @@ from gui.page import Page
 from gui.pages.results import ResultsPage
 from gui.pages.run import RunPage
 from gui.pages.start import StartPage
+from gui.revising import redraft
 from gui.session import Session
 from gui.steps import NAMES, Step, make_page, steps_of
 from gui.widgets.dialogs import TITLE
@@ -55,7 +56,7 @@ class Wizard(QWizard):
         super().__init__(None, Qt.WindowType.Window)
         self.draft = Draft()
         self.session = Session(self)
-        self._reopened = False
+        self._reopened = False  # the pages before the run do not describe the open study
         self._shown = Step.START
         self._heading_for: Step | None = None  # a later step that was clicked
         self.setWindowTitle(TITLE)
@@ -69,7 +70,7 @@ class Wizard(QWizard):
         self.start_page = StartPage(self.draft)
         self.start_page.example_wanted.connect(self.open_example)
         self.start_page.file_chosen.connect(self.open_study)
-        self.start_page.route_changed.connect(self._show_place)
+        self.start_page.route_changed.connect(self._route_chosen)
         self.run_page = RunPage(self.draft, self.session)
         self.run_page.finished.connect(self.next)
         self.setPage(Step.START, self.start_page)
@@ -104,8 +105,7 @@ class Wizard(QWizard):
     def open_example(self) -> None:
         from engine.survey.example import EXAMPLE, OUTCOME
 
-        self.draft.suggested_outcome = OUTCOME
-        self._begin("file", EXAMPLE)
+        self._begin("file", EXAMPLE, OUTCOME)
 
     def open_study(self, path: Path) -> None:
         def opened(study: Study) -> None:
@@ -123,6 +123,11 @@ class Wizard(QWizard):
 
     def go_to(self, step: Step) -> None:
         """Back at once; or on through each page between, stopping at any that needs the user."""
+        if self._reopened and Step.START < step < Step.RUN:
+            study, spec = self.session.study, self.session.specification
+            path = study.data_path if spec.source else None
+            redraft(self.current, spec, path, lambda draft: self._revise(draft, step))
+            return
         self._heading_for = step if step > self._shown else None
         while self._shown > step:
             self.back()
@@ -135,8 +140,8 @@ class Wizard(QWizard):
     def nextId(self) -> int:
         steps = self._route_steps()
         later = steps[steps.index(Step(self.currentId())) + 1 :] if self.currentId() in steps else []
-        if self.currentId() == Step.START and self._reopened and self.session.study.complete:
-            return Step.RESULTS
+        if self.currentId() == Step.START and self._reopened:
+            return Step.RESULTS if self.session.study.complete else Step.RUN
         return later[0] if later else -1
 
     def validateCurrentPage(self) -> bool:
@@ -147,9 +152,39 @@ class Wizard(QWizard):
             page = make_page(step, self.draft, self.session)
             if isinstance(page, ResultsPage):
                 page.more_wanted.connect(self._run_more)
+                page.correcting_wanted.connect(lambda: self.go_to(Step.KNOWLEDGE))
+                page.revisable.aboutToShow.connect(lambda: self._list_revisable(page.revisable))
             page.completeChanged.connect(self._walk_on_soon)
             self.setPage(step, page)
         return True
+
+    def _list_revisable(self, menu: QMenu) -> None:
+        menu.clear()
+        for step in self._route_steps():
+            if Step.START < step < Step.RUN:
+                menu.addAction(str(NAMES[step]), lambda step=step: self.go_to(step))
+
+    def _revise(self, draft: Draft, step: Step) -> None:
+        draft.corrections = self.draft.corrections
+        self._return_to_start()
+        self.start_page.routes[draft.route].setChecked(True)
+        self._start_from(draft)
+        self.go_to(step)
+
+    def _start_from(self, draft: Draft) -> None:
+        """A page reads the earlier choices as it is built, so those that were built already must go."""
+        self.draft.become(draft)
+        for step in self.pageIds():
+            if Step.START < step < Step.RUN:
+                page = self.page(step)
+                self.removePage(step)
+                page.deleteLater()
+        self._show_place()
+
+    def _route_chosen(self) -> None:
+        if self.draft.earlier and route_of(self.draft.earlier) != self.draft.route:
+            self._start_from(Draft(self.draft.route))
+        self._show_place()
 
     def _walk_on_soon(self) -> None:
         """A job's result reaches its page just after the page says that the job has ended."""
@@ -234,17 +269,21 @@ class Wizard(QWizard):
         show_help(self, self.current.help_topic)
 
     def _route_steps(self) -> list[Step]:
-        return steps_of(None if self._reopened else self.draft.route)
+        return steps_of(route_of(self.session.specification) if self._reopened else self.draft.route)
 
-    def _begin(self, route: Route, path: Path) -> None:
+    def _begin(self, route: Route, path: Path, outcome: str | None = None) -> None:
         self._return_to_start()
         self.start_page.routes[route].setChecked(True)
-        self.draft.file_to_open = path
+        self.draft.file_to_open, self.draft.suggested_outcome = path, outcome
         self.next()
 
     def _return_to_start(self) -> None:
+        """For another study, which owes nothing to one whose results were seen."""
         self._reopened = False
         self.restart()
+        self.draft.corrections = []
+        if self.draft.revising:
+            self._start_from(Draft(self.draft.route))
 
     def _arrived(self, step: int) -> None:
         if step < 0:
@@ -252,6 +291,8 @@ class Wizard(QWizard):
         going_back, self._shown = step < self._shown, Step(step)
         if step == Step.START:
             self._reopened = False
+        if step == Step.RESULTS and not self._reopened:
+            self.draft.earlier = self.session.specification
         if going_back:
             self._heading_for = None
         if going_back and step == Step.RUN and self.session.study.complete:

@@ -23,6 +23,10 @@ from engine.vocabulary import Resampling
 Effort = Literal["quick", "standard", "thorough"]
 
 
+def usual_resamples(effort: Effort) -> int:
+    return 100 if effort == "quick" else 200
+
+
 class Size(NamedTuple):
     variables: int
     samples: int
@@ -48,7 +52,7 @@ class Specification(Frozen):
     trials: int | None = Field(None, ge=1, le=1000)  # per structure type and size; None: until stable
     what_if: bool = True
     stress: bool = True
-    resamples: int = Field(200, ge=0, le=10_000)
+    resamples: int = Field(usual_resamples("standard"), ge=0, le=10_000)
     resampling: Resampling = "bootstrap"
     knowledge: Knowledge = Field(default_factory=Knowledge)
     question: Question = Field(default_factory=Question)

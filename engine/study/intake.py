@@ -11,13 +11,12 @@ from engine.dataset import Dataset
 from engine.errors import UserError
 from engine.messages import Message
 from engine.specification import NetworkSource, Specification, SurveySource, Worlds
+from engine.specification.study import usual_resamples
 from engine.study.store import Study
 from engine.survey.choices import Preparation
 
 if TYPE_CHECKING:
     from engine.survey.table import Survey
-
-QUICK_RESAMPLES = 100
 
 
 class DataNeeded(UserError):
@@ -144,8 +143,7 @@ def _specify(
     from engine.worlds.profile import profile_of
 
     fields = {**settings, "worlds": settings.get("worlds", Worlds()).changed(continuous=dataset.continuous)}
-    if settings.get("effort") == "quick":
-        fields.setdefault("resamples", QUICK_RESAMPLES)
+    fields.setdefault("resamples", usual_resamples(settings.get("effort", "standard")))
     if kind != "plan":
         fields["variables"] = (*settings.get("variables", ()), dataset.variables)
         fields["samples"] = (*settings.get("samples", ()), dataset.rows)

@@ -9,7 +9,8 @@ from engine.errors import UserError
 from engine.learn.learners import LEARNERS, suited_to
 from engine.learn.options import LearnOptions
 from engine.messages import Message
-from engine.specification import Worlds
+from engine.specification import Specification, Worlds
+from engine.specification.study import usual_resamples
 from engine.vocabulary import PUBLISHED_STRUCTURES, STRUCTURES
 from gui.draft import Route
 from gui.widgets.buttons import tick_box
@@ -129,6 +130,22 @@ class AdvancedForm(Form):
     def suit(self, route: Route, continuous: bool) -> None:
         self._route, self._continuous = route, continuous
         self._show_what_applies()
+
+    def show_specification(self, spec: Specification) -> None:
+        self.algorithms.tick(spec.algorithms)
+        self.worlds.choose(spec.worlds.kind)
+        self.structures.tick(spec.worlds.structures or STRUCTURES)
+        self.resampling.choose(spec.resampling)
+        self.what_if.setChecked(spec.what_if)
+        self.stress.setChecked(spec.stress)
+        self.resamples.show_number(None if spec.resamples == usual_resamples(spec.effort) else spec.resamples)
+        for settings, edits in (
+            (spec, (self.trials, self.seed)),
+            (spec.worlds, (self.alpha, self.odds_ratio, self.max_parents)),
+            (spec.learning, (self.penalty_discount, self.pc_alpha)),
+        ):
+            for edit in edits:
+                edit.show_number(getattr(settings, edit.key))
 
     def world_fields(self) -> dict[str, Any]:
         structures = self.structures.ticked()

@@ -2,63 +2,79 @@
 
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLabel
-
 from engine.errors import UserError
 from engine.messages import Message
 from engine.specification import Goals
 from gui.widgets.form import Form
 from gui.widgets.inputs import NumberEdit, line_edit
+from gui.widgets.text import Label
 
 MOST_INCOMPLETE_PERCENT = 90
+UNKNOWN = Message("Not known")
 
 
 class BudgetForm(Form):
-    changed = Signal()
-
     def __init__(self) -> None:
         super().__init__()
-        self.cost = NumberEdit("cost_per_respondent", blank=Message("Not known"))
+        self.cost = NumberEdit("cost_per_respondent", blank=UNKNOWN)
+        self.cluster_cost = NumberEdit("cost_per_cluster", blank=UNKNOWN)
+        self.total = NumberEdit("budget", blank=UNKNOWN)
         self.currency = line_edit(Message("Currency"), Message("Currency"))
         self.currency.setMaxLength(12)
         self.currency.setFixedWidth(80)
         self.incomplete = NumberEdit("incomplete_share", 0)
         self.add(
-            "cost_per_respondent",
-            Message("C&ost per respondent"),
+            self.cost.key,
+            Message("C&ost of an interview"),
             Message("Fill this in to get a budget."),
             self.cost,
             self.currency,
         )
+        self._for_clusters = self.add(
+            self.cluster_cost.key,
+            Message("Cost of a vi&llage"),
+            Message(
+                "Of reaching one cluster. With both costs you get the cheapest number and size of clusters."
+            ),
+            self.cluster_cost,
+        )
         self.add(
-            "incomplete_share",
+            self.total.key,
+            Message("&Money available"),
+            Message("You will see what this much can show."),
+            self.total,
+        )
+        self.add(
+            self.incomplete.key,
             Message("&Incomplete interviews"),
             Message("Those you expect to lose to refusals. More are enrolled to make up for them."),
             self.incomplete,
-            QLabel("%"),
+            Label("%"),
         )
-        for edit in (self.cost, self.currency, self.incomplete):
-            edit.textEdited.connect(self.changed)
+
+    def suit(self, clustered: bool) -> None:
+        self._for_clusters.setVisible(clustered)
 
     def show_goals(self, goals: Goals) -> None:
-        self.cost.show_number(goals.cost_per_respondent)
+        for edit in (self.cost, self.cluster_cost, self.total):
+            edit.show_number(getattr(goals, edit.key))
         self.currency.setText(goals.currency)
-        self.incomplete.show_number(round(goals.incomplete_share * 100, 6))
+        self.incomplete.show_percent(goals.incomplete_share)
 
     def fields(self) -> dict[str, Any]:
-        percent = 0 if self.incomplete.blank else self.incomplete.number()
-        if not 0 <= percent <= MOST_INCOMPLETE_PERCENT:
-            raise UserError(
-                Message("Enter a percentage from 0 to {most}.", most=MOST_INCOMPLETE_PERCENT),
-                "incomplete_share",
-            )
-        if 0 < percent < 1:
+        incomplete = 0.0 if self.incomplete.blank else self.incomplete.percent(0, MOST_INCOMPLETE_PERCENT)
+        if 0 < incomplete < 0.01:
             raise UserError(
                 Message("Enter a whole percentage here: 10 for one interview in ten."), "incomplete_share"
             )
-        return {
-            "cost_per_respondent": None if self.cost.blank else self.cost.number(),
-            "currency": self.currency.text().strip(),
-            "incomplete_share": percent / 100,
+        if self.cost.blank and not self.total.blank:
+            raise UserError(
+                Message("Enter this cost too, or the money cannot be turned into interviews."), self.cost.key
+            )
+        costs = {
+            edit.key: None if edit.blank else edit.number()
+            for edit in (self.cost, self.cluster_cost, self.total)
         }
+        if self._for_clusters.isHidden():
+            costs[self.cluster_cost.key] = None
+        return costs | {"currency": self.currency.text().strip(), "incomplete_share": incomplete}

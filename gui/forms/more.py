@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 from engine.errors import UserError
 from engine.messages import Message, Text
 from engine.specification import Specification
+from engine.specification.study import usual_resamples
 from engine.study.revision import check_revision, same_work, with_sizes
 from gui.forms.budget import BudgetForm
 from gui.forms.effort import EFFORTS
@@ -61,6 +62,7 @@ class BudgetDialog(FormDialog):
     def __init__(self, parent: QWidget, specification: Specification) -> None:
         self.form, self._goals = BudgetForm(), specification.goals
         self.form.show_goals(self._goals)
+        self.form.suit(clustered=(specification.profile or specification.worlds).cluster_size > 1)
         purpose = Message(
             "These turn the complete interviews that you need into a number to enrol, and its cost."
         )
@@ -80,18 +82,18 @@ class MoreDialog(FormDialog):
         self.trials = NumberEdit("trials", old.trials)
         self.samples, self.variables = NumberEdit("samples"), NumberEdit("variables")
         form = Form()
-        if old.trials is None:
+        if old.trials is None and old.forecasts:
             form.add(
                 "effort",
                 Message("&Time to spend"),
                 Message("More trials give steadier figures."),
                 self.effort,
             )
-        else:
+        elif old.forecasts:
             form.add(
                 "trials", Message("&Trials"), Message("For each shape of network and each size."), self.trials
             )
-        usual = Specification.model_fields["resamples"].default
+        usual = usual_resamples("standard")
         self.resamples = NumberEdit(
             "resamples",
             max(old.resamples, usual) if old.effort == "quick" and old.resamples else old.resamples,
@@ -109,7 +111,8 @@ class MoreDialog(FormDialog):
             (self.samples, Message("Also try &respondents"), {size.samples for size in sizes}),
             (self.variables, Message("Also try &variables"), {size.variables for size in sizes}),
         ):
-            form.add(edit.key, name, Message("Tried so far: {sizes}.", sizes=sorted(tried)), edit)
+            if old.forecasts:
+                form.add(edit.key, name, Message("Tried so far: {sizes}.", sizes=sorted(tried)), edit)
         super().__init__(
             parent,
             Message("Add trials or sizes"),

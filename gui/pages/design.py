@@ -1,19 +1,77 @@
 """The pages on which a survey is described in words: one to be planned, or one whose file is not to hand."""
 
+from typing import Any
+
 from engine.messages import Message
 from engine.specification import Specification, Worlds
 from gui.draft import Draft
-from gui.forms.answers import AnswersForm
+from gui.forms.aim import AimForm
+from gui.forms.answers import AnswersForm, ClustersForm
 from gui.forms.sizes import SizeRange
 from gui.page import Page
+from gui.widgets.fold import Fold
 from gui.widgets.form import Form
 from gui.widgets.inputs import NumberEdit
 from gui.widgets.text import heading, label
 
-VARIABLES_MEANING = Message("The questions that will go into the network.")
+RESPONDENTS, VARIABLES = Message("&Respondents"), Message("&Variables")
+VARIABLES_MEANING = Message("The questions that will be analysed.")
 
 
-class PlanPage(Page):
+class _DesignPage(Page):
+    """Subclasses put the sizes in `sizes`."""
+
+    def __init__(self, draft: Draft, title: Message, purpose: Message) -> None:
+        super().__init__(draft, title, purpose)
+        self.aim, self.sizes, self.clusters, self.answers = AimForm(), Form(), ClustersForm(), AnswersForm()
+        self.aim_heading = heading(Message("What it must show"))
+        self.fold = Fold(Message("&More about the answers"), self.answers)
+        self.from_pilot = label(
+            Message("The outcome, the answers and any clustering are measured in your pilot."), "verdict"
+        )
+        for part in (
+            self.aim_heading,
+            self.aim,
+            heading(Message("Size")),
+            self.sizes,
+            self.clusters,
+            self.fold,
+            self.from_pilot,
+        ):
+            self.body.addWidget(part)
+        self.body.addStretch(1)
+        self.answers.kind.currentIndexChanged.connect(self._show_what_applies)
+        if draft.earlier:
+            self.aim.show_specification(draft.earlier)
+            self.clusters.show_worlds(draft.earlier.worlds)
+            self.answers.show_worlds(draft.earlier.worlds)
+
+    @property
+    def _piloted(self) -> bool:
+        return self.draft.route == "pilot"
+
+    def enter(self) -> None:
+        self._show_what_applies()
+
+    def _show_what_applies(self) -> None:
+        order_given = self._piloted and self.draft.outcome_is_placed
+        self.aim.suit(self.answers.kind.currentData(), self._piloted, order_given)
+        for part in (self.aim_heading, self.aim):
+            part.setHidden(order_given)
+        for typed in (self.clusters, self.fold):
+            typed.setHidden(self._piloted)
+        self.from_pilot.setHidden(not self._piloted)
+
+    def _commit_with(self, kind: str, sizes: dict[str, Any]) -> None:
+        worlds = self.aim.worlds()
+        if not self._piloted:
+            self.draft.question = self.aim.question()
+            worlds |= self.clusters.worlds() | self.answers.worlds()
+        Specification.checked(kind=kind, worlds=Worlds.checked(**worlds), **sizes)
+        self.draft.design, self.draft.worlds = sizes, worlds
+
+
+class PlanPage(_DesignPage):
     help_topic = "Planning a survey"
 
     def __init__(self, draft: Draft) -> None:
@@ -22,44 +80,18 @@ class PlanPage(Page):
             Message("Describe the survey you are planning"),
             Message("Rough answers will do. You will learn how many people to interview."),
         )
-        form = Form()
-        self.samples = SizeRange(
-            form,
-            "samples",
-            Message("&Respondents"),
-            Message("The fewest and most you could afford."),
-            (1000, 20_000),
-            5,
-        )
-        self.variables = SizeRange(form, "variables", Message("&Variables"), VARIABLES_MEANING, (20, 40), 3)
-        self.answers = AnswersForm()
-        self.from_pilot = label(
-            Message("The answers, the strength of effects and any clustering are measured in your pilot."),
-            "verdict",
-        )
-        for part in (
-            heading(Message("Size")),
-            form,
-            heading(Message("Answers and sampling")),
-            self.answers,
-            self.from_pilot,
-        ):
-            self.body.addWidget(part)
-        self.body.addStretch(1)
-
-    def enter(self) -> None:
-        self.answers.setVisible(self.draft.route == "plan")
-        self.from_pilot.setVisible(self.draft.route == "pilot")
+        affordable = Message("The fewest and most you could afford.")
+        self.samples = SizeRange(self.sizes, "samples", RESPONDENTS, affordable, (1000, 20_000), 5)
+        self.variables = SizeRange(self.sizes, "variables", VARIABLES, VARIABLES_MEANING, (20, 40), 3)
+        if draft.earlier:
+            self.samples.show_values(draft.earlier.samples)
+            self.variables.show_values(draft.earlier.variables)
 
     def commit(self) -> None:
-        design = {"samples": self.samples.values(), "variables": self.variables.values()}
-        Specification.checked(kind="plan", **design)
-        worlds = self.answers.worlds() if self.draft.route == "plan" else {}
-        Worlds.checked(**worlds)
-        self.draft.design, self.draft.worlds = design, worlds
+        self._commit_with("plan", {"samples": self.samples.values(), "variables": self.variables.values()})
 
 
-class TypedPage(Page):
+class TypedPage(_DesignPage):
     help_topic = "Describing a dataset"
 
     def __init__(self, draft: Draft) -> None:
@@ -70,24 +102,11 @@ class TypedPage(Page):
                 "Without the file, the forecast is for such datasets in general, and no network is learned."
             ),
         )
-        form = Form()
-        self.samples = NumberEdit("samples", 5000)
-        self.variables = NumberEdit("variables", 30)
-        form.add(
-            "samples",
-            Message("&Respondents"),
-            Message("Those who answered every question that you will use."),
-            self.samples,
-        )
-        form.add("variables", Message("&Variables"), VARIABLES_MEANING, self.variables)
-        self.answers = AnswersForm()
-        for part in (heading(Message("Size")), form, heading(Message("Answers and sampling")), self.answers):
-            self.body.addWidget(part)
-        self.body.addStretch(1)
+        variables, samples = draft.earlier.size if draft.earlier else (30, 5000)
+        self.samples, self.variables = NumberEdit("samples", samples), NumberEdit("variables", variables)
+        self.sizes.add("samples", RESPONDENTS, Message("Those who answered about the outcome."), self.samples)
+        self.sizes.add("variables", VARIABLES, VARIABLES_MEANING, self.variables)
 
     def commit(self) -> None:
-        design = {"samples": (self.samples.whole_number(),), "variables": (self.variables.whole_number(),)}
-        Specification.checked(kind="assess", **design)
-        worlds = self.answers.worlds()
-        Worlds.checked(**worlds)
-        self.draft.design, self.draft.worlds = design, worlds
+        sizes = {"samples": (self.samples.whole_number(),), "variables": (self.variables.whole_number(),)}
+        self._commit_with("assess", sizes)

@@ -63,6 +63,11 @@ class GoalsPage(Page):
         self.body.addWidget(self.fold)
         self.body.addStretch(1)
         self.name_onward_button(Message("&Run >"))
+        if draft.earlier:
+            self._own_study = session.study
+            self._show_goals_of(draft.earlier)
+            self.effort.buttons[draft.earlier.effort].setChecked(True)
+            self.advanced.show_specification(draft.earlier)
 
     def enter(self) -> None:
         draft = self.draft
@@ -75,13 +80,12 @@ class GoalsPage(Page):
             )
             self.goals.show_goals(usual.thresholds, self.goals.certainty.share, usual.metrics)
         self.advanced.suit(draft.route, continuous)
+        self.budget.suit(draft.clustered)
         self._estimate()
 
     def come_back(self) -> None:
         if self._still_open:
-            specification = self.session.specification
-            self.goals.show_goals(specification.thresholds, specification.goals.share, specification.metrics)
-            self.budget.show_goals(specification.goals)
+            self._show_goals_of(self.session.specification)
         self._estimate()
 
     def validatePage(self) -> bool:
@@ -102,11 +106,16 @@ class GoalsPage(Page):
     def _still_open(self) -> bool:
         return self.session.is_open and self.session.study is self._own_study
 
+    def _show_goals_of(self, spec: Specification) -> None:
+        self._continuous = spec.worlds.continuous
+        self.goals.show_goals(spec.thresholds, spec.share, spec.metrics)
+        self.budget.show_goals(spec.goals)
+
     def _scroll_to_fold(self) -> None:
         QTimer.singleShot(50, self, lambda: self.scroller.verticalScrollBar().setValue(self.fold.y()))
 
     def _order(self, **settings: object) -> Order:
-        typed = self.draft.worlds if self.draft.route in ("plan", "typed") else {}
+        typed = self.draft.worlds if self.draft.route in ("plan", "pilot", "typed") else {}
         worlds = Worlds.checked(**typed, **self.advanced.world_fields())
         fields = {"worlds": worlds, **self.advanced.study_fields(), **settings}
         return Order(replace(self.draft), fields, self.advanced.worker_count())

@@ -1,151 +1,120 @@
-"""An optional page for what the team already knows: time order, and arrows that must or cannot be."""
+"""What the team knows that the data cannot tell: what came first, and arrows that must or cannot be."""
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QComboBox,
-    QHBoxLayout,
-    QHeaderView,
-    QLineEdit,
-    QListWidget,
-    QPushButton,
-    QSizePolicy,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QVBoxLayout,
-)
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from engine.errors import UserError
 from engine.graphs.knowledge import Knowledge
 from engine.graphs.knowledge_file import knowledge_text, read_knowledge
+from engine.graphs.rules import Rule, corrected, rules_of, with_rules
+from engine.graphs.timeline import Timeline
+from engine.messages import Message, Plural
 from engine.output import write_atomically
 from gui.draft import Draft
+from gui.forms.arrows import ArrowsForm
+from gui.forms.timeline import TimelineTable
 from gui.page import Page
-from gui.widgets import files
-from gui.widgets.text import heading, hint, tooltip
+from gui.widgets import dialogs, files
+from gui.widgets.buttons import button, row
+from gui.widgets.inputs import line_edit
+from gui.widgets.tabs import Tabs
+from gui.widgets.text import label
 
-TIERS = 6  # offered at least
-NAME = Qt.ItemDataRole.UserRole
-KINDS = {"forbidden": "cannot directly cause", "required": "directly causes"}
-FILE_KINDS = "Text files (*.txt *.csv)"
+CONFIRM, WITHOUT = Message("They are right"), Message("Go on without them")
+UNCONFIRMED = Plural(
+    "{count} place is only a guess from the column's name, and counts once you confirm it.",
+    "{count} places are only guesses from the columns' names, and count once you confirm them.",
+)
+NO_ORDER = Message("Nothing can be called a cause unless it is known to come before the outcome.")
 
 
 class KnowledgePage(Page):
-    help_topic = "What you already know"
+    help_topic = "What came first"
 
     def __init__(self, draft: Draft) -> None:
-        super().__init__(
-            draft,
-            "What do you already know?",
-            "Optional: choose Next to skip. Data often cannot tell which way a link runs, so saying what "
-            "came first helps.",
-        )
-        self.knowledge = Knowledge()
-        self._columns: dict[str, str] = {}
-        halves = QHBoxLayout()
-        halves.setSpacing(18)
-        halves.addLayout(self._time_order(), 1)
-        halves.addLayout(self._arrows(), 1)
-        self.body.addLayout(halves, 1)
-        for view in (self.table, self.rules):  # they give way, so that the buttons below stay in sight
-            view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-            view.setMinimumHeight(110)
+        super().__init__(draft, Message("What came first?"), "")
+        self.timeline = Timeline()
+        self._given = draft.knowledge  # kept to the letter for as long as nothing is moved
+        self._rules = rules_of(draft.knowledge)
+        self._captions: dict[str, str] = {}
+        self._outcome: str | None = None
+        self._declined: dict[str, int] = {}
+        self.table = TimelineTable()
+        self.table.moved.connect(lambda names, stage: self._adopt(self.timeline.placed(names, stage)))
+        self.search = line_edit(Message("Find a column"), Message("Find a column"))
+        self.search.setClearButtonEnabled(True)
+        self.search.setMaximumWidth(260)
+        self.search.textChanged.connect(self.table.show_matching)
+        self.status = label()
+        self.confirm = button(Message("&Confirm the rest"), lambda: self._adopt(self.timeline.confirmed()))
+        self.arrows = ArrowsForm()
+        self.arrows.added.connect(lambda rule: self._adopt(self.timeline, [*self._rules, rule]))
+        self.arrows.removed.connect(self._remove)
+        self.load = button(Message("&Load from a file…"), self._load)
+        self.save = button(Message("&Save to a file…"), self._save)
+        self.tabs = Tabs()
+        self.tabs.add(self._time_order_tab(), Message("Time order"))
+        self.tabs.add(self.arrows, Message("Particular arrows"))
+        self.body.addWidget(self.tabs, 1)
+        self.add_actions(self.load, self.save)
 
-    def _time_order(self) -> QVBoxLayout:
-        self.search = QLineEdit(placeholderText="Find a column", clearButtonEnabled=True)
-        self.search.setAccessibleName("Find a column")
-        self.search.textChanged.connect(self._filter)
-        self.table = QTreeWidget()
-        self.table.setRootIsDecorated(False)
-        self.table.setAccessibleName("Columns and their tiers")
-        self.table.setHeaderLabels(["Column", "Tier"])
-        self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.table.header().setStretchLastSection(False)
-        self.table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.table.itemSelectionChanged.connect(self._enable)
-        self.tier = QComboBox()
-        self.tier.setAccessibleName("Tier for the selected columns")
-        self.place = QPushButton("&Put selected columns in", autoDefault=False)
-        self.place.clicked.connect(self._place)
-        actions = QHBoxLayout()
-        actions.addWidget(self.place)
-        actions.addWidget(self.tier, 1)
-        half = QVBoxLayout()
-        half.setSpacing(6)
-        half.addWidget(heading("Time order"))
-        half.addWidget(
-            hint("Nothing else causes tier 1, such as age or sex. A later tier cannot cause an earlier one.")
-        )
-        half.addWidget(self.search)
-        half.addWidget(self.table, 1)
-        half.addLayout(actions)
-        return half
-
-    def _arrows(self) -> QVBoxLayout:
-        self.cause, self.kind, self.effect = QComboBox(), QComboBox(), QComboBox()
-        for box, name in ((self.cause, "Cause"), (self.kind, "Rule"), (self.effect, "Effect")):
-            box.setAccessibleName(name)
-        for box, prompt in ((self.cause, "Choose a cause"), (self.effect, "Choose an effect")):
-            box.setPlaceholderText(prompt)
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            box.setMinimumContentsLength(12)
-        for field, words in KINDS.items():
-            self.kind.addItem(words, field)
-        self.add = QPushButton("&Add rule", autoDefault=False)
-        self.rules = QListWidget()
-        self.rules.setWordWrap(True)
-        self.rules.setAccessibleName("Rules about arrows")
-        self.remove = QPushButton("&Remove rule", autoDefault=False)
-        self.load = QPushButton("&Load from a file…", autoDefault=False)
-        self.save = QPushButton("&Save to a file…", autoDefault=False)
-        for signal in (
-            self.cause.currentIndexChanged,
-            self.effect.currentIndexChanged,
-            self.rules.currentRowChanged,
-        ):
-            signal.connect(self._enable)
-        self.add.clicked.connect(self._add)
-        self.remove.clicked.connect(self._remove)
-        self.load.clicked.connect(self._load)
-        self.save.clicked.connect(self._save)
-        half = QVBoxLayout()
-        half.setSpacing(6)
-        half.addWidget(heading("Particular arrows"))
-        half.addWidget(hint("Add only what you are sure of. Every rule is obeyed, whatever the data say."))
-        for row in (
-            (self.cause, self.kind),
-            (self.effect, self.add),
-            (self.rules,),
-            (self.remove, self.load, self.save),
-        ):
-            line = QHBoxLayout()
-            for widget in row:
-                line.addWidget(widget, widget in (self.cause, self.effect))
-            half.addLayout(line, row == (self.rules,))
-        return half
+    def _time_order_tab(self) -> QWidget:
+        another = button(Message("Add a sta&ge"), lambda: self._adopt(self.timeline.with_another_stage()))
+        below = row(self.status, self.confirm)
+        below.setStretch(0, 1)
+        tab = QWidget()
+        layout = QVBoxLayout(tab)
+        layout.addLayout(row(self.search, None, another))
+        layout.addWidget(self.table, 1)
+        layout.addLayout(below)
+        return tab
 
     def enter(self) -> None:
-        """Rules about a column that is no longer analysed are kept out of sight, in case it comes back."""
-        self._columns = {name: label or name for name, label in self.draft.columns.items()}
-        self.table.clear()
-        for box in (self.cause, self.effect):
-            box.clear()
-        for name in self._columns:
-            item = QTreeWidgetItem(self.table, [self._shown(name)])
-            item.setData(0, NAME, name)
-            item.setToolTip(0, tooltip(self._shown(name)))
-            for box in (self.cause, self.effect):
-                box.addItem(self._shown(name), name)
-        self._filter()
-        self._refresh()
+        """What was said of a column that is no longer analysed is kept, in case it comes back."""
+        draft = self.draft
+        outcome = draft.preparation.outcome if draft.preparation else None
+        if not self._captions:
+            self.timeline = Timeline.of(self._given.tiers, outcome)
+            self.timeline = self.timeline.placed(draft.left_unplaced(), None)
+        elif outcome != self._outcome:
+            self.timeline = Timeline.of(self.timeline.tiers(list(self._captions)), outcome)
+        self._outcome = outcome
+        self._captions = {
+            name: name if title in ("", name) else f"{title} ({name})"
+            for name, title in draft.columns.items()
+        }
+        unasked = [name for name in draft.first if name not in self.timeline.settled]
+        self.timeline = self.timeline.placed(unasked, 0).proposing(draft.proposed_order)
+        self.arrows.list_columns(self._captions)
+        self._list_columns()
+        self.take_corrections()
+
+    def take_corrections(self) -> None:
+        """Those made in the picture. One that cannot hold is listed all the same, for the user to settle."""
+        corrections, self.draft.corrections = self.draft.corrections, []
+        if corrections:
+            self._rules = corrected(self._rules, corrections)
+            self.tabs.setCurrentWidget(self.arrows)
+            self._refresh()
+
+    def come_back(self) -> None:
+        self.take_corrections()
 
     def commit(self) -> None:
-        knowledge = self._applying()
-        knowledge.constraints(list(self._columns))
-        self.draft.knowledge = Knowledge() if knowledge.empty else knowledge
+        self._knowledge(self.timeline, self._rules).constraints(list(self._captions))
+        self.draft.knowledge = self._knowledge(self.timeline, self._rules)
+
+    def validatePage(self) -> bool:
+        guesses = self.timeline.proposed
+        if guesses and guesses != self._declined:
+            self.tabs.setCurrentIndex(0)
+            question = f"{UNCONFIRMED.given(count=len(guesses))} {NO_ORDER}"
+            answer = dialogs.ask(self, question, CONFIRM, WITHOUT, safe=Message("Look at them"))
+            if answer is None or (answer == CONFIRM and not self._adopt(self.timeline.confirmed())):
+                return False
+            self._declined = self.timeline.proposed
+        return super().validatePage()
 
     def drop(self, path: Path) -> bool:
         if path.suffix.lower() != ".txt":
@@ -153,101 +122,85 @@ class KnowledgePage(Page):
         self._read(path)
         return True
 
-    def _applying(self) -> Knowledge:
-        return self.knowledge.within(list(self._columns))
+    def _knowledge(self, timeline: Timeline, rules: list[Rule]) -> Knowledge:
+        names = list(self._captions)
+        unmoved = timeline.tiers(names) == Timeline.of(self._given.tiers, self._outcome).tiers(names)
+        order = self._given if unmoved else Knowledge(tiers=timeline.tiers(names))
+        knowledge = with_rules(order, rules).within(names)
+        return Knowledge() if knowledge.empty else knowledge
 
-    def _shown(self, name: str) -> str:
-        label = self._columns[name]
-        return name if label == name else f"{label} ({name})"
-
-    def _rules(self) -> list[tuple[str, tuple[str, str]]]:
-        return [(field, arrow) for field in KINDS for arrow in getattr(self._applying(), field)]
-
-    def _items(self) -> list[QTreeWidgetItem]:
-        root = self.table.invisibleRootItem()
-        return [root.child(row) for row in range(root.childCount())]
-
-    def _filter(self) -> None:
-        for item in self._items():
-            item.setHidden(self.search.text().casefold() not in item.text(0).casefold())
-            item.setSelected(item.isSelected() and not item.isHidden())
-
-    def _refresh(self) -> None:
-        tiers = self.knowledge.tiers
-        tier_of = {name: f"Tier {number}" for number, tier in enumerate(tiers, 1) for name in tier}
-        for item in self._items():
-            item.setText(1, tier_of.get(item.data(0, NAME), ""))
-        chosen = self.tier.currentData()
-        self.tier.clear()
-        for number in range(max(TIERS, len(tiers) + 1)):
-            self.tier.addItem(f"Tier {number + 1}" if number else "Tier 1 (comes first)", number)
-        self.tier.addItem("No tier", -1)
-        self.tier.setCurrentIndex(max(self.tier.findData(chosen), 0))
-        self.rules.clear()
-        self.rules.addItems(
-            [f"“{self._shown(a)}” {KINDS[kind]} “{self._shown(b)}”" for kind, (a, b) in self._rules()]
-        )
-        self._enable()
-
-    def _enable(self) -> None:
-        cause, effect = self.cause.currentIndex(), self.effect.currentIndex()
-        self.place.setEnabled(bool(self.table.selectedItems()))
-        self.add.setEnabled(min(cause, effect) >= 0 and cause != effect)
-        self.remove.setEnabled(self.rules.currentRow() >= 0)
-        self.save.setEnabled(not self._applying().empty)
-
-    def _adopt(self, knowledge: Knowledge) -> None:
+    def _adopt(self, timeline: Timeline, rules: list[Rule] | None = None) -> bool:
         """Take a change, unless it makes a loop or a clash."""
+        rules = self._rules if rules is None else rules
         self.clear_errors()
         try:
-            knowledge.within(list(self._columns)).constraints(list(self._columns))
+            self._knowledge(timeline, rules).constraints(list(self._captions))
         except UserError as error:
             self.show_error(error)
-            return
-        self.knowledge = knowledge
+            return False
+        self.timeline, self._rules = timeline, rules
         self._refresh()
+        return True
 
-    def _place(self) -> None:
-        names, number = [item.data(0, NAME) for item in self.table.selectedItems()], self.tier.currentData()
-        tiers = [tuple(name for name in tier if name not in names) for tier in self.knowledge.tiers]
-        if number >= 0:
-            tiers += [()] * (number + 1 - len(tiers))
-            tiers[number] += tuple(names)
-        while tiers and not tiers[-1]:
-            tiers.pop()
-        self._adopt(self.knowledge.changed(tiers=tiers))
-
-    def _add(self) -> None:
-        field, arrow = self.kind.currentData(), (self.cause.currentData(), self.effect.currentData())
-        arrows = dict.fromkeys([*getattr(self.knowledge, field), arrow])
-        self._adopt(self.knowledge.changed(**{field: tuple(arrows)}))
-
-    def _remove(self) -> None:
-        field, arrow = self._rules()[self.rules.currentRow()]
-        kept = tuple(each for each in getattr(self.knowledge, field) if each != arrow)
-        self.knowledge = self.knowledge.changed(**{field: kept})
+    def _remove(self, rule: Rule) -> None:
+        self._rules = [kept for kept in self._rules if kept != rule]
         self.clear_errors()
         self._refresh()
 
+    def _list_columns(self) -> None:
+        if self.timeline.outcome:
+            purpose = Message(
+                "When was each answer settled, compared with “{outcome}”? Think of when the thing "
+                "happened, and not of when it was asked. The data cannot tell.",
+                outcome=self.draft.columns[self.timeline.outcome],
+            )
+        else:
+            purpose = Message(
+                "Put the columns in order of time, as far as you know it. The data cannot tell."
+            )
+        self.purpose.setText(purpose)
+        self.table.list_columns(self.timeline, self._captions)
+        self.table.show_matching(self.search.text())
+        self._refresh()
+
+    def _refresh(self) -> None:
+        timeline, knowledge = self.timeline, self._knowledge(self.timeline, self._rules)
+        self.table.show_timeline(timeline)
+        self.arrows.show_rules(rules_of(knowledge))
+        self.confirm.setEnabled(bool(timeline.proposed))
+        self.save.setEnabled(not knowledge.empty)
+        if timeline.proposed:
+            self.status.setText(UNCONFIRMED.given(count=len(timeline.proposed)))
+        else:
+            self.status.setText(NO_ORDER if self._outcome else "")
+
     def _load(self) -> None:
-        if path := files.choose_to_open(self, "Load what you know", FILE_KINDS):
+        if path := files.choose_to_open(self, Message("Load what you know"), _text_files()):
             self._read(path)
 
     def _read(self, path: Path) -> None:
-        """The file adds to what has been entered; its tiers win for the columns that it places."""
+        """The file's arrows are added. Its time order, if it has one, replaces the page's."""
         try:
-            loaded = read_knowledge(path, list(self._columns), self._columns)
+            encoding = self.draft.survey.options.encoding if self.draft.survey else None
+            loaded = read_knowledge(path, list(self._captions), self.draft.columns, encoding)
         except UserError as error:
             self.show_error(error)
             return
-        self._adopt(self.knowledge.joined(loaded))
+        timeline = self.timeline
+        if any(loaded.tiers):
+            timeline = Timeline.of(loaded.tiers, self._outcome).proposing(timeline.proposal)
+        if self._adopt(timeline, [*self._rules, *rules_of(loaded)]):
+            self._list_columns()
 
     def _save(self) -> None:
-        path = files.choose_to_save(
-            self, "Save what you know", files.documents() / "knowledge.txt", FILE_KINDS
-        )
+        suggestion = files.documents() / "knowledge.txt"
+        path = files.choose_to_save(self, Message("Save what you know"), suggestion, _text_files())
         try:
             if path:
-                write_atomically(path, knowledge_text(self._applying()).encode())
+                write_atomically(path, knowledge_text(self._knowledge(self.timeline, self._rules)).encode())
         except UserError as error:
             self.show_error(error)
+
+
+def _text_files() -> str:
+    return files.of_kind(Message("Text files"), [".txt", ".csv"])

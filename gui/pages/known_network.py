@@ -33,7 +33,7 @@ class KnownNetworkPage(Page):
         )
         self._variables = 0
         self.browse = button(Message("&Choose a file…"), self._browse, Message("Choose a network file"))
-        self.samples = NumberEdit("samples", 5000)
+        self.samples = NumberEdit("samples", draft.earlier.size.samples if draft.earlier else 5000)
         self.opened = label(role="verdict")
         self.opened.hide()
         form = Form()

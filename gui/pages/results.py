@@ -3,8 +3,10 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu
 
 from engine.errors import UserError
+from engine.graphs.rules import Rule, corrected
 from engine.messages import Message
 from engine.study.revision import EXTENT
 from gui.draft import Draft
@@ -12,6 +14,7 @@ from gui.forms.more import BudgetDialog, MoreDialog
 from gui.jobs import Control, Latest
 from gui.pages.output import OutputPage
 from gui.report import Report
+from gui.results.corrections import CorrectionsStrip
 from gui.session import Session
 from gui.widgets.buttons import button
 
@@ -23,6 +26,7 @@ class ResultsPage(OutputPage):
     help_topic = "Reading the results"
 
     more_wanted = Signal()
+    correcting_wanted = Signal()
 
     def __init__(self, draft: Draft, session: Session) -> None:
         super().__init__(draft, session, Message("Results"), "")
@@ -32,9 +36,20 @@ class ResultsPage(OutputPage):
         self.updates.succeeded.connect(self._show)
         self.updates.failed.connect(self.show_error)
         self.more = button("", self._run_more)
+        self.budget = button(Message("B&udget…"), self._set_budget)
+        self.revisable = QMenu(self)  # the wizard lists the steps
+        self.revise = button(
+            Message("&Revise"), lambda: None, Message("Change any choice, and run it as a new study")
+        )
+        self.revise.setMenu(self.revisable)
+        self.corrections = CorrectionsStrip()
+        self.corrections.wanted.connect(self.correcting_wanted)
+        self.corrections.discarded.connect(lambda: self._hold_corrections([]))
+        self.frame.addWidget(self.corrections)
         self.add_actions(
+            self.revise,
             self.more,
-            button(Message("B&udget…"), self._set_budget),
+            self.budget,
             button(Message("Pre&view"), self.preview_pdf),
             button(Message("&Print…"), self.print_pdf),
         )
@@ -55,6 +70,8 @@ class ResultsPage(OutputPage):
         complete = self.session.study.complete
         self.heading.setText(Message("Results") if complete else Message("Unfinished results"))
         self.more.setText(Message("&Add trials or sizes…") if complete else Message("&Finish the run"))
+        self.budget.setVisible(self.session.specification.forecasts)
+        self.corrections.hide()
         self.window().setProperty("unfinished", not complete)
         self.run_job(Message("Gathering the results…"), work, self._open)
         self.busy.stop.hide()
@@ -76,6 +93,9 @@ class ResultsPage(OutputPage):
 
         self.tabs = ResultTabs(report)
         self.tabs.verdict.goals.changed.connect(self._goals_moved)
+        if report.findings.network:
+            self.tabs.network.corrected.connect(self._correct)
+        self._hold_corrections(self.draft.corrections)
         self.body.addWidget(self.tabs)
         self.tabs.show()
         self.tabs.setFocus()
@@ -85,6 +105,16 @@ class ResultsPage(OutputPage):
             self._open(report)
         else:
             self.tabs.show_report(report)
+
+    def _correct(self, rules: list[Rule]) -> None:
+        self._hold_corrections(corrected(self.draft.corrections, rules))
+
+    def _hold_corrections(self, rules: list[Rule]) -> None:
+        network = self.tabs.report.findings.network if self.tabs else None
+        self.draft.corrections = rules
+        self.corrections.show_rules(
+            rules, dict(zip(network.names, network.labels, strict=True)) if network else {}
+        )
 
     def _goals_moved(self) -> None:
         assert self.tabs is not None

@@ -12,8 +12,8 @@ from engine.output import CannotWrite
 from gui.draft import Draft
 from gui.jobs import CLOSING_SECONDS, Control, Job
 from gui.page import Page
+from gui.revising import FIND, choose_data_file
 from gui.session import Session
-from gui.widgets import files
 from gui.widgets.busy import STEPS
 from gui.widgets.buttons import button, row
 from gui.widgets.text import ErrorLabel, heading, hint, label
@@ -48,7 +48,7 @@ class RunPage(Page):
         self.fault = ErrorLabel()
         self.stop = button(Message("&Cancel"), self._cancel)
         self.resume = button(Message("&Resume"), self.start)
-        self.find_data = button(Message("Find the &data file…"), self._browse)
+        self.find_data = button(FIND, self._browse)
         self.saved = hint()
         self.body.addSpacing(18)
         for part in (self.status, self.overall, self.stage, self.step, self.fault):
@@ -158,9 +158,7 @@ class RunPage(Page):
             self.start()
 
     def _browse(self) -> None:
-        if path := files.choose_to_open(
-            self, Message("Find the study's data file"), files.of_kind(Message("Data files"), [".*"])
-        ):
+        if path := choose_data_file(self):
             self.start(path)
 
     def _show_state(self) -> None:

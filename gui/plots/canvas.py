@@ -17,6 +17,8 @@ PANS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1
 class Canvas(pg.PlotWidget):
     """On a page that scrolls, set `wheel_zooms` to False: the wheel then zooms only with Ctrl."""
 
+    zooms = True
+
     def __init__(self) -> None:
         super().__init__(background=WHITE, enableMenu=False)
         self.wheel_zooms = True

@@ -1,33 +1,37 @@
 """Draws the learned network, and lets a link be picked."""
 
+from collections.abc import Collection
+
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
-from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QFont, QFontMetricsF, QPainterPath, QPainterPathStroker
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainterPath, QPainterPathStroker
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsPolygonItem
 
 from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox, Pen, RoutedLink
 from engine.datasheet.charts.styles import ACCENT, ACCENT_LIGHT, INK, MUTED, PANEL
 from gui.plots.canvas import Canvas
-from gui.plots.pens import fill, polygon, polyline, qt_pen
+from gui.plots.pens import HIGHLIGHT, fill, polygon, polyline, qt_pen
 
 PICK_PIXELS = (2, 4, 8)  # tried in turn, so that the nearest link wins
-HIGHLIGHT = "#ffd27a"
+HELD = "#c4cad2"
 TYPESET_PIXELS = 40  # text is set large and scaled down, so that it keeps its shape at every zoom
 FADED = 0.1
-TOUCH_POINTS = 1.5
 LEADING = 1.2
 LARGEST_SCALE = 1.8  # a network of three boxes should not fill the window
 
 
 class NetworkCanvas(Canvas):
     picked = Signal(object)  # a RoutedLink, or None
+    menu_wanted = Signal()  # after a link is picked with the right button
     variable_picked = Signal(object)  # a NodeBox
 
     def __init__(self) -> None:
         super().__init__()
         self.chart: NetworkDrawing | None = None
-        self._halo: QGraphicsPathItem | None = None
+        self._halo = QGraphicsPathItem()
         self._links: dict[RoutedLink, QGraphicsItem] = {}
+        self._nodes: dict[NodeBox, QGraphicsPathItem] = {}
+        self._ring = QGraphicsPathItem()
         self._fitted = True
         self.hideAxis("left")
         self.hideAxis("bottom")
@@ -42,10 +46,12 @@ class NetworkCanvas(Canvas):
         self.chart = chart
         if moved:
             self.clear()
-            self._halo = QGraphicsPathItem()
+            self._halo, self._ring = QGraphicsPathItem(), QGraphicsPathItem()
             self._links = {link: _link(link) for link in reversed(chart.links)}
-            nodes = [_node(node, chart.text_size, self.font()) for node in chart.nodes]
-            for depth, item in enumerate([self._halo, *self._links.values(), *nodes]):
+            self._nodes = {node: _node(node, chart.text_size, self.font()) for node in chart.nodes}
+            for depth, item in enumerate(
+                [self._halo, self._ring, *self._links.values(), *self._nodes.values()]
+            ):
                 item.setZValue(depth)
                 self.addItem(item, ignoreBounds=True)
             self.fit()
@@ -65,13 +71,24 @@ class NetworkCanvas(Canvas):
         self._leave_fit()
 
     def highlight(self, link: RoutedLink | None) -> None:
-        if self._halo is not None:
-            self._halo.setPath(polyline(link.points) if link else QPainterPath())
-            self._halo.setPen(qt_pen(Pen(HIGHLIGHT, link.pen.width + 5) if link else None, zooms=True))
+        self._halo.setPath(polyline(link.points) if link else QPainterPath())
+        self._halo.setPen(qt_pen(Pen(HIGHLIGHT, link.pen.width + 5) if link else None, zooms=True))
 
-    def fade_all_but(self, links: list[RoutedLink]) -> None:
+    def ring(self, variable: int | None) -> None:
+        outline = QPainterPath()
+        for node in self.chart.nodes if self.chart else ():
+            if node.variable == variable:
+                outline.addRoundedRect(_frame(node), 3, 3)
+        self._ring.setPath(outline)
+        self._ring.setPen(qt_pen(Pen(HIGHLIGHT, 7), zooms=True))
+
+    def shade(self, variables: Collection[int]) -> None:
+        for node, item in self._nodes.items():
+            item.setBrush(fill(HELD) if node.variable in variables else _fill_of(node))
+
+    def fade_all_but(self, links: list[RoutedLink], opacity: float = FADED) -> None:
         for link, item in self._links.items():
-            item.setOpacity(1 if link in links else FADED)
+            item.setOpacity(1 if link in links else opacity)
 
     def node_at(self, scene_point: QPointF) -> NodeBox | None:
         point = self.box.mapSceneToView(scene_point)
@@ -100,7 +117,9 @@ class NetworkCanvas(Canvas):
         if node := self.node_at(event.scenePos()):
             self.variable_picked.emit(node)
         else:
-            self.picked.emit(self.link_at(event.scenePos()))
+            self.picked.emit(link := self.link_at(event.scenePos()))
+            if link and event.button() == Qt.MouseButton.RightButton:
+                self.menu_wanted.emit()
 
     def _leave_fit(self) -> None:
         self._fitted = False
@@ -108,13 +127,6 @@ class NetworkCanvas(Canvas):
     def _resized(self) -> None:
         if self._fitted:
             self.fit()
-
-
-def touches(link: RoutedLink, node: NodeBox) -> bool:
-    """Whether the link starts or ends at the box."""
-    reach = _frame(node).adjusted(-TOUCH_POINTS, -TOUCH_POINTS, TOUCH_POINTS, TOUCH_POINTS)
-    ends = link.points[0], (link.arrowhead or link.points[::-1])[0]
-    return any(reach.contains(*end) for end in ends)
 
 
 def _frame(node: NodeBox) -> QRectF:
@@ -130,12 +142,16 @@ def _link(link: RoutedLink) -> QGraphicsItem:
     return item
 
 
-def _node(node: NodeBox, text_size: float, font: QFont) -> QGraphicsItem:
+def _fill_of(node: NodeBox) -> QColor:
+    return fill(ACCENT_LIGHT if node.highlighted else PANEL)
+
+
+def _node(node: NodeBox, text_size: float, font: QFont) -> QGraphicsPathItem:
     outline = QPainterPath()
     outline.addRoundedRect(_frame(node), 3, 3)
     item = QGraphicsPathItem(outline)
     item.setPen(qt_pen(Pen(ACCENT, 1.4) if node.highlighted else Pen(MUTED, 0.6), zooms=True))
-    item.setBrush(fill(ACCENT_LIGHT if node.highlighted else PANEL))
+    item.setBrush(_fill_of(node))
     font.setPixelSize(TYPESET_PIXELS)
     font.setBold(node.highlighted)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)

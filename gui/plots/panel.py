@@ -40,6 +40,7 @@ class ChartPanel(QWidget):
         self._tools[0].clicked.connect(lambda: canvas.zoom(ZOOM_STEP))
         self._tools[1].clicked.connect(lambda: canvas.zoom(1 / ZOOM_STEP))
         self._tools[2].clicked.connect(canvas.fit)
+        self._tools = self._tools if canvas.zooms else [self.save]
         self._sheet = QFrame()
         self._sheet.setObjectName("sheet")
         self._sheet.setStyleSheet(f"""

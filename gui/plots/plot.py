@@ -2,7 +2,7 @@
 
 import html
 import textwrap
-from itertools import groupby
+from itertools import count, groupby
 
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, Qt
@@ -15,11 +15,12 @@ from gui.plots.canvas import Canvas
 from gui.plots.pens import PIXELS_PER_POINT, SYMBOLS, fill, polygon, polyline, qt_pen
 
 HOVER_PIXELS = 9
-TICK_LETTERS = 55
 ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 
 
 class PlotCanvas(Canvas):
+    tick_letters = 55
+
     def __init__(self) -> None:
         super().__init__()
         self.chart: Plot | None = None
@@ -62,7 +63,7 @@ class PlotCanvas(Canvas):
 
     def _show_axis(self, side: str, axis: Axis) -> None:
         item, metrics = self.getAxis(side), self.fontMetrics()
-        ticks = [(at, _wrapped(text)) for at, text in axis.ticks]
+        ticks = [(at, _wrapped(text, self.tick_letters)) for at, text in axis.ticks]
         item.setTicks([ticks, []])
         item.setPen(MUTED)
         item.setTextPen(INK)
@@ -93,8 +94,10 @@ class PlotCanvas(Canvas):
         return items
 
 
-def _wrapped(tick: str) -> str:
-    return tick if len(tick) <= TICK_LETTERS else textwrap.fill(tick, max(TICK_LETTERS, len(tick) // 2 + 10))
+def _wrapped(tick: str, letters: int) -> str:
+    """In two lines at most, which are longer than `letters` only as far as they must be."""
+    lines = (textwrap.wrap(tick, width) for width in count(letters))
+    return "\n".join(next(wrapped for wrapped in lines if len(wrapped) <= 2))
 
 
 def _grid(chart: Plot) -> list[QGraphicsItem]:

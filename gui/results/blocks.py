@@ -20,6 +20,7 @@ from engine.datasheet.model import (
     Bullets,
     Exhibit,
     Facts,
+    Grade,
     Grades,
     KeyFigures,
     Paragraph,
@@ -36,6 +37,13 @@ from gui.widgets.text import heading, hint, label
 from gui.widgets.wording import put
 
 ROLES = {"body": "", "note": "hint", "warning": "warning"}
+TONES = {
+    "good": "good news",
+    "mixed": "warning",
+    "bad": "bad news",
+    "unknown": "verdict",
+    "neutral": "verdict",
+}
 ALIGNMENTS = {
     "l": Qt.AlignmentFlag.AlignLeft,
     "c": Qt.AlignmentFlag.AlignHCenter,
@@ -46,12 +54,15 @@ NETWORK_HEIGHT = 520
 TALLEST_TABLE = 440
 
 
-def column(*parts: QWidget) -> QWidget:
+def column(*parts: QWidget, top: bool = False) -> QWidget:
+    """With `top`, spare room is left below the parts, and not shared among them."""
     holder = QWidget()
     layout = QVBoxLayout(holder)
     layout.setContentsMargins(0, 0, 0, 0)
     for part in parts:
         layout.addWidget(part)
+    if top:
+        layout.addStretch(1)
     return holder
 
 
@@ -96,11 +107,25 @@ def block_widget(block: Block) -> QWidget:
         case Exhibit():
             return _exhibit(block)
         case KeyFigures():
-            figures = block.figures
-            return _pairs([(label(f.value, "figure", bold=True), label(f.meaning)) for f in figures], 200)
+            return _key_figures(block)
         case Grades():
-            names = [label(f"{grade.subject}\n{grade.rating}", bold=True) for grade in block.rows]
-            return _pairs([(name, label(g.text)) for name, g in zip(names, block.rows, strict=True)], 130)
+            return _pairs([(_rating(grade), label(grade.text)) for grade in block.rows], 170)
+
+
+def _key_figures(block: KeyFigures) -> QWidget:
+    holder = QWidget()
+    cards = QHBoxLayout(holder)
+    cards.setContentsMargins(0, 0, 0, 0)
+    for figure in block.figures:
+        value = label(figure.value, "figure", scale=1.7, bold=True)
+        cards.addWidget(column(label(figure.label, bold=True), value, label(figure.meaning), top=True), 1)
+    return holder
+
+
+def _rating(grade: Grade) -> QWidget:
+    badge = label(f"{grade.subject}\n{grade.rating}", TONES[grade.tone], bold=True)
+    badge.setStyleSheet("padding: 4px 8px")
+    return badge
 
 
 def _pairs(rows: list[tuple[QWidget, QWidget]], first_width: int = 0) -> QWidget:

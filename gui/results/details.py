@@ -11,6 +11,21 @@ from gui.widgets.wording import put
 CONTENTS_WIDTH = 200
 
 
+class SectionTab(QWidget):
+    """One section that has earned a tab of its own."""
+
+    def __init__(self, id: str) -> None:
+        super().__init__()
+        self._id = id
+        self.sheet = scrolling(QWidget(), Message("The section"))
+        QHBoxLayout(self).addWidget(self.sheet)
+
+    def show_report(self, report: Report) -> None:
+        section = report.section(self._id)
+        self.sheet.takeWidget().deleteLater()
+        self.sheet.setWidget(section_widget(section) if section else QWidget())
+
+
 class DetailsTab(QWidget):
     def __init__(self) -> None:
         super().__init__()

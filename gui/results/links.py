@@ -1,73 +1,119 @@
-"""The learned network: its picture, a confidence slider, and a table of the same links."""
+"""The learned network: its picture, a search for any variable, and a table of the same links."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QHeaderView,
+    QMenu,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
 
-from engine.analyses.links.findings import LIKELY
+from engine.analyses.links.findings import LIKELY, LearnedNetwork, Link
 from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox, RoutedLink
 from engine.datasheet.network import words
-from engine.datasheet.network.pictures import FAINTEST, drawings
-from engine.messages import Message
-from gui.plots.network import NetworkCanvas, touches
+from engine.datasheet.network.pictures import FAINTEST, drawings, neighbourhood
+from engine.graphs.rules import corrections_to
+from engine.messages import Message, tr
+from gui.plots.network import NetworkCanvas
 from gui.plots.panel import ChartPanel
 from gui.report import Report
-from gui.widgets.inputs import Choice, ShareSlider
-from gui.widgets.text import label, tooltip
+from gui.widgets.buttons import button
+from gui.widgets.inputs import Choice, ColumnFinder, ShareSlider
+from gui.widgets.text import caption, hint, label
+from gui.widgets.wording import put
 
-PROMPT = "Click a link to see its votes, or a box to see only its links."
-SIDE_WIDTH = 360
+PROMPT = Message("Click a box to see its neighbours. Click a link that cannot be right, and correct it.")
+SIDE_WIDTH = 340
+
+
+class LinksTable(QTableWidget):
+    def __init__(self) -> None:
+        super().__init__(0, 2)
+        put(self.setAccessibleName, Message("Links"))
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+        self.setTabKeyNavigation(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.sectionResized.connect(self.resizeRowsToContents, Qt.ConnectionType.QueuedConnection)
+
+    def list_links(self, network: LearnedNetwork, links: list[Link]) -> None:
+        self.clearSelection()
+        self.setHorizontalHeaderLabels([tr("Link"), tr("Confidence")])
+        self.setColumnHidden(1, network.resampled is None)
+        self.setRowCount(len(links))
+        for row, link in enumerate(links):
+            trust = QTableWidgetItem(words.trust(link))
+            trust.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            self.setItem(row, 0, QTableWidgetItem(words.relation(network, link)))
+            self.setItem(row, 1, trust)
+        self.resizeColumnToContents(1)
+        self.resizeRowsToContents()
 
 
 class NetworkTab(QWidget):
+    corrected = Signal(object)  # the rules that the user chose for a link
+
     def __init__(self) -> None:
         super().__init__()
         self._drawings: list[NetworkDrawing] = []
-        self._resampled = False
         self.shown: list[RoutedLink] = []
         self.canvas = NetworkCanvas()
         self.canvas.picked.connect(self._pick)
+        self.canvas.variable_picked.connect(self._pick_variable)
+        self.canvas.menu_wanted.connect(lambda: self.corrections.popup(QCursor.pos()))
         self.chart = ChartPanel(self.canvas)
         self.answer = label()
         self.warnings = label(role="warning", scale=0.9)
         self.warnings.setStyleSheet("padding: 3px 6px")
-        self.part = Choice({}, "Part of the network")
-        self.part.currentIndexChanged.connect(self._show_part)
-        self.variable = Choice({}, "Whose links to show")
-        self.variable.currentIndexChanged.connect(self._draw)
-        self.canvas.variable_picked.connect(self._pick_variable)
+        self.part = Choice({}, Message("Part of the network"))
+        self.variable = ColumnFinder(Message("Find a variable"))
+        self.whole = button(Message("Show the w&hole network"), lambda: self.variable.choose(None))
         self.confidence = ShareSlider(
-            "Least confidence of the links shown",
+            Message("Least confidence of the links shown"),
             LIKELY,
             Message("confidence {share:.0%} or more"),
             round(FAINTEST * 100),
             99,
         )
-        self.confidence.changed.connect(self._draw)
-        self.table = QTableWidget(0, 2)
-        self.table.setAccessibleName("Links")
-        self.table.setHorizontalHeaderLabels(["Link", "Confidence"])
-        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-        self.table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
-        self.table.setTabKeyNavigation(False)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.table.verticalHeader().hide()
-        self.table.setColumnWidth(1, self.fontMetrics().horizontalAdvance("Confidence") + 14)
-        self.table.horizontalHeader().setHighlightSections(False)
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.table.horizontalHeader().sectionResized.connect(
-            self.table.resizeRowsToContents, Qt.ConnectionType.QueuedConnection
-        )
-        self.table.itemSelectionChanged.connect(self._show_votes)
-        self.votes = label(PROMPT, "verdict")
+        for signal in (
+            self.part.currentIndexChanged,
+            self.variable.currentIndexChanged,
+            self.confidence.changed,
+        ):
+            signal.connect(self._draw)
+        self.table = LinksTable()
+        self.table.itemSelectionChanged.connect(self._show_picked)
+        self.corrections = QMenu(self)
+        self.correct = button(Message("&Correct this link"), lambda: None)
+        self.correct.setMenu(self.corrections)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
         self._side = QWidget()
         self._side.setFixedWidth(SIDE_WIDTH)
         beside = QVBoxLayout(self._side)
         beside.setContentsMargins(0, 0, 0, 0)
-        for part in (self.part, self.variable, self.confidence, self.table, self.votes):
+        for part in (
+            self.variable,
+            self.whole,
+            self.part,
+            self.confidence,
+            self.table,
+            hint(PROMPT),
+            self.correct,
+        ):
             beside.addWidget(part)
         columns = QHBoxLayout()
         columns.addWidget(self.chart, 1)
@@ -78,66 +124,62 @@ class NetworkTab(QWidget):
         layout.addLayout(columns, 1)
 
     def show_report(self, report: Report) -> None:
-        network, paper = report.findings.network, report.datasheet.paper
+        network, self._paper = report.findings.network, report.datasheet.paper
         assert network is not None
-        self._drawings, self._resampled = drawings(network, paper), network.resampled is not None
-        warnings = words.warnings(report.findings)
+        self._network, self._drawings = network, drawings(network, self._paper)
+        self._links = {(link.source, link.target): link for link in network.links}
         self.answer.setText(words.answer(network))
-        self.warnings.setText(" ".join(warnings))
-        self.warnings.setVisible(bool(warnings))
-        self.part.offer({n: f"Part {n + 1} of {len(self._drawings)}" for n in range(len(self._drawings))})
-        self.part.setVisible(len(self._drawings) > 1)
-        self.confidence.setVisible(self._resampled)
-        self.table.setColumnHidden(1, not self._resampled)
+        self.warnings.say(" ".join(words.warnings(report.findings)))
+        part = Message("Part {part} of {parts}", parts=len(self._drawings))
+        self.part.offer({n: part.given(part=n + 1) for n in range(len(self._drawings))})
+        self.variable.offer(dict(sorted(enumerate(network.labels), key=lambda each: each[1].casefold())))
+        self.confidence.setVisible(network.resampled is not None)
         self.chart.setVisible(bool(self._drawings))
         self._side.setVisible(bool(self._drawings))
         if self._drawings:
-            self._show_part()
-
-    def _show_part(self) -> None:
-        names = sorted(
-            (node.tip for node in self._drawings[self.part.currentIndex()].nodes), key=str.casefold
-        )
-        self.variable.offer({"": "Links of every variable"} | {name: name for name in names})
-        self._draw()
+            self._draw()
 
     def _draw(self) -> None:
-        least = self.confidence.share if self._resampled else 0.0
-        drawing = replace(self._drawings[self.part.currentIndex()], threshold=least)
-        self.shown = [link for link in drawing.links if link.confidence >= least]
-        for node in drawing.nodes:
-            if node.tip == self.variable.currentData():
-                self.shown = [link for link in self.shown if touches(link, node)]
-        title = (
-            f"Links with a confidence of {least:.0%} or more"
-            if self._resampled
-            else "Links from a single search"
-        )
-        self.chart.show_chart(drawing, title, "The table beside it lists the same links.")
+        network, focus = self._network, self.variable.currentData()
+        least = self.confidence.share if network.resampled else 0.0
+        if focus is None:
+            drawing = self._drawings[self.part.currentIndex()]
+            title = Message("Links with a confidence of {least:.0%} or more", least=least)
+            title = title if network.resampled else Message("Links from a single search")
+        else:
+            drawing = neighbourhood(network, focus, self._paper)
+            title = Message("“{variable}” and its neighbours", variable=network.labels[focus])
+        self.whole.setVisible(focus is not None)
+        self.part.setVisible(focus is None and len(self._drawings) > 1)
+        self.shown = [
+            link for link in drawing.links if link.confidence >= least and focus in (None, *link.ends)
+        ]
+        reading = Message("The table beside it lists the same links.")
+        self.chart.show_chart(replace(drawing, threshold=least), title, reading)
         self.canvas.fade_all_but(self.shown)
-        self.table.clearSelection()
-        self.table.setRowCount(len(self.shown))
-        for row, link in enumerate(self.shown):
-            relation = QTableWidgetItem(link.tip.partition("\n")[0])
-            relation.setToolTip(tooltip(link.tip))
-            confidence = QTableWidgetItem(words.confidence_text(link.confidence))
-            confidence.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            self.table.setItem(row, 0, relation)
-            self.table.setItem(row, 1, confidence)
-        self.table.resizeRowsToContents()
+        self.canvas.ring(focus)
+        self.table.list_links(network, [self._links[link.ends] for link in self.shown])
+        self._show_picked()
 
     def _pick(self, link: RoutedLink | None) -> None:
         if link is None:
-            self.variable.choose("")
             self.table.clearSelection()
         else:
-            self.table.setCurrentCell(self.shown.index(link), 0)
+            self.table.selectRow(self.shown.index(link))
 
     def _pick_variable(self, node: NodeBox) -> None:
-        self.variable.choose("" if node.tip == self.variable.currentData() else node.tip)
+        self.variable.choose(None if node.variable == self.variable.currentData() else node.variable)
 
-    def _show_votes(self) -> None:
+    def _show_picked(self) -> None:
         rows = self.table.selectionModel().selectedRows()
-        link = self.shown[rows[0].row()] if rows else None
-        self.canvas.highlight(link)
-        self.votes.setText(link.tip if link else PROMPT)
+        picked = self.shown[rows[0].row()] if rows else None
+        self.canvas.highlight(picked)
+        self.correct.setEnabled(picked is not None)
+        self.corrections.clear()
+        if picked is not None:
+            network, link = self._network, self._links[picked.ends]
+            ends = {network.names[v]: network.labels[v] for v in picked.ends}
+            for sentence, rules in corrections_to(ends, link.directed):
+                self.corrections.addAction(
+                    caption(str(sentence)), lambda rules=rules: self.corrected.emit(rules)
+                )

@@ -6,7 +6,7 @@ from engine.messages import Message
 from engine.specification import Specification
 from gui.forms.goals import GoalSliders
 from gui.report import Report
-from gui.results.blocks import block_widget, column, scrolling
+from gui.results.blocks import TONES, block_widget, column, scrolling
 from gui.widgets.text import heading, hint, label, set_role
 
 GOALS_WIDTH = 250
@@ -20,7 +20,7 @@ class VerdictTab(QWidget):
         self.verdict = label(role="verdict", scale=1.15)
         self._blocks = QWidget()
         self.goals = GoalSliders(narrow=True)
-        self.goals.show_goals(specification.thresholds, specification.goals.share, specification.metrics)
+        self.goals.show_goals(specification.thresholds, specification.share, specification.metrics)
 
         page = QWidget()
         self._page = QVBoxLayout(page)
@@ -30,34 +30,30 @@ class VerdictTab(QWidget):
         self._page.addStretch(1)
 
         side = column(
-            heading(Message("Your goals")), hint(Message("Move one, and the verdict follows.")), self.goals
+            heading(Message("Your goals")),
+            hint(Message("Move one, and the verdict follows.")),
+            self.goals,
+            top=True,
         )
         side.setContentsMargins(8, 9, 8, 0)
-        side.layout().addStretch(1)  # type: ignore[union-attr]
         beside = scrolling(side, Message("Your goals"))
         beside.setFixedWidth(GOALS_WIDTH)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        self._scroller = scrolling(page, Message("Verdict"))
+        self._scroller = scrolling(page, Message("Summary"))
         layout.addWidget(self._scroller, 1)
         layout.addWidget(beside)
+        beside.setVisible(specification.forecasts)
 
     def scroll_to_next_steps(self) -> None:
         self._scroller.ensureVisible(0, self._blocks.geometry().bottom())
 
     def show_report(self, report: Report) -> None:
         summary = report.datasheet.summary
-        for widget, text in (
-            (self.alerts, "\n".join(report.datasheet.alerts)),
-            (self.status, summary.status),
-            (self.verdict, summary.verdict),
-        ):
-            widget.setText(text)
-            widget.setVisible(bool(text))
-        set_role(
-            self.verdict,
-            {"good": "good news", "mixed": "warning", "bad": "bad news"}.get(summary.tone, "verdict"),
-        )
+        self.alerts.say("\n".join(report.datasheet.alerts))
+        self.status.say(summary.status)
+        self.verdict.say(summary.verdict)
+        set_role(self.verdict, TONES[summary.tone])
         old, self._blocks = self._blocks, column(*map(block_widget, summary.blocks))
         self._page.replaceWidget(old, self._blocks)
         old.hide()

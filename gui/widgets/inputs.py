@@ -2,14 +2,15 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QLocale, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
+    QCompleter,
     QGridLayout,
     QHBoxLayout,
     QLineEdit,
@@ -103,7 +104,7 @@ def line_edit(name: Wording, blank: Text = "") -> QLineEdit:
 class NumberEdit(QLineEdit):
     """Unlike a spin box it never drops a digit: an impossible value stays, and is refused in words."""
 
-    def __init__(self, key: str, value: float | None = None, blank: Text = "", name: Text = "") -> None:
+    def __init__(self, key: str, value: float | None = None, blank: Wording = "", name: Text = "") -> None:
         super().__init__()
         self.key = key
         self._typed_in = QLocale()
@@ -118,6 +119,17 @@ class NumberEdit(QLineEdit):
 
     def show_number(self, value: float | None) -> None:
         self.setText("" if value is None else written(value))
+
+    def show_percent(self, share: float | None) -> None:
+        self.show_number(None if share is None else round(share * 100, 10))
+
+    def percent(self, least: float, most: float) -> float:
+        """The share that the typed percentage stands for."""
+        if not least <= self.number() <= most:
+            raise UserError(
+                Message("Enter a number from {least} to {most}.", least=least, most=most), self.key
+            )
+        return round(self.number() / 100, 12)
 
     def number(self) -> float:
         return read_number(self.text(), self.key)
@@ -171,6 +183,48 @@ class Choice(QComboBox):
         event.ignore()
 
 
+class ColumnFinder(Choice):
+    """One of many columns, found by typing any part of its name or label. Its data is None for none."""
+
+    def __init__(self, prompt: Text, name: Text = "") -> None:
+        super().__init__({}, name or prompt)
+        self.setEditable(True)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(16)
+        self.setMaxVisibleItems(18)
+        self.setStyleSheet("combobox-popup: 0")  # a scrolling list, not a menu as tall as the screen
+        self.view().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.typed, completer = self.lineEdit(), self.completer()
+        assert self.typed is not None and completer is not None
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        put(self.typed.setPlaceholderText, prompt)
+        self.typed.editingFinished.connect(self.take_typed)
+        self.currentIndexChanged.connect(lambda: self.typed.setCursorPosition(0))
+
+    def offer(self, options: Mapping[Any, Wording]) -> None:
+        super().offer({None: "", **options})
+
+    def take_typed(self) -> None:
+        """What was typed counts if it names one column, and otherwise gives way to the last choice."""
+        typed, before = self.currentText().strip(), self.currentIndex()
+        if typed != self.itemText(before).strip():
+            names = [self.itemText(place).casefold() for place in range(self.count())]
+            found = [place for place, name in enumerate(names) if typed.casefold() == name]
+            found = found or [place for place, name in enumerate(names) if typed.casefold() in name]
+            self.setCurrentIndex(found[0] if len(found) == 1 else before)
+            self.setEditText(self.itemText(self.currentIndex()))
+            if self.currentIndex() != before:
+                self.activated.emit(self.currentIndex())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter ends the search, and must not also turn the page."""
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()
+
+
 class Ticks(QWidget):
     """Tick boxes, all ticked at first."""
 
@@ -186,6 +240,10 @@ class Ticks(QWidget):
             box.toggled.connect(self.changed)
             grid.addWidget(box, *divmod(place, columns))
         self.setFocusProxy(next(iter(self.boxes.values())))
+
+    def tick(self, values: Collection[Any]) -> None:
+        for value, box in self.boxes.items():
+            box.setChecked(value in values)
 
     def ticked(self) -> tuple[Any, ...]:
         return tuple(value for value, box in self.boxes.items() if box.isChecked() and box.isEnabledTo(self))

@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 
 from engine.datasheet.charts.shapes import Area
 from gui.plots.panel import ChartPanel
+from gui.steps import Step
 
 
 def show(user, name):
@@ -57,33 +58,48 @@ def test_every_chart_and_section_of_an_assessment_draws(user, saved):
     assert charts > 5
 
 
-def test_a_clicked_link_shows_its_votes_and_the_table_matches_the_picture(user, saved):
+def click(canvas, point):
+    place = canvas.mapFromScene(canvas.box.mapViewToScene(point))
+    QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+
+def listed(network):
+    return {network.table.item(row, 0).text() for row in range(network.table.rowCount())}
+
+
+def test_the_table_matches_the_picture_of_the_network(user, saved):
     user.drop(saved("assess"))
     network = show(user, "network")
-    assert "With so few resamples (10)" in user.reads()
-    listed = {network.table.item(row, 0).text() for row in range(network.table.rowCount())}
-    assert listed == {"age <b>5 & over → visited", "=1+1 → visited", "visited → recovered"}
+    assert "so few resamples (10)" in user.reads()
+    assert listed(network) == {"age <b>5 & over → visited", "=1+1 → visited", "visited → recovered"}
 
-    canvas, link = network.canvas, network.shown[1]
+    canvas = network.canvas
     for node in canvas.chart.nodes:
         centre = canvas.mapFromScene(canvas.box.mapViewToScene(QPointF(*node.centre)))
         name = canvas.grab(QRect(centre.x() - 15, centre.y(), 30, 1)).toImage()
         assert min(name.pixelColor(x, 0).lightness() for x in range(30)) < 128
-    point = canvas.mapFromScene(canvas.box.mapViewToScene(middle(link.points[:2])))
-    QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=point)
-    assert network.votes.text() == link.tip
+    click(canvas, middle(network.shown[1].points[:2]))
     assert network.table.currentRow() == 1
-
-    for node in canvas.chart.nodes:
-        point = canvas.mapFromScene(canvas.box.mapViewToScene(QPointF(*node.centre)))
-        QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=point)
-        assert {link.tip.split("\n")[0] for link in network.shown} == {
-            row for row in listed if node.tip in row
-        }
-    network.variable.choose("")
 
     for percent in (5, 99):
         network.confidence.slider.setValue(percent)
         wanted = [link for link in canvas.chart.links if link.confidence >= percent / 100]
         assert network.shown == wanted
         assert network.table.rowCount() == len(wanted)
+
+
+def test_a_variable_is_found_by_part_of_its_name_and_shown_with_its_neighbours(user, saved):
+    user.drop(saved("assess"))
+    network = show(user, "network")
+    user.find(network.variable, "COVER")
+    assert user.step == Step.RESULTS
+    assert listed(network) == {"visited → recovered"}
+    assert len(network.canvas.chart.nodes) == 2
+    (neighbour,) = (node for node in network.canvas.chart.nodes if not node.highlighted)
+    click(network.canvas, QPointF(*neighbour.centre))
+    assert network.variable.currentText() == "visited"
+    assert len(listed(network)) == 3
+    user.find(network.variable, "no such thing")
+    assert network.variable.currentText() == "visited"
+    user.press("Show the whole network")
+    assert network.variable.currentData() is None

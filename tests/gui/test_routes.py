@@ -22,7 +22,10 @@ def test_plan(user, tmp_path):
     answers = user.page.answers
     answers.strength.choose("strong")
     answers.balance.choose("uneven")
-    user.type(answers.cluster_size, "20")
+    user.type(user.page.aim.prevalence, "20")
+    user.type(user.page.aim.difference.points, "7.5")
+    user.page.aim.time_order.choose("tiers")
+    user.type(user.page.clusters.cluster_size, "20")
     user.ask_for_little()
     user.type(user.page.budget.cost, "12.5")
     user.type(user.page.budget.incomplete, "10")
@@ -33,6 +36,7 @@ def test_plan(user, tmp_path):
     spec = user.specification
     assert (spec.kind, spec.variables, spec.samples, spec.effort) == ("plan", (4, 5), (200, 220), "quick")
     assert (spec.worlds.strength, spec.worlds.balance) == ("strong", "uneven")
+    assert (spec.worlds.prevalence, spec.question.difference, spec.time_order) == (0.2, 0.075, "tiers")
     assert (spec.worlds.cluster_size, spec.worlds.icc) == (20, 0.05)
     assert (spec.goals.cost_per_respondent, spec.goals.incomplete_share) == (12.5, 0.1)
     text = user.save_pdf(tmp_path / "plan.pdf")
@@ -47,14 +51,14 @@ def test_plan(user, tmp_path):
     user.next()
     assert user.step == Step.RESULTS
     assert user.wizard.session.study is first
-    assert first.specification.goals.thresholds == {"pcor": 0.6}
+    assert user.specification.goals.thresholds == {"pcor": 0.6}
 
 
 def test_plan_with_a_pilot(user, survey_file, tmp_path):
     user.press("Plan from a pilot")
     user.drop(survey_file)
     user.describe_small_plan()
-    assert not user.page.answers.isVisible()
+    assert not user.page.clusters.isVisible()
     user.ask_for_little()
     assert "clinic.csv" in user.save_pdf(tmp_path / "pilot.pdf")
     assert (user.specification.kind, user.specification.profile.rows) == ("plan", 600)

@@ -102,7 +102,7 @@ def test_a_study_asked_for_twice_at_once_just_opens(user, saved):
 
 def test_a_page_can_be_typed_into_on_arrival(user):
     user.next()
-    assert user.wizard.focusWidget() is user.page.samples.low
+    assert user.wizard.focusWidget() is user.page.aim.prevalence
 
 
 def test_each_effort_has_a_time_before_the_run(user):

@@ -31,6 +31,15 @@ def text_of(pdf):
         return " ".join(" ".join(page.get_textpage().get_text_range() for page in document).split())
 
 
+def place(page, name, stage):
+    """Click a column's button for a stage, on the page about time order."""
+    table = page.table
+    names = [table.horizontalHeaderItem(column).text() for column in range(table.columnCount())]
+    cell = table.model().index(table.names.index(name), names.index(stage))
+    table.scrollTo(cell)
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(cell).center())
+
+
 class User:
     def __init__(self, choose):
         self.choose = choose
@@ -99,6 +108,12 @@ class User:
     def type(self, edit, text):
         edit.clear()
         QTest.keyClicks(edit, text)
+
+    def find(self, finder, text):
+        self.type(finder.typed, text)
+        finder.completer().popup().hide()
+        QTest.keyClick(finder, Qt.Key.Key_Return)
+        self.settle()
 
     def next(self, settle=True):
         assert self.wizard.button(QWizard.WizardButton.NextButton).isEnabled(), self.errors()

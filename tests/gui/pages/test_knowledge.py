@@ -1,29 +1,36 @@
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from engine.graphs.knowledge import Knowledge
+from engine.survey.choices import Preparation
 from gui.draft import Draft
-from gui.pages.knowledge import KnowledgePage
+from gui.pages.knowledge import CONFIRM, WITHOUT, KnowledgePage
+from tests.gui.user import place
+
+COLUMNS = {"age": "Age <b>5 & over", "school": "school", "births": "Children born", "ill": "Ill"}
+PROPOSAL = (("age",), ("school",), (), ("ill",), ("births",))
 
 
 @pytest.fixture
-def page(qtbot):
-    columns = {"age": "Age <b>5 & over", "school": "school", "births": "Children born"}
-    page = KnowledgePage(Draft(route="file", columns=columns))
-    qtbot.addWidget(page)
-    page.enter()
-    return page
+def opened(qtbot):
+    def opened(**fields):
+        draft = Draft(route="file", columns=dict(COLUMNS), preparation=Preparation(outcome="ill"), **fields)
+        page = KnowledgePage(draft)
+        qtbot.addWidget(page)
+        page.resize(1000, 600)
+        page.show()
+        page.enter()
+        return page
 
-
-def place(page, row, tier):
-    page.table.setCurrentItem(page.table.topLevelItem(row))
-    page.tier.setCurrentIndex(page.tier.findData(tier))
-    page.place.click()
+    return opened
 
 
 def require(page, cause, effect):
-    for box, choice in ((page.cause, cause), (page.kind, "required"), (page.effect, effect)):
-        box.setCurrentIndex(box.findData(choice))
-    page.add.click()
+    arrows = page.arrows
+    for box, choice in ((arrows.cause, cause), (arrows.kind, "required"), (arrows.effect, effect)):
+        box.choose(choice)
+    arrows.add.click()
 
 
 def committed(page):
@@ -31,49 +38,78 @@ def committed(page):
     return page.draft.knowledge
 
 
-def test_the_page_can_be_skipped(page):
+def test_with_nothing_proposed_the_page_can_be_skipped(opened):
+    page = opened()
     assert committed(page) == Knowledge()
-    assert not page.add.isEnabled()
+    assert not page.arrows.add.isEnabled()
 
 
-def test_tiers_and_rules_reach_the_draft_and_can_be_undone(page):
-    place(page, 0, 0)
-    place(page, 2, 2)
-    require(page, "school", "births")
-    assert committed(page) == Knowledge(tiers=[["age"], [], ["births"]], required=[("school", "births")])
-    assert page.table.topLevelItem(2).text(1) == "Tier 3"
-    place(page, 2, -1)
-    page.rules.setCurrentRow(0)
-    page.remove.click()
-    assert committed(page) == Knowledge(tiers=[["age"]])
+def test_a_proposal_counts_only_once_it_is_confirmed(opened, answer):
+    page = opened(first=("age",), proposed_order=PROPOSAL)
+    answer(None, WITHOUT)
+    assert not page.validatePage()
+    assert "2 places are only guesses" in answer.asked[0]
+    assert committed(page) == committed(page) == Knowledge(tiers=[["age"]])
+    page.confirm.click()
+    assert committed(page).tiers == PROPOSAL
 
 
-def test_a_loop_is_refused_at_once_by_name(page):
+def test_one_click_corrects_a_proposal_and_leaves_the_rest_unconfirmed(opened, answer):
+    page = opened(first=("age",), proposed_order=PROPOSAL)
+    place(page, "births", "Shortly before")
+    answer(CONFIRM)
+    assert committed(page).tiers == (("age",), ("school",), ("births",), ("ill",))
+    assert "1 place is only a guess" in answer.asked[0]
+
+
+def test_keys_move_all_the_rows_that_a_search_shows(opened):
+    page = opened()
+    page.search.setText("R")
+    page.table.selectAll()
+    QTest.keyClick(page.table, Qt.Key.Key_2)
+    QTest.keyClick(page.table, Qt.Key.Key_Right)
+    assert committed(page).tiers == ((), (), ("age", "births"), ("ill",))
+    place(page, "age", "Not sure")
+    assert committed(page) == Knowledge()
+
+
+def test_earlier_knowledge_is_kept_to_the_letter(opened):
+    given = Knowledge(tiers=[["school", "age"], ["ill"]], forbidden=[("births", "ill")])
+    assert committed(opened(knowledge=given)) == given
+
+
+def test_a_loop_is_refused_at_once_by_name(opened):
+    page = opened()
     require(page, "age", "school")
     require(page, "school", "age")
     assert "“age” → “school” → “age”" in page.error.text()
     assert committed(page).required == (("age", "school"),)
+    page.arrows.rules.setCurrentRow(0)
+    page.arrows.remove.click()
+    assert committed(page) == Knowledge()
 
 
-def test_a_rule_waits_while_its_column_is_left_out(page):
+def test_what_was_said_waits_while_its_column_is_left_out(opened):
+    page = opened()
     require(page, "age", "school")
+    place(page, "age", "From birth")
     label = page.draft.columns.pop("age")
     page.enter()
     assert committed(page) == Knowledge()
     page.draft.columns["age"] = label
     page.enter()
-    assert committed(page).required == (("age", "school"),)
+    assert committed(page) == Knowledge(tiers=[["age"]], required=[("age", "school")])
 
 
-def test_rules_are_saved_and_loaded_and_a_bad_file_loses_nothing(page, choose, tmp_path):
-    saved, bad = tmp_path / "known.txt", tmp_path / "bad.txt"
+def test_rules_are_saved_and_loaded_and_a_bad_file_loses_nothing(opened, choose, tmp_path):
+    page, saved, bad = opened(), tmp_path / "known.txt", tmp_path / "bad.txt"
     bad.write_text("tier 1: height")
     choose(saved, bad, saved)
-    place(page, 0, 0)
+    place(page, "school", "Shortly before")
     page.save.click()
-    place(page, 0, -1)
+    place(page, "school", "Not sure")
     require(page, "school", "births")
     page.load.click()
     assert "“height”" in page.error.text()
     page.load.click()
-    assert committed(page) == Knowledge(tiers=[["age"]], required=[("school", "births")])
+    assert committed(page) == Knowledge(tiers=[[], [], ["school"], ["ill"]], required=[("school", "births")])

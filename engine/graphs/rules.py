@@ -1,0 +1,65 @@
+"""The team's rules about single arrows, one at a time."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from engine.graphs.knowledge import Knowledge
+from engine.messages import Message
+
+Kind = Literal["forbidden", "required"]
+SENTENCES: dict[Kind, Message] = {
+    "forbidden": Message("“{cause}” cannot directly cause “{effect}”"),
+    "required": Message("“{cause}” directly causes “{effect}”"),
+}
+
+
+class Rule(NamedTuple):
+    kind: Kind
+    cause: str
+    effect: str
+
+    def sentence(self, label: Callable[[str], str]) -> Message:
+        return SENTENCES[self.kind].given(cause=label(self.cause), effect=label(self.effect))
+
+    def contradicts(self, other: "Rule") -> bool:
+        if (self.cause, self.effect) == (other.cause, other.effect):
+            return self.kind != other.kind
+        return (self.cause, self.effect) == (
+            other.effect,
+            other.cause,
+        ) and self.kind == other.kind == "required"
+
+
+def rules_of(knowledge: Knowledge) -> list[Rule]:
+    return [Rule(kind, *arrow) for kind in SENTENCES for arrow in getattr(knowledge, kind)]
+
+
+def with_rules(knowledge: Knowledge, rules: Iterable[Rule]) -> Knowledge:
+    """The same tiers, with exactly these rules."""
+    distinct = dict.fromkeys(rules)
+    return knowledge.changed(
+        **{kind: [rule[1:] for rule in distinct if rule.kind == kind] for kind in SENTENCES}
+    )
+
+
+def corrected(rules: Iterable[Rule], corrections: Iterable[Rule]) -> list[Rule]:
+    """Each correction replaces the rules that say otherwise."""
+    kept = list(rules)
+    for new in corrections:
+        kept = [*(rule for rule in kept if rule != new and not rule.contradicts(new)), new]
+    return kept
+
+
+def corrections_to(ends: Mapping[str, str], directed: bool) -> list[tuple[Message, list[Rule]]]:
+    """What a person may say against a drawn link. `ends` are labels by name, the arrow's tail first."""
+    tail, head = ends
+    runs = Message("It runs from “{cause}” to “{effect}”")
+    forward, backward = (
+        (runs.given(cause=ends[cause], effect=ends[effect]), [Rule("required", cause, effect)])
+        for cause, effect in ((tail, head), (head, tail))
+    )
+    forbidden = [Rule("forbidden", tail, head), Rule("forbidden", head, tail)]
+    neither = (Message("Neither directly causes the other"), forbidden)
+    if directed:
+        return [(forbidden[0].sentence(ends.__getitem__), forbidden[:1]), backward, neither]
+    return [forward, backward, neither]

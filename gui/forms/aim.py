@@ -1,0 +1,101 @@
+"""What a survey must be able to show, in a planner's terms."""
+
+from typing import Any
+
+from engine.errors import UserError
+from engine.messages import Message, Text
+from engine.specification import Question, Specification
+from engine.specification.worlds import TIME_ORDERS
+from gui.widgets.form import Form
+from gui.widgets.inputs import Choice, NumberEdit, written
+from gui.widgets.text import Label
+from gui.widgets.wording import sentences
+
+SHARE_MEANING = Message("How many in 100 have it now. A rare outcome needs a larger survey.")
+POINTS = Message("In percentage points: 5 is the step from 20% to 25%. Anything smaller counts as little.")
+OWN_UNITS = Message("In the outcome's own units. If blank, a fifth of its standard deviation.")
+DEVIATIONS = Message("In standard deviations of the outcome. If blank, a fifth of one.")
+USUAL_POINTS = 5
+
+
+class DifferenceField:
+    """The smallest difference that matters. Points and a measured outcome's units each have a box."""
+
+    def __init__(self, form: Form, measured_meaning: Message) -> None:
+        name = Message("&Difference that matters")
+        self.points = NumberEdit("difference", blank=written(USUAL_POINTS))
+        self.units = NumberEdit("difference", blank=Message("Automatic"))
+        self._in_points = form.add("difference", name, POINTS, self.points)
+        self._in_units = form.add("difference", name, measured_meaning, self.units)
+        self.suit(measured=False)
+
+    def suit(self, measured: bool, offered: bool = True) -> None:
+        self._measured = measured
+        self._in_points.setVisible(offered and not measured)
+        self._in_units.setVisible(offered and measured)
+
+    def show_difference(self, difference: float | None, measured: bool) -> None:
+        if measured:
+            self.units.show_number(difference)
+        else:
+            self.points.show_percent(difference)
+
+    def difference(self) -> float | None:
+        if self._measured:
+            difference = None if self.units.blank else self.units.number()
+            if difference is not None and difference <= 0:
+                raise UserError(Message("Enter a number above 0, or leave it blank."), "difference")
+            return difference
+        return None if self.points.blank else self.points.percent(0.1, 99)
+
+
+class AimForm(Form):
+    def __init__(self) -> None:
+        super().__init__()
+        self._measured = False
+        self.prevalence = NumberEdit("prevalence", blank=written(50))
+        self._share = self.add(
+            "prevalence", Message("How common the &outcome is"), SHARE_MEANING, self.prevalence, Label("%")
+        )
+        self.difference = DifferenceField(self, DEVIATIONS)
+        self.time_order = Choice(TIME_ORDERS)
+        self.time_order.choose("outcome")
+        self._order = self.add(
+            "time_order",
+            Message("What you will kno&w"),
+            Message("Knowing what came first is worth more than any number of interviews."),
+            self.time_order,
+        )
+        self.prevalence.textChanged.connect(self._say_back)
+
+    def suit(self, measured: bool, from_file: bool = False, order_given: bool = False) -> None:
+        self._measured = measured
+        self._share.setVisible(not (measured or from_file))
+        self.difference.suit(measured, offered=not from_file)
+        self._order.setVisible(not order_given)
+
+    def show_specification(self, spec: Specification) -> None:
+        self.prevalence.show_percent(spec.worlds.prevalence)
+        self.difference.show_difference(spec.question.difference, spec.worlds.continuous)
+        self.time_order.choose(spec.worlds.time_order or "outcome")
+
+    def worlds(self) -> dict[str, Any]:
+        """The usual time order is left unsaid, since the published worlds have another."""
+        unsaid = self._share.isHidden() or self.prevalence.blank
+        order = self.time_order.currentData()
+        return {
+            "prevalence": None if unsaid else self.prevalence.percent(0.1, 99.9),
+            "time_order": None if order == "outcome" or self._order.isHidden() else order,
+        }
+
+    def question(self) -> Question:
+        return Question.checked(difference=self.difference.difference())
+
+    def _say_back(self) -> None:
+        """Someone who types 0.2 for a fifth must see what was understood."""
+        try:
+            count = round(1000 * self.prevalence.percent(0.1, 99.9))
+            understood: Text = Message("That is {count} in {thousand}.", count=count, thousand=1000)
+        except UserError:
+            understood = ""
+        self._share.meaning.setText(sentences(understood, SHARE_MEANING))

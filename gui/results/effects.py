@@ -1,0 +1,99 @@
+"""What changes the outcome: a forest plot, and beside it all that is known of the effect that was clicked."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+
+from engine.datasheet.charts import readings
+from engine.datasheet.charts.forest import forest_plot
+from engine.datasheet.effects import words
+from engine.datasheet.effects.details import around, details
+from engine.datasheet.effects.listings import listings, of_variable
+from engine.datasheet.effects.named import named_effects
+from engine.datasheet.network.pictures import drawing_of
+from engine.messages import Message
+from gui.plots.forest import ForestCanvas
+from gui.plots.network import NetworkCanvas
+from gui.plots.panel import ChartPanel
+from gui.report import Report
+from gui.results.blocks import column, scrolling
+from gui.widgets.buttons import row
+from gui.widgets.inputs import Choice, ColumnFinder
+from gui.widgets.tabs import Tabs
+from gui.widgets.text import hint, label
+
+PATHS = Message("Dark links lead to the outcome. Grey boxes were held fixed.")
+
+
+class EffectsTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.listing = Choice({}, Message("Which comparisons to show"))
+        self.variable = ColumnFinder(Message("Find a variable"))
+        self.listing.activated.connect(lambda: self.variable.choose(None))
+        self.listing.currentIndexChanged.connect(self._draw)
+        self.variable.currentIndexChanged.connect(self._draw)
+        self.forest = ForestCanvas()
+        self.forest.picked.connect(self._show_effect)
+        self.chart = ChartPanel(self.forest)
+        self.statement = label(role="verdict")
+        self.facts = scrolling(QWidget(), Message("Details"))
+        self.canvas = NetworkCanvas()
+        self.paths = ChartPanel(self.canvas)
+        self.about = Tabs()
+        self.about.add(self.facts, Message("Details"))
+        self.about.add(self.paths, Message("In the network"))
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        plot = QHBoxLayout()
+        plot.setSpacing(0)
+        plot.addWidget(self.chart, 1)
+        plot.addWidget(self.forest.scroll_bar)
+        left, right = column(), column(self.statement, self.about)
+        listed = left.layout()
+        assert isinstance(listed, QVBoxLayout)
+        listed.addLayout(row(self.listing, self.variable))
+        listed.addLayout(plot, 1)
+        listed.addWidget(hint(Message("Click a row for its details, and for its paths in the network.")))
+        halves = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
+        halves.addWidget(left)
+        halves.addWidget(right)
+        halves.setSizes([620, 390])
+        QVBoxLayout(self).addWidget(halves)
+
+    def show_report(self, report: Report) -> None:
+        named = named_effects(report.findings)
+        assert named is not None
+        self._named, self._listings = named, listings(named)
+        self.listing.offer(dict(enumerate(listing.title for listing in self._listings)))
+        compared = {effect.variable: named.label(effect.variable) for effect in named.effects.effects}
+        self.variable.offer(dict(sorted(compared.items(), key=lambda each: each[1].casefold())))
+        self._draw()
+
+    def _draw(self) -> None:
+        named, variable = self._named, self.variable.currentData()
+        listing = (
+            self._listings[self.listing.currentIndex()] if variable is None else of_variable(named, variable)
+        )
+        self.shown = listing.effects
+        self.chart.show_chart(
+            forest_plot(named, self.shown, listing.labels), words.question(named), readings.FOREST
+        )
+        self.forest.pick(0)
+
+    def _show_effect(self, number: int) -> None:
+        named, effect = self._named, self.shown[number]
+        self.statement.setText(words.statement(named, effect))
+        facts = column(
+            *(column(label(term, bold=True), label(text)) for term, text in details(named, effect).rows),
+            top=True,
+        )
+        facts.setContentsMargins(8, 6, 8, 6)
+        self.facts.takeWidget().deleteLater()
+        self.facts.setWidget(facts)
+        drawing = drawing_of(named.network, around(named, effect))
+        way = {effect.variable, named.effects.outcome, *effect.adjustment.on_the_way}
+        self.paths.show_chart(drawing, PATHS)
+        self.canvas.ring(effect.variable)
+        self.canvas.shade({*effect.adjustment.earlier, *effect.adjustment.either_way})
+        self.canvas.fade_all_but([link for link in drawing.links if way.issuperset(link.ends)], 0.35)
