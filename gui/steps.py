@@ -31,7 +31,7 @@ NAMES = {
     Step.START: Message("Start"),
     Step.DATA: Message("Data file"),
     Step.PREPARE: Message("Columns"),
-    Step.KNOWLEDGE: Message("What came first"),
+    Step.KNOWLEDGE: Message("Time order"),
     Step.PLAN: Message("Your survey"),
     Step.TYPED: Message("Your dataset"),
     Step.NETWORK: Message("Network"),

@@ -11,7 +11,7 @@ from gui.widgets.inputs import Choice, NumberEdit, written
 from gui.widgets.text import Label
 from gui.widgets.wording import sentences
 
-SHARE_MEANING = Message("How many in 100 have it now. A rare outcome needs a larger survey.")
+SHARE_MEANING = Message("As it is today. A rare outcome needs a larger survey.")
 POINTS = Message("In percentage points: 5 is the step from 20% to 25%. Anything smaller counts as little.")
 OWN_UNITS = Message("In the outcome's own units. If blank, a fifth of its standard deviation.")
 DEVIATIONS = Message("In standard deviations of the outcome. If blank, a fifth of one.")
@@ -55,7 +55,7 @@ class AimForm(Form):
         self._measured = False
         self.prevalence = NumberEdit("prevalence", blank=written(50))
         self._share = self.add(
-            "prevalence", Message("How common the &outcome is"), SHARE_MEANING, self.prevalence, Label("%")
+            "prevalence", Message("Share with the &outcome"), SHARE_MEANING, self.prevalence, Label("%")
         )
         self.difference = DifferenceField(self, DEVIATIONS)
         self.time_order = Choice(TIME_ORDERS)
@@ -63,7 +63,7 @@ class AimForm(Form):
         self._order = self.add(
             "time_order",
             Message("What you will kno&w"),
-            Message("Knowing what came first is worth more than any number of interviews."),
+            Message("Knowing what came first often helps more than extra interviews."),
             self.time_order,
         )
         self.prevalence.textChanged.connect(self._say_back)
@@ -98,4 +98,4 @@ class AimForm(Form):
             understood: Text = Message("That is {count} in {thousand}.", count=count, thousand=1000)
         except UserError:
             understood = ""
-        self._share.meaning.setText(sentences(understood, SHARE_MEANING))
+        self._share.meaning.setText(sentences(SHARE_MEANING, understood))

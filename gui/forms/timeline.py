@@ -38,8 +38,9 @@ class _Buttons(QStyledItemDelegate):
             painter.fillRect(cell.adjusted(2, 1, -2, -1), QColor(theme.warning_tint))
             painter.setPen(QColor(theme.text))
             painter.drawText(cell.center() + QPointF(2 * RADIUS, RADIUS - 1), "?")
-        painter.setPen(QPen(QColor(theme.accent if mark else theme.line), 1.3))
-        painter.setBrush(QColor(theme.accent if mark == "settled" else theme.paper))
+        ink = theme.muted if index.column() == index.model().columnCount() - 1 else theme.accent
+        painter.setPen(QPen(QColor(ink if mark else theme.line), 1.3))
+        painter.setBrush(QColor(ink if mark == "settled" else theme.paper))
         painter.drawEllipse(cell.center(), RADIUS, RADIUS)
         if mark == "proposed":
             painter.setBrush(QColor(theme.accent))

@@ -150,8 +150,8 @@ class KnowledgePage(Page):
     def _list_columns(self) -> None:
         if self.timeline.outcome:
             purpose = Message(
-                "When was each answer settled, compared with “{outcome}”? Think of when the thing "
-                "happened, and not of when it was asked. The data cannot tell.",
+                "When was each answer settled, compared with “{outcome}”? Think of when it "
+                "happened, not when it was asked.",
                 outcome=self.draft.columns[self.timeline.outcome],
             )
         else:

@@ -131,7 +131,7 @@ class RunPage(Page):
 
     def _ended(self) -> None:
         self._run = None
-        self.session.specification = self.session.study.specification  # it records where the data were found
+        self.session.edit(source=self.session.study.specification.source)  # it says where the data were found
         self.session.results_changed()
         self._stopped()
         self._show_state()
