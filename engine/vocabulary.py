@@ -1,16 +1,8 @@
-"""The names of learners, structures and metrics, each with the words that people see."""
+"""The names of structures and stresses, each with the words that people see."""
 
 from typing import Literal, NamedTuple
 
 from engine.messages import Message
-
-Algorithm = Literal["pc", "ges", "order-bic", "order-qnml"]
-ALGORITHMS: dict[Algorithm, str] = {
-    "pc": "PC",
-    "ges": "GES",
-    "order-bic": "OrderMCMC (BIC)",
-    "order-qnml": "OrderMCMC (qNML)",
-}
 
 Structure = Literal["forest-fire", "barabasi-albert", "ic-dag", "small-world", "waxman", "random"]
 STRUCTURES: dict[Structure, Message] = {

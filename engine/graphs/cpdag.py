@@ -39,12 +39,15 @@ def colliders(graph: Array) -> set[tuple[int, int, int]]:
     }
 
 
-def extend(graph: Array, rng: np.random.Generator, constraints: Constraints | None = None) -> Array:
+def extend(
+    graph: Array, rng: np.random.Generator, constraints: Constraints | None = None, late: Array | None = None
+) -> Array:
     """A random DAG with the graph's links, arrows and colliders, obeying the constraints.
 
     PC's result or an ensemble graph may have no such DAG. Then, while there is a cycle, a random
     arrow on one loses its direction (or is dropped, if its reverse is forbidden), and links are
-    directed one variable at a time, each time adding the fewest colliders.
+    directed one variable at a time, each time adding the fewest colliders. Where either would do, a link
+    points into the variables marked `late`.
     """
     from engine.graphs.orientation import direct_all
 
@@ -54,6 +57,8 @@ def extend(graph: Array, rng: np.random.Generator, constraints: Constraints | No
     barred = barred_arrows(constraints)
     graph = (graph | constraints.required) & ~barred
     preference = rng.permutation(len(graph))
+    if late is not None:
+        preference = preference[np.argsort(~late[preference], kind="stable")]
     dag = graph.copy()
     if direct_all(dag, preference):
         return dag

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.dataset import Array, Dataset
+from engine.graphs.cpdag import cpdag_of, extend
 from engine.graphs.knowledge import Constraints
 from engine.learn.kernel.entropy import Entropies
 from engine.learn.kernel.scores import graph_score
@@ -29,13 +30,20 @@ def _search(
     constraints: Constraints | None,
     bootstrapped: bool = False,
 ) -> Found:
-    order, place = entropies.canonical.order, entropies.canonical.place
-    if constraints is None:
-        known = Constraints(*np.zeros((2, len(order), len(order)), bool))
-    else:
-        known = Constraints(*(matrix.take(order, 0).take(order, 1) for matrix in constraints))
-    graph, limits = LEARNERS[algorithm].search(Problem(entropies, options, known, bootstrapped))
-    return graph.take(place, 0).take(place, 1), limits
+    """Search each group in turn for the links of its own questions, keeping those found before."""
+    learner, size = LEARNERS[algorithm], entropies.dataset.variables
+    known = constraints or Constraints(*np.zeros((2, size, size), bool))
+    dag, limits = known.required, []
+    for group, canonical in entropies.forms(learner.additive):
+        forbidden = known.forbidden if group.own.all() else (known.forbidden | ~group.pairs) & ~dag
+        so_far = Constraints(canonical.arranged(forbidden), canonical.arranged(dag))
+        graph, reached = learner.search(Problem(canonical, options, so_far, bootstrapped))
+        if group.own.all():
+            return canonical.restored(graph), reached
+        follow_ups = group.own[canonical.order]
+        dag = canonical.restored(extend(graph, np.random.default_rng(0), so_far, follow_ups))
+        limits += reached
+    return cpdag_of(dag, known), list(dict.fromkeys(limits))
 
 
 def _collider_example() -> Entropies:
@@ -54,7 +62,7 @@ def warm_up() -> None:
         _load(algorithm)
     example = _collider_example()
     example.parent_gains(2, [0])
-    graph_score(example, np.zeros((3, 3), bool), "qnml")
+    graph_score(example.canonical, np.zeros((3, 3), bool), "qnml")
 
 
 def learn(

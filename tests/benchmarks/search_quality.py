@@ -27,7 +27,9 @@ def main():
             dags = extend(learn(entropies, algorithm).graph, rng), network.dag
             row = {"learner": algorithm, "a true table has more cells than rows": sparse}
             for label, as_searched in (("score searched", True), ("textbook score", False)):
-                found, true = (graph_score(entropies, dag, name, as_searched=as_searched) for dag in dags)
+                found, true = (
+                    graph_score(entropies.canonical, dag, name, as_searched=as_searched) for dag in dags
+                )
                 row[label] = found > true - LEAST_GAIN
             rows.append(row)
     results = pd.DataFrame(rows)

@@ -1,5 +1,7 @@
 """Learn a graph from one resample."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from engine.dataset import Array, Dataset
@@ -11,6 +13,8 @@ from engine.learn.limits import Limit
 from engine.learn.options import LearnOptions
 from engine.vocabulary import Resampling
 
+_shared = lru_cache(maxsize=1)(Entropies)  # a dataset's blanks are filled once for all its resamples
+
 
 def relearn(
     dataset: Dataset,
@@ -21,6 +25,6 @@ def relearn(
     constraints: Constraints | None = None,
 ) -> tuple[Array, tuple[Limit, ...]]:
     """The graph from `rows` of the dataset, and the search limits reached."""
-    sample = dataset.take_rows(rows if LEARNERS[algorithm].counts_repeats else np.unique(rows))
-    learned = learn(Entropies(sample), algorithm, options, constraints, method == "bootstrap")
+    sample = _shared(dataset).resampled(rows if LEARNERS[algorithm].counts_repeats else np.unique(rows))
+    learned = learn(sample, algorithm, options, constraints, method == "bootstrap")
     return learned.graph, learned.limits

@@ -1,80 +1,93 @@
-"""Joint entropies of one dataset's variables, cached and shared by every learner."""
+"""One dataset's joint entropies, cached and shared by every learner."""
 
-import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from engine.dataset import Array, Dataset
-from engine.learn.kernel.gaussian import moments
-from engine.learn.kernel.terms import (
-    Terms,
-    addition_gains,
-    categorical_terms,
-    gaussian_terms,
-    in_order,
-    term,
-)
-
-
-class Canonical(NamedTuple):
-    """The data with their variables in an order that owes nothing to that of the rows or columns.
-
-    Variables are sorted by number of answers, own entropy, total mutual information with the others,
-    and last by name. Searches work in this order and settle ties by it.
-    """
-
-    terms: Terms
-    order: Array  # the dataset's variable at each place
-    place: Array  # the inverse
-    pair_gains: Array  # N times the mutual information, by place
-    offsets: Array  # by place: the part of a continuous variable's entropy that correlations leave out
+from engine.learn.design.filling import filled_at_random
+from engine.learn.design.groups import FEWEST_ROWS, Group, groups_of
+from engine.learn.kernel.canonical import Canonical, canonical_form
 
 
 class Entropies:
-    """Nothing is counted until it is needed. Not for use by two threads at once."""
+    """Nothing is counted or filled in until it is needed. Not for use by two threads at once.
+
+    Figures are weighted, and scaled to the effective number of rows.
+    """
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
+        self._times: Array | None = None
+        self._forms: dict[tuple[Group, bool], Canonical] = {}
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        return groups_of(self.dataset)
+
+    def resampled(self, rows: Array) -> "Entropies":
+        """For learning from these rows, with the fillings and design effects of the whole dataset."""
+        resample = Entropies(self.dataset)
+        resample.groups, resample._times = self.groups, np.bincount(rows, minlength=self.dataset.rows)
+        return resample
+
+    def forms(self, additive: bool = False) -> list[tuple[Group, Canonical]]:
+        """Each group that is large enough to search, largest first, with its terms."""
+        usable = [g for g in self.groups if g.rows is None or g.size(self._times) >= FEWEST_ROWS]
+        for group in usable:
+            if (group, additive) not in self._forms:
+                self._forms[group, additive] = group.canonical(additive, self._times)
+        return [(group, self._forms[group, additive]) for group in usable]
+
+    @cached_property
+    def filled(self) -> Dataset:
+        """The dataset with no gaps. A question that was not asked gets a random respondent's answer."""
+        dataset, gaps = self.dataset, self.dataset.design.gaps
+        if gaps is None:
+            return dataset
+        filled = filled_at_random(dataset, gaps, np.random.default_rng(0))
+        for group in self.groups:
+            filled.values[np.ix_(group.own, group.rows)] = group.completions(False)[0].values[group.own]
+        return replace(filled, design=replace(dataset.design, blank=None, unasked=None))
 
     @cached_property
     def canonical(self) -> Canonical:
-        dataset, size = self.dataset, self.dataset.variables
-        offsets = np.zeros(size)
-        if dataset.continuous:
-            correlations, variances = moments(dataset.values)
-            terms = gaussian_terms(correlations, dataset.rows)
-            offsets[variances > 0] = 0.5 * np.log(2 * math.pi * math.e * variances[variances > 0])
-        else:
-            terms = categorical_terms(dataset.values)
-        gains, variables = np.empty((size, size)), np.arange(size, dtype=np.int64)
-        alone = [addition_gains(terms, variables[v : v + 1], gains[v]) for v in range(size)]
-        names = np.array(dataset.names) if dataset.names else variables
-        order = np.lexsort([names, gains.sum(axis=1), np.array(alone), terms.answers.levels])
-        pair_gains = gains[np.ix_(order, order)]
-        return Canonical(in_order(terms, order), order, np.argsort(order), pair_gains, offsets[order])
-
-    def _places(self, variables: Iterable[int]) -> Array:
-        return self.canonical.place[list(dict.fromkeys(variables))].astype(np.int64)
+        """The terms of the `filled` dataset."""
+        forms = self.forms() if len(self.groups) == 1 else []
+        return forms[0][1] if forms else canonical_form(self.filled)
 
     def entropy(self, variables: Iterable[int]) -> float:
         """In nats per row: of the observed shares, or of the fitted Gaussian for continuous data."""
-        terms, members = self.canonical.terms, self._places(variables)
-        spread = (term(terms, members[:0]) - term(terms, members)) / terms.rows
-        return spread + float(self.canonical.offsets[members].sum())
+        return self.canonical.entropy(variables)
 
-    def parent_gains(self, child: int, parents: Iterable[int]) -> Array:
+    def parent_gains(self, child: int, parents: Iterable[int], additive: bool = False) -> Array:
         """For each variable, the log-likelihood that the child gains by having it as a parent.
 
         That is the gain from adding it to `parents`, or the loss from removing it if it is one of
-        them: never negative, and 0 for the child.
+        them, among those who were asked both: never negative, and 0 for the child.
         """
-        terms, family = self.canonical.terms, self._places([*(v for v in parents if v != child), child])
-        gains = np.empty(self.dataset.variables)
-        likelihood = addition_gains(terms, family, gains)
-        for place in range(len(family) - 1):
-            rest = np.delete(family, place)
-            gains[family[place]] = likelihood - (term(terms, rest) - term(terms, rest[:-1]))
-        return np.maximum(gains[self.canonical.place], 0)
+        gains, parents = np.zeros(self.dataset.variables), list(parents)
+        for group, canonical in self.forms(additive):
+            if group.present[child]:
+                decided = group.present if group.own[child] else group.own
+                gains[decided] = canonical.parent_gains(child, parents)[decided]
+        return gains
+
+    @cached_property
+    def widths(self) -> Array:
+        """Each variable's columns in the additive model. A pair's product is its degrees of freedom."""
+        widths = np.ones(self.dataset.variables, np.int64)
+        for group, canonical in self.forms(additive=True):
+            widths[group.own] = canonical.widths[canonical.place[group.own]].clip(1)
+        return widths
+
+    @cached_property
+    def inflation(self) -> Array:
+        """How many times clusters and weights inflate what each pair gains by chance."""
+        inflation = np.ones((self.dataset.variables,) * 2)
+        for group in self.groups:
+            if group.sampling_inflation is not None:
+                np.copyto(inflation, group.sampling_inflation.pairs, where=group.pairs)
+        return inflation

@@ -1,4 +1,4 @@
-"""BIC and qNML: a family's log-likelihood less a penalty."""
+"""BIC, qNML and the additive score: a family's log-likelihood less a penalty."""
 
 import math
 from typing import Literal, NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.dataset import Array
 from engine.learn.kernel.answers import QUANTUM
-from engine.learn.kernel.entropy import Entropies
+from engine.learn.kernel.canonical import Canonical
 from engine.learn.kernel.grouping import configurations
 from engine.learn.kernel.lean import kernel, kernel_part, kernel_step
 from engine.learn.kernel.terms import Terms, addition_gains, term
@@ -18,6 +18,7 @@ ScoreName = Literal["bic", "qnml"]
 MAX_PARENTS = 15  # the most that a search gives one variable, unless more are required
 REMEMBERED = 2039
 SPARSE_ROWS_PER_CELL = 10
+CLUSTER_COST = 1.5  # three times what a needless parameter gains, since a search picks the luckiest
 LEAST_GAIN = 1e-3  # a smaller change in score is a tie
 
 
@@ -28,6 +29,9 @@ class Score(NamedTuple):
     parameter_cost: float  # BIC's
     link_cost: float
     log_choices: float  # of variables to pick a parent from; 0 turns off the guard on sparse tables
+    pair_costs: Array  # of a link between each two variables, beyond the rest; empty if there is none
+    clustered: Array  # each variable's free answers times its intra-cluster correlation
+    cluster_cost: float  # of an interaction between such answers
     penalties: Array  # a hash table of those worked out so far
 
 
@@ -35,25 +39,68 @@ def _exact(cost: float) -> float:
     return round(cost / QUANTUM) * QUANTUM
 
 
-def plain_score(entropies: Entropies, name: ScoreName, options: LearnOptions) -> Score:
-    dataset = entropies.dataset
-    if name == "qnml" and dataset.continuous:
+def plain_score(canonical: Canonical, name: ScoreName, options: LearnOptions) -> Score:
+    rows, continuous = canonical.terms.rows, canonical.terms.continuous
+    if name == "qnml" and continuous:
         raise ValueError("qNML scores categories only.")
-    cost = _exact(options.penalty_discount * math.log(dataset.rows) / 2)
-    return Score(dataset.rows, dataset.continuous, name == "qnml", cost, 0.0, 0.0, np.zeros((REMEMBERED, 2)))
+    cost = _exact(options.penalty_discount * math.log(rows) / 2)
+    return Score(
+        rows=rows,
+        continuous=continuous,
+        qnml=name == "qnml",
+        parameter_cost=cost,
+        link_cost=0.0,
+        log_choices=0.0,
+        pair_costs=np.empty((0, 0)),
+        clustered=np.zeros(len(canonical.order)),
+        cluster_cost=0.0,
+        penalties=np.zeros((REMEMBERED, 2)),
+    )
 
 
-def search_score(entropies: Entropies, name: ScoreName, options: LearnOptions) -> Score:
+def search_score(
+    canonical: Canonical, name: ScoreName, options: LearnOptions, bootstrapped: bool = False
+) -> Score:
     """What searches maximise: plain BIC, or qNML with two safeguards against false links.
 
     Each link costs the log of the number of variables it was picked from, and a sparse table costs
-    at least what chance would gain (see `penalty`).
+    at least what chance would gain (see `penalty`). With either score, a link also pays for what the
+    survey's design adds to its gain by chance.
     """
-    score = plain_score(entropies, name, options)
+    score = plain_score(canonical, name, options)
+    if canonical.inflation is not None:
+        excess = (canonical.inflation.pairs - 1) * _chance_gains(canonical, 1.0, bootstrapped)
+        score = score._replace(pair_costs=np.rint(excess / QUANTUM) * QUANTUM)
+        if not score.continuous:
+            cost = (CLUSTER_COST + bootstrapped / 2) * (canonical.inflation.cluster_size - 1)
+            score = score._replace(clustered=canonical.inflation.alike * canonical.widths, cluster_cost=cost)
     if name == "bic":
         return score
-    log_choices = math.log(entropies.dataset.variables)
+    log_choices = math.log(len(canonical.order))
     return score._replace(link_cost=_exact(log_choices), log_choices=log_choices)
+
+
+def additive_score(canonical: Canonical, options: LearnOptions, bootstrapped: bool = False) -> Score:
+    """Of additive terms. A link's cost does not grow with the other parents, as a table's does."""
+    costs = _chance_gains(canonical, options.penalty_discount, bootstrapped)
+    if canonical.inflation is not None:
+        costs *= canonical.inflation.pairs
+    score = plain_score(canonical, "bic", options)
+    return score._replace(parameter_cost=0.0, pair_costs=np.rint(costs / QUANTUM) * QUANTUM)
+
+
+def _chance_gains(canonical: Canonical, discount: float, bootstrapped: bool) -> Array:
+    """For each pair, the gain that chance exceeds as seldom as it passes BIC's bar for one parameter.
+
+    BIC itself asks ever rarer luck of a link with more parameters. A bootstrap adds ½ for each.
+    """
+    from scipy.special import chdtrc, chdtri
+
+    widths, kind = np.unique(canonical.widths.clip(1), return_inverse=True)
+    freedom = np.outer(widths, widths)
+    level = chdtrc(1, math.log(canonical.terms.rows))
+    gains = (discount * chdtri(freedom, level) + bootstrapped * freedom) / 2
+    return gains[np.ix_(kind, kind)]
 
 
 @kernel
@@ -113,6 +160,22 @@ def _remembered_penalty(score: Score, parents: int, q: float, r: float) -> float
     return entry[1]
 
 
+@kernel
+def _design_cost(score: Score, child: int, parents: Array) -> tuple[float, float]:
+    """What the family pays for its pairs and its interactions, and its parents' clustered configurations."""
+    cost, q = 0.0, 1.0
+    for v in parents:
+        cost += _added_design_cost(score, child, v, q)
+        q *= 1 + score.clustered[v]
+    return cost, q
+
+
+@kernel_step
+def _added_design_cost(score: Score, child: int, v: int, q: float) -> float:
+    interactions = score.clustered[child] * score.clustered[v] * (q - 1)
+    return score.pair_costs[child, v] + score.cluster_cost * interactions
+
+
 @kernel_step
 def score_additions(terms: Terms, score: Score, family: Array, changes: Array) -> float:
     """The score of the family's last member given the others, its parents.
@@ -130,6 +193,11 @@ def score_additions(terms: Terms, score: Score, family: Array, changes: Array) -
         while v < len(changes) and levels[v] == alike:
             changes[v] -= extra
             v += np.uint64(1)
+    if len(score.pair_costs):
+        paid, clustered_q = _design_cost(score, family[-1], family[:-1])
+        value -= paid
+        for other in range(len(changes)):
+            changes[other] -= _added_design_cost(score, family[-1], other, clustered_q)
     for member in family:
         changes[member] = -np.inf
     return value
@@ -140,31 +208,37 @@ def score_removals(terms: Terms, score: Score, family: Array, value: float, chan
     """Set `changes[v]`, for each parent v, to the change in the family's score `value` without it."""
     levels, parents = terms.answers.levels, len(family) - 1
     q, r = configurations(levels, family[:-1]), float(levels[family[-1]])
+    charged = len(score.pair_costs) > 0
+    paid, clustered_q = _design_cost(score, family[-1], family[: parents if charged else 0])
+    value += paid
     for place in range(parents):
         v = family[place]
         family[0], family[place] = v, family[0]
         likelihood = term(terms, family[1:]) - term(terms, family[1:-1])
         family[0], family[place] = family[place], v
         changes[v] = likelihood - _remembered_penalty(score, parents - 1, q / levels[v], r) - value
+        if charged:
+            changes[v] += _added_design_cost(score, family[-1], v, clustered_q / (1 + score.clustered[v]))
 
 
-def family_score(entropies: Entropies, score: Score, child: int, parents: list[int]) -> float:
+def family_score(canonical: Canonical, score: Score, child: int, parents: list[int]) -> float:
     """Variables are numbered as in the dataset."""
-    canonical = entropies.canonical
-    levels = canonical.terms.answers.levels[canonical.place].astype(float)
-    likelihood = score.rows * (entropies.entropy(parents) - entropies.entropy([*parents, child]))
-    return likelihood - penalty(
-        score, len(parents), math.prod(levels[parents].tolist(), start=1.0), levels[child]
-    )
+    place = canonical.place
+    levels = canonical.terms.answers.levels[place].astype(float)
+    likelihood = score.rows * (canonical.entropy(parents) - canonical.entropy([*parents, child]))
+    cost = penalty(score, len(parents), math.prod(levels[parents].tolist(), start=1.0), levels[child])
+    if len(score.pair_costs):
+        cost += _design_cost(score, place[child], place[parents])[0]
+    return likelihood - cost
 
 
 def graph_score(
-    entropies: Entropies,
+    canonical: Canonical,
     dag: Array,
     name: ScoreName,
     options: LearnOptions = LearnOptions(),  # noqa: B008 (frozen)
     as_searched: bool = False,
 ) -> float:
     """The textbook score of a DAG, or with `as_searched` the one that searches maximise."""
-    score = (search_score if as_searched else plain_score)(entropies, name, options)
-    return sum(family_score(entropies, score, v, np.flatnonzero(dag[:, v]).tolist()) for v in range(len(dag)))
+    score = search_score(canonical, name, options) if as_searched else plain_score(canonical, name, options)
+    return sum(family_score(canonical, score, v, np.flatnonzero(dag[:, v]).tolist()) for v in range(len(dag)))

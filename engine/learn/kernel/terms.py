@@ -19,7 +19,7 @@ from engine.learn.kernel.counting import (
     count_term,
     room_for_tallies,
 )
-from engine.learn.kernel.gaussian import gaussian_extensions
+from engine.learn.kernel.gaussian import gaussian_extensions, gaussian_term
 from engine.learn.kernel.grouping import Groups, room_for_groups
 from engine.learn.kernel.lean import Flag, Integer, kernel, kernel_part
 
@@ -40,12 +40,14 @@ class Cache(NamedTuple):
 
 
 class Terms(NamedTuple):
-    rows: int
+    rows: int  # the effective number, if the rows are weighted
     continuous: bool
     answers: Answers
     groups: Groups
     tallies: Tallies
     correlations: Array
+    starts: Array  # of each variable's columns there
+    factor: Array  # scratch space as wide as the correlations
     work: Array  # rows of scratch space, a column for each variable
     cache: Cache
 
@@ -64,25 +66,42 @@ def _empty_cache(variables: int) -> Cache:
     )
 
 
-def categorical_terms(values: Array) -> Terms:
+def categorical_terms(values: Array, worth: int | None = None) -> Terms:
+    """`worth` is the number of independent rows that these amount to, if it is fewer."""
     variables, rows = values.shape
     answers = lay_out(values)
-    groups, tallies = room_for_groups(answers), room_for_tallies(answers)
-    work = np.empty((3, variables))
-    return Terms(rows, False, answers, groups, tallies, np.empty((0, 0)), work, _empty_cache(variables))
+    if worth is not None:
+        answers = answers._replace(n_log_n=np.round(answers.n_log_n * (worth / rows)))
+    return Terms(
+        rows=worth or rows,
+        continuous=False,
+        answers=answers,
+        groups=room_for_groups(answers),
+        tallies=room_for_tallies(answers),
+        correlations=np.empty((0, 0)),
+        starts=np.empty(0, np.int64),
+        factor=np.empty((0, 0)),
+        work=np.empty((3, variables)),
+        cache=_empty_cache(variables),
+    )
 
 
-def gaussian_terms(correlations: Array, rows: int) -> Terms:
-    variables = len(correlations)
-    terms = categorical_terms(np.zeros((variables, 1), np.uint8))
-    work = np.empty((variables + 3, variables))
-    return terms._replace(rows=rows, continuous=True, correlations=correlations, work=work)
+def gaussian_terms(correlations: Array, rows: int, starts: Array | None = None) -> Terms:
+    """With no `starts`, each variable has one column."""
+    columns = len(correlations)
+    starts = np.arange(columns + 1, dtype=np.int64) if starts is None else starts.astype(np.int64)
+    terms = categorical_terms(np.zeros((len(starts) - 1, 1), np.uint8))
+    factor = np.empty((columns + 2, max(columns, 1)))
+    return terms._replace(rows=rows, continuous=True, correlations=correlations, starts=starts, factor=factor)
 
 
 def in_order(terms: Terms, order: Array) -> Terms:
     """Renumber the variables, so that i stands for what was `order[i]`. The old `terms` are spent."""
     if terms.continuous:
-        return gaussian_terms(terms.correlations[np.ix_(order, order)], terms.rows)
+        widths = np.diff(terms.starts)
+        columns = np.argsort(np.repeat(np.argsort(order), widths), kind="stable")
+        starts = np.concatenate([[0], np.cumsum(widths[order])])
+        return gaussian_terms(terms.correlations[np.ix_(columns, columns)], terms.rows, starts)
     cache = terms.cache
     kept = cache.vectors[: cache.written[0]]
     kept[:] = kept[:, order]
@@ -131,7 +150,7 @@ def look_up(terms: Terms, members: Array, freedom: Flag) -> Integer:
     if place >= 0:
         return place
     if terms.continuous:
-        gaussian_extensions(terms.correlations, terms.rows, work[1:], members, work[WHOLE])
+        gaussian_extensions(terms.correlations, terms.starts, terms.rows, terms.factor, members, work[WHOLE])
         return _keep(cache, key, work[WHOLE])
     count_extensions(terms.answers, terms.groups, terms.tallies, members, work)
     if len(members) and _find(cache, key ^ last) < 0:
@@ -150,8 +169,7 @@ def term(terms: Terms, members: Array) -> float:
     if cache.lone_keys[slot] == key:
         return cache.lone_terms[slot]
     if terms.continuous:
-        gaussian_extensions(terms.correlations, terms.rows, terms.work[1:], members, terms.work[WHOLE])
-        value = terms.work[WHOLE, members[0]] if len(members) else 0.0
+        value = gaussian_term(terms.correlations, terms.starts, terms.rows, terms.factor, members)
     else:
         for v in members:
             place = _find(cache, key ^ cache.hashes[v])
@@ -176,7 +194,8 @@ def addition_gains(terms: Terms, family: Array, gains: Array) -> float:
     if len(family) > 1:
         likelihood = gains[child] - given[family[0]]
     else:
-        likelihood = gains[child] - (0.0 if terms.continuous else terms.answers.n_log_n[terms.rows] * QUANTUM)
+        counted = len(terms.answers.by_row)
+        likelihood = gains[child] - (0.0 if terms.continuous else terms.answers.n_log_n[counted] * QUANTUM)
     for v in range(len(gains)):
         gains[v] -= given[v] + likelihood
     for v in family:

@@ -11,13 +11,13 @@ from engine.learn.options import LearnOptions
 from engine.messages import Message
 
 if TYPE_CHECKING:
-    from engine.learn.kernel.entropy import Entropies
+    from engine.learn.kernel.canonical import Canonical
 
 
 class Problem(NamedTuple):
     """What a search is given. Its knowledge and its graph number the variables in canonical order."""
 
-    entropies: "Entropies"
+    canonical: "Canonical"
     options: LearnOptions
     known: Constraints
     bootstrapped: bool  # the rows were drawn with replacement
@@ -44,4 +44,5 @@ class Learner:
     search: Callable[[Problem], Found]
     cost: Cost
     continuous: bool = True  # takes continuous data as well as categories
+    additive: bool = False  # scores indicators and measurements, rather than tables
     counts_repeats: bool = True  # else a row that a bootstrap drew several times counts once

@@ -8,8 +8,8 @@ def _search(problem: Problem) -> Found:
     from engine.learn.kernel.scores import search_score
     from engine.learn.searches.ges import ges
 
-    score = search_score(problem.entropies, "bic", problem.options)
-    return ges(problem.entropies.canonical.terms, score, problem.known)
+    score = search_score(problem.canonical, "bic", problem.options, problem.bootstrapped)
+    return ges(problem.canonical.terms, score, problem.known)
 
 
 LEARNER = Learner(

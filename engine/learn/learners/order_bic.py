@@ -12,8 +12,8 @@ def _search(problem: Problem) -> Found:
     from engine.learn.kernel.scores import search_score
     from engine.learn.searches.order_mcmc import order_mcmc
 
-    score = search_score(problem.entropies, "bic", problem.options)
-    return order_mcmc(problem.entropies.canonical.terms, score, problem.known)
+    score = search_score(problem.canonical, "bic", problem.options, problem.bootstrapped)
+    return order_mcmc(problem.canonical.terms, score, problem.known)
 
 
 LEARNER = Learner(

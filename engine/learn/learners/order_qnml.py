@@ -16,10 +16,10 @@ def _search(problem: Problem) -> Found:
     from engine.learn.kernel.scores import search_score
     from engine.learn.searches.order_mcmc import order_mcmc
 
-    score = search_score(problem.entropies, "qnml", problem.options)
+    score = search_score(problem.canonical, "qnml", problem.options, problem.bootstrapped)
     if problem.bootstrapped:
         score = score._replace(rows=round(math.e * score.rows))
-    return order_mcmc(problem.entropies.canonical.terms, score, problem.known)
+    return order_mcmc(problem.canonical.terms, score, problem.known)
 
 
 LEARNER = Learner(

@@ -7,8 +7,7 @@ from engine.messages import Message
 def _search(problem: Problem) -> Found:
     from engine.learn.searches.pc import pc
 
-    canonical = problem.entropies.canonical
-    return pc(canonical.terms, problem.options.pc_alpha, canonical.pair_gains, problem.known)
+    return pc(problem.canonical, problem.options.pc_alpha, problem.known)
 
 
 LEARNER = Learner(

@@ -24,19 +24,20 @@ MAX_POLISHES = 100
 
 
 def _round(
-    terms: Terms, score: Score, sets: ParentSets, climber: Climber, chain: Chain, heat: float
+    terms: Terms, score: Score, sets: ParentSets, climber: Climber, chain: Chain, heat: float, thorough: bool
 ) -> float:
     """Cool from `heat`, then widen and polish until nothing gains. Returns the order's score."""
     cooling = (COLD / heat) ** (1 / STAGES)
     for stage in range(STAGES):
         anneal(sets, chain, heat * cooling**stage, heat * cooling ** (stage + 1), SWEEPS)
         widen(terms, score, sets, climber, chain, CHOSEN)
-    widen(terms, score, sets, climber, chain, AHEAD)
+    if thorough:
+        widen(terms, score, sets, climber, chain, AHEAD)
     widen(terms, score, sets, climber, chain, AFRESH)
     value = settle(sets, chain)
     for _ in range(MAX_POLISHES):
-        widen(terms, score, sets, climber, chain, TURNED)
-        widen(terms, score, sets, climber, chain, NEARBY)
+        for way in (TURNED, NEARBY) if thorough else (CHOSEN,):
+            widen(terms, score, sets, climber, chain, way)
         before, value = value, anneal(sets, chain, FROZEN, FROZEN, 3)
         if value < before + LEAST_GAIN:
             break
@@ -49,15 +50,21 @@ def _chosen_dag(sets: ParentSets, chain: Chain) -> Array:
     return np.unpackbits(chosen.view(np.uint8), axis=1, count=size, bitorder="little").T.astype(bool)
 
 
-def order_mcmc(terms: Terms, score: Score, constraints: Constraints) -> tuple[Array, list[Limit]]:
-    """The CPDAG of the best DAG found, and the limits that were reached."""
+def order_mcmc(
+    terms: Terms, score: Score, constraints: Constraints, thorough: bool = True
+) -> tuple[Array, list[Limit]]:
+    """The CPDAG of the best DAG found, and the limits that were reached.
+
+    A `thorough` search also looks for parents that pay only together. Where many small causes add up, that
+    takes most of the time and finds nothing, and a full list of parent sets only forgets stale ones.
+    """
     sets, climber = no_parent_sets(len(constraints.required)), climber_for(constraints)
     chain = chain_from(topological_order(constraints.required))
     settle(sets, chain)
     widen(terms, score, sets, climber, chain, AFRESH)
     best, dag, idle = -np.inf, constraints.required, 0
     for heat in islice(cycle(HEAT_PER_ROW), MAX_ROUNDS):
-        value = _round(terms, score, sets, climber, chain, max(heat * terms.rows, LEAST_HEAT))
+        value = _round(terms, score, sets, climber, chain, max(heat * terms.rows, LEAST_HEAT), thorough)
         idle += 1
         if value > best + LEAST_GAIN:
             best, dag, idle = value, _chosen_dag(sets, chain), 0
@@ -65,7 +72,7 @@ def order_mcmc(terms: Terms, score: Score, constraints: Constraints) -> tuple[Ar
             break
     reached: dict[Limit, bool] = {
         "parents": dag.sum(axis=0).max() >= MAX_PARENTS,
-        "parent-sets": sets.overflowed[0],
+        "parent-sets": thorough and sets.overflowed[0],
         "rounds": idle < PATIENCE,
     }
     return cpdag_of(dag, constraints), [limit for limit, hit in reached.items() if hit]

@@ -10,6 +10,7 @@ from engine.dataset import Array
 from engine.graphs.cpdag import barred_arrows
 from engine.graphs.knowledge import Constraints
 from engine.graphs.orientation import leads_to, propagate
+from engine.learn.kernel.canonical import Canonical
 from engine.learn.kernel.lean import kernel, kernel_part, kernel_step
 from engine.learn.kernel.terms import Terms, addition_gains, look_up
 from engine.learn.limits import Limit
@@ -24,6 +25,7 @@ class IndependenceTest(NamedTuple):
 
     critical: Array  # of χ², by degrees of freedom
     normal_critical: float  # one-sided
+    inflation: Array  # of each pair's statistic by the design; empty if there is none
     statistic: Array
     freedom: Array
     family: Array  # the variables held fixed, then x
@@ -37,10 +39,11 @@ def _critical_values(alpha: float) -> tuple[Array, float]:
     return np.concatenate([[np.inf], chdtri(np.arange(1, TABULATED_FREEDOM), alpha)]), -float(ndtri(alpha))
 
 
-def independence_test(alpha: float, variables: int) -> IndependenceTest:
+def independence_test(alpha: float, variables: int, inflation: Array | None = None) -> IndependenceTest:
+    inflation = np.empty((0, 0)) if inflation is None else inflation
     statistic, freedom = np.empty((2, variables))
     family, picks = np.empty((2, variables + 1), np.int64)
-    return IndependenceTest(*_critical_values(alpha), statistic, freedom, family, picks)
+    return IndependenceTest(*_critical_values(alpha), inflation, statistic, freedom, family, picks)
 
 
 @kernel_step
@@ -58,6 +61,8 @@ def run_tests(terms: Terms, test: IndependenceTest, given: int) -> None:
             statistic[y], freedom[y] = (terms.rows - given - 3) * math.atanh(correlation) ** 2, 1.0
         else:
             statistic[y] *= 2
+    for y in range(len(test.inflation)):
+        statistic[y] /= test.inflation[family[given], y]
 
 
 @kernel_part
@@ -194,14 +199,16 @@ def _colliders(
     return np.column_stack([x, z, y])[ranked[(2 * holding < separating)[ranked]]], limits
 
 
-def pc(terms: Terms, alpha: float, closeness: Array, constraints: Constraints) -> tuple[Array, list[Limit]]:
-    """The graph, and the limits that were reached. `closeness` ranks pairs by mutual information.
+def pc(canonical: Canonical, alpha: float, constraints: Constraints) -> tuple[Array, list[Limit]]:
+    """The graph, and the limits that were reached.
 
     Knowledge directs links first, and a link that it forces into a cycle is dropped. Colliders follow,
     surest first; one that would reverse an arrow or close a cycle is skipped, as is such a use of
     Meek's rules.
     """
-    test = independence_test(alpha, len(closeness))
+    terms, closeness = canonical.terms, canonical.pair_gains
+    inflation = None if canonical.inflation is None else canonical.inflation.pairs
+    test = independence_test(alpha, len(closeness), inflation)
     graph, most_given, limits = _skeleton(terms, test, closeness, constraints)
     colliders, more_limits = _colliders(terms, test, closeness, graph, most_given)
     graph &= ~constraints.required.T

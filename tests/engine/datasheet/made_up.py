@@ -45,7 +45,7 @@ def _figures(spec, size, ease, trials, undefined):
     for algorithm in spec.learners:
         found[algorithm] = {}
         for metric, noise in zip(spec.metrics, luck, strict=False):
-            values = 1 / (1 + np.exp(-(ease + EASE.get(metric, 0.0) + SKILL.get(algorithm, 0.1) + noise)))
+            values = 1 / (1 + np.exp(-(ease + EASE.get(metric, 0.0) + SKILL.get(algorithm, 0.0) + noise)))
             values = {"wrong_effects": 1 - values, "shd": 60 * (1 - values)}.get(metric, values)
             found[algorithm][metric] = figure(values * (math.nan if metric in undefined else 1), structures)
     return found
@@ -60,8 +60,12 @@ def _share(spec, figures):
     return float(np.all(met, axis=0).mean()) if met else math.nan
 
 
+def _best(spec):
+    return max(spec.learners, key=lambda name: SKILL.get(name, 0.0))
+
+
 def _recommendation(spec, variables, figures, shares):
-    algorithm, goals = spec.learners[-1], spec.goals
+    algorithm, goals = _best(spec), spec.goals
     sizes = sorted(size for size in figures if size.variables == variables)
     enough = [size for size in sizes if shares[size][algorithm] >= spec.share]
     tried = enough[0] if enough else sizes[-1]

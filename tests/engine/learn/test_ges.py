@@ -18,7 +18,7 @@ from tests.engine.learn import naive
 
 def ges_by_definition(entropies):
     """Move to the best class that holds a member of this one with an arrow more; later, one fewer."""
-    size, score = entropies.dataset.variables, plain_score(entropies, "bic", LearnOptions())
+    size, score = entropies.dataset.variables, plain_score(entropies.canonical, "bic", LearnOptions())
     dag, inserting, idle = np.zeros((size, size), bool), True, 0
     while idle < 2:
         moves = []
@@ -28,7 +28,9 @@ def ges_by_definition(entropies):
                 changed[x, y] = inserting
                 if member[x, y] != inserting and is_dag(changed):
                     new, old = (np.flatnonzero(g[:, y]).tolist() for g in (changed, member))
-                    gain = family_score(entropies, score, y, new) - family_score(entropies, score, y, old)
+                    gain = family_score(entropies.canonical, score, y, new) - family_score(
+                        entropies.canonical, score, y, old
+                    )
                     moves.append((gain, changed))
         gain, best = max(moves, key=lambda move: move[0], default=(0, dag))
         if gain <= 1e-3:
@@ -59,7 +61,7 @@ def test_ges_finds_the_true_class_in_the_limit_of_large_samples(seed):
     population = naive.linear(dag, rng, exact=True)
     correlations, score = (
         np.corrcoef(population.values),
-        plain_score(Entropies(population), "bic", LearnOptions()),
+        plain_score(Entropies(population).canonical, "bic", LearnOptions()),
     )
     graph, _ = ges(gaussian_terms(correlations, 10**10), score, Constraints(arrows(8), arrows(8)))
     assert (graph == cpdag_of(dag)).all()

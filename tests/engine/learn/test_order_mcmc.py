@@ -15,8 +15,8 @@ from tests.engine.learn import naive
 
 def best_possible_score(entropies, name):
     """By dynamic programming over sets of variables (Silander and Myllymäki)."""
-    score = search_score(entropies, name, LearnOptions())
-    local = cache(lambda child, parents: family_score(entropies, score, child, list(parents)))
+    score = search_score(entropies.canonical, name, LearnOptions())
+    local = cache(lambda child, parents: family_score(entropies.canonical, score, child, list(parents)))
 
     @cache
     def best(variables):
@@ -36,7 +36,7 @@ def test_the_search_reaches_the_exact_optimum_of_small_problems(name, seed):
     rng = np.random.default_rng(seed)
     entropies = Entropies(naive.sampled(random_dag(rng, 7, 0.4), 3000, rng))
     dag = extend(learn(entropies, f"order-{name}").graph, rng)
-    found = graph_score(entropies, dag, name, as_searched=True)
+    found = graph_score(entropies.canonical, dag, name, as_searched=True)
     assert found == pytest.approx(best_possible_score(entropies, name), abs=0.01)
 
 

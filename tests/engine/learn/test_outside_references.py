@@ -26,7 +26,9 @@ def dataset():
 
 def scored(dataset, name, child, parents):
     entropies = Entropies(dataset)
-    return family_score(entropies, plain_score(entropies, name, LearnOptions()), child, parents)
+    return family_score(
+        entropies.canonical, plain_score(entropies.canonical, name, LearnOptions()), child, parents
+    )
 
 
 def exact_regret(rows, cells):

@@ -122,12 +122,13 @@ def test_any_part_of_the_results_can_be_summarised(full):
     assert [found and found.worlds[spec.size] for found in counts] == [None, None, 1, 4, 12]
 
 
-def test_clusters_are_measured_and_make_false_links():
+def test_clusters_are_measured_and_cost_links_rather_than_invent_them():
     profile = profile_of(survey(1.2, cluster_size=25, icc=0.2), None)
     assert (profile.cluster_size, profile.icc) == pytest.approx((25, 0.2), rel=0.3)
     plain, clustered = plan(samples=(2000,)), plan(samples=(2000,), worlds=Worlds(cluster_size=100, icc=0.3))
-    precision = [median(spec, run_forecast(spec), "skeleton_precision") for spec in (plain, clustered)]
-    assert precision[1] < precision[0] - 0.1
+    results = run_forecast(clustered)
+    assert median(clustered, results, "skeleton_precision") > 0.9
+    assert median(clustered, results) < median(plain, run_forecast(plain)) - 0.1
 
 
 def test_described_strength_orders_the_plans():

@@ -1,0 +1,64 @@
+"""Choose the learner from the data."""
+
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.dataset import Array, Dataset
+from engine.graphs.cpdag import extend
+from engine.graphs.knowledge import Constraints
+from engine.learn.kernel.entropy import Entropies
+from engine.learn.learners import LEARNERS, Algorithm, suited_to
+from engine.learn.learning import learn
+from engine.learn.misfit import leftover_scores
+from engine.learn.options import LearnOptions
+from engine.remarks import Remark
+
+TABLES, ADDITIVE, CONTINUOUS = "order-qnml", "order-additive", "order-bic"
+DENSE = 1.3  # the misfit from which the additive learner makes fewer mistakes
+LARGEST_SCORE = 10.0  # so that a few missed links do not pass for many
+MOST_ROWS = 20_000
+
+
+class Choice(NamedTuple):
+    algorithm: Algorithm
+    reason: Remark  # worded by `engine.learn.reasons`
+
+
+def choose_learner(
+    dataset: Dataset,
+    options: LearnOptions = LearnOptions(),  # noqa: B008 (frozen)
+    constraints: Constraints | None = None,
+    candidates: Collection[Algorithm] = LEARNERS,
+) -> Choice:
+    """Tables, unless their network leaves dependence all over: causes are then too many for a table."""
+    allowed = [name for name in suited_to(dataset.continuous) if name in candidates]
+    if dataset.continuous and CONTINUOUS in allowed:
+        return Choice(CONTINUOUS, Remark(id="continuous"))
+    if TABLES not in allowed or ADDITIVE not in allowed:
+        usual = [name for name in (TABLES, ADDITIVE, CONTINUOUS) if name in allowed]
+        return Choice(usual[0] if usual else allowed[-1], Remark(id="best-allowed"))
+    scores = np.minimum(_unlinked_scores(dataset, options, constraints), LARGEST_SCORE)
+    misfit = float(scores.mean()) if scores.size else 1.0
+    by_chance = 1 + 3 * math.sqrt(2 / max(scores.size, 1))
+    algorithm, reason = (
+        (ADDITIVE, "many-small-causes") if misfit > max(DENSE, by_chance) else (TABLES, "few-causes")
+    )
+    return Choice(algorithm, Remark(id=reason, arguments={"misfit": round(misfit, 2)}))
+
+
+def _unlinked_scores(dataset: Dataset, options: LearnOptions, constraints: Constraints | None) -> Array:
+    """The leftover dependence of each pair that the tables' network could have linked, and did not."""
+    if dataset.rows > MOST_ROWS:
+        dataset = dataset.take_rows(np.linspace(0, dataset.rows - 1, MOST_ROWS).astype(int))
+    entropies = Entropies(dataset)
+    dag = extend(learn(entropies, TABLES, options, constraints).graph, np.random.default_rng(0), constraints)
+    unlinked = np.triu(~(dag | dag.T), 1)
+    if constraints is not None:
+        unlinked &= ~(constraints.forbidden & constraints.forbidden.T)
+    scores = np.full(dag.shape, np.nan)
+    for group, _ in entropies.forms():
+        np.copyto(scores, leftover_scores(group.completions(False)[0], dag), where=group.pairs)
+    return (scores / entropies.inflation)[unlinked & ~np.isnan(scores)]

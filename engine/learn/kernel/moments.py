@@ -1,0 +1,120 @@
+"""The correlations behind Gaussian terms: of continuous data, and of the additive model's columns."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from engine.dataset import Array, Dataset
+from engine.learn.kernel.gaussian import RIDGE
+
+STEPS_PER_DEVIATION = 2.0**16
+SCORE_STEPS = 256  # in a normal score's unit, so that their products add up exactly in any order
+ROWS_AT_ONCE = 8192
+FEWEST_ROWS = 4  # a contrast between answers that rests on fewer is left out
+# Two answers that fix each other would otherwise outweigh all else, through the few rows that differ.
+ADDITIVE_RIDGE = 0.002
+
+
+def moments(values: Array, weights: Array | None = None) -> tuple[Array, Array]:
+    """The correlation matrix and the variances. A constant column correlates with nothing.
+
+    Values are rounded to whole steps, whose products add up exactly in any order of the rows.
+    """
+    variables, rows = values.shape
+    means = np.average(values, axis=1, weights=weights, keepdims=True)
+    variances = np.array(
+        [
+            np.average((column - mean) ** 2, weights=weights) if np.ptp(column) else 0.0
+            for column, mean in zip(values, means, strict=True)
+        ]
+    )
+    scale = STEPS_PER_DEVIATION / np.sqrt(np.where(variances > 0, variances, np.inf))[:, None]
+    roots = None if weights is None else np.sqrt(weights / weights.mean())
+    products = np.zeros((variables, variables))
+    for start in range(0, rows, ROWS_AT_ONCE):
+        chunk = slice(start, start + ROWS_AT_ONCE)
+        deviations = (values[:, chunk] - means) * scale
+        steps = np.round(deviations if roots is None else deviations * roots[chunk])
+        products += steps @ steps.T
+    norms = np.sqrt(np.maximum(products.diagonal(), 1))
+    correlations = products / np.outer(norms, norms)
+    np.fill_diagonal(correlations, 1 + RIDGE)
+    return correlations, variances
+
+
+def normal_scores(numbers: Array) -> Array:
+    """The standard normal values with the same ranks, which no outlier or skew can dominate. NaN stays."""
+    from scipy.special import ndtri
+
+    known = ~np.isnan(numbers)
+    _, which, ties = np.unique(numbers[known], return_inverse=True, return_counts=True)
+    scores = np.full(len(numbers), np.nan)
+    scores[known] = ndtri((np.cumsum(ties) - ties / 2) / known.sum())[which]
+    return np.round(scores * SCORE_STEPS) / SCORE_STEPS
+
+
+class Columns:
+    """A dataset as numbers, in which a regression is additive.
+
+    A category has an indicator for each answer but the first. A measurement, given as normal scores, has
+    itself and its square, so that it may bend. A continuous variable has itself.
+    """
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.sources = [dataset.measurements.get(v, column) for v, column in enumerate(dataset.values)]
+        widths = np.ones(dataset.variables, np.int64) if dataset.continuous else dataset.levels - 1
+        widths[list(dataset.measurements)] = 2
+        self.starts = np.concatenate([[0], np.cumsum(widths)])
+        self.spans = [slice(*ends) for ends in pairwise(self.starts.tolist())]
+
+    def encoded(self, v: int, values: Array) -> Array:
+        """`[column, row]`, for these values of variable v."""
+        if v in self.dataset.measurements:
+            return np.array([values, np.round(values**2 * SCORE_STEPS) / SCORE_STEPS])
+        if self.dataset.continuous:
+            return values[None]
+        return values == np.arange(1, self.dataset.levels[v], dtype=np.uint8)[:, None]
+
+    def chunks(self) -> Iterator[tuple[slice, Array]]:
+        for start in range(0, self.dataset.rows, ROWS_AT_ONCE):
+            rows = slice(start, min(start + ROWS_AT_ONCE, self.dataset.rows))
+            numbers = np.empty((self.starts[-1], rows.stop - start))
+            for v, source in enumerate(self.sources):
+                numbers[self.spans[v]] = self.encoded(v, source[rows])
+            yield rows, numbers
+
+    def moments(self, weights: Array | None = None) -> tuple[Array, Array]:
+        """The columns' means and covariances."""
+        size = self.starts[-1]
+        sums, products = np.zeros(size), np.zeros((size, size))
+        for rows, numbers in self.chunks():
+            if weights is None:
+                sums += numbers.sum(axis=1)
+            else:
+                sums += numbers @ weights[rows]
+                numbers *= np.sqrt(weights[rows])
+            products += numbers @ numbers.T
+        total = self.dataset.rows if weights is None else weights.sum()
+        means = sums / total
+        return means, products / total - np.outer(means, means)
+
+
+def additive_correlations(dataset: Dataset) -> tuple[Array, Array]:
+    """The correlations, and where each variable's columns start.
+
+    Each variable's columns are made uncorrelated among themselves, so that it does not matter which
+    answer is the first.
+    """
+    columns = Columns(dataset)
+    _, covariance = columns.moments(dataset.design.weights)
+    whiteners = []
+    for span in columns.spans:
+        variances, axes = np.linalg.eigh(covariance[span, span])
+        kept = variances * dataset.rows > FEWEST_ROWS - 0.5
+        whiteners.append((span, axes[:, kept].T / np.sqrt(variances[kept, None])))
+    half = np.concatenate([whitener @ covariance[span] for span, whitener in whiteners])
+    correlations = np.concatenate([whitener @ half.T[span] for span, whitener in whiteners])
+    np.fill_diagonal(correlations, 1 + ADDITIVE_RIDGE)
+    return correlations, np.cumsum([0, *(len(whitener) for _, whitener in whiteners)])

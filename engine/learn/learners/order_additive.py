@@ -1,0 +1,25 @@
+"""The search over orders, with the degenerate Gaussian score (Andrews, Ramsey and Cooper 2019)."""
+
+from engine.learn.learners.declaration import Cost, Found, Learner, Problem
+from engine.messages import Message
+
+
+def _search(problem: Problem) -> Found:
+    from engine.learn.kernel.scores import additive_score
+    from engine.learn.searches.order_mcmc import order_mcmc
+
+    score = additive_score(problem.canonical, problem.options, problem.bootstrapped)
+    return order_mcmc(problem.canonical.terms, score, problem.known, thorough=False)
+
+
+LEARNER = Learner(
+    name="order-additive",
+    label=Message("OrderMCMC (additive)"),
+    description=Message(
+        "The additive score lets causes add up, so that a variable can have many small ones."
+    ),
+    search=_search,
+    cost=Cost(0.02, 0.005, real_rows_factor=3),
+    continuous=False,  # the other scores are additive there already
+    additive=True,
+)
