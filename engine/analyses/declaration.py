@@ -11,7 +11,7 @@ from engine.tasks import Results, Stage
 Found = TypeVar("Found")
 Earlier = Mapping[str, Any]  # the findings of the analyses before this one, by name
 
-PRESENTATION = frozenset({"goals", "notes"})  # settings that no task reads
+PRESENTATION = frozenset({"goals", "notes", "trials_done"})  # a change to these asks for no more work
 EXTENT = frozenset({"variables", "samples", "trials", "effort", "what_if", "stress", "resamples"})
 
 
@@ -21,7 +21,7 @@ class Analysis(ABC, Generic[Found]):
     name: ClassVar[str]  # also its field in a study's findings
     needs: ClassVar[tuple[str, ...]] = ()  # the analyses whose results its own are built on
     key_prefixes: ClassVar[tuple[str, ...]]  # of its tasks
-    file_names: ClassVar[tuple[str, ...]]  # all that it may write
+    file_names: ClassVar[tuple[str, ...]] = ()  # all that it may write
     judges_goals: ClassVar[bool] = False  # its findings are made again when other goals are tried
     # Beside those that only add tasks or change no result. Any other setting, changed, undoes its results.
     unaffected_by: ClassVar[frozenset[str]] = frozenset()
@@ -42,9 +42,9 @@ class Analysis(ABC, Generic[Found]):
     def findings(self, spec: Specification, results: Results, earlier: Earlier) -> Found | None:
         """From saved results alone. None until enough has finished."""
 
-    @abstractmethod
     def files(self, spec: Specification, found: Found, results: Results) -> dict[str, bytes]:
         """Those of `file_names` that these findings have."""
+        return {}
 
     def left_out(self, found: Found) -> dict[str, Message]:
         """Any file that a user would expect and that cannot be written, with the reason."""
@@ -59,7 +59,10 @@ class Analysis(ABC, Generic[Found]):
 
     def basis(self, spec: Specification) -> dict[str, Any]:
         """The settings on which the meaning of its results depends."""
-        settings = spec.model_dump(mode="json", exclude=set(PRESENTATION | EXTENT | self.unaffected_by))
+        settings = spec.model_dump(mode="json")
+        for setting in PRESENTATION | EXTENT | self.unaffected_by:
+            group, _, name = setting.rpartition(".")
+            del (settings[group] if group else settings)[name]
         if settings["source"]:
             del settings["source"]["path"]  # the checksum says which data, wherever they are now
         return settings | {"size": None if spec.planning else spec.size}

@@ -17,7 +17,7 @@ class Goals(Frozen):
     """
 
     thresholds: dict[Metric, float] = Field(default={"pcor": 0.8})
-    share: float = Field(0.8, gt=0, lt=1)
+    share: float | None = Field(0.8, gt=0, lt=1)  # None: as `Specification.share`
     cost_per_respondent: float | None = Field(None, ge=0, le=LARGEST_COST)
     cost_per_cluster: float | None = Field(None, ge=0, lt=1e15)  # of reaching it, before any interview
     budget: float | None = Field(None, gt=0, lt=1e18)

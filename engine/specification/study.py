@@ -50,6 +50,7 @@ class Specification(Frozen):
     goals: Goals = Field(default_factory=Goals)
     effort: Effort = "standard"
     trials: int | None = Field(None, ge=1, le=1000)  # per structure type and size; None: until stable
+    trials_done: int = Field(0, ge=0)  # by earlier runs of the study, which more work must keep
     what_if: bool = True
     stress: bool = True
     resamples: int = Field(usual_resamples("standard"), ge=0, le=10_000)
@@ -104,8 +105,8 @@ class Specification(Frozen):
 
     @property
     def share(self) -> float:
-        """Of worlds that must meet the goals."""
-        return self.goals.share
+        """Of worlds that must meet the goals. Power is a chance already, so the typical world decides it."""
+        return self.goals.share or (0.8 if any(METRICS[m].judges_learner for m in self.thresholds) else 0.5)
 
     @property
     def metrics(self) -> tuple[Metric, ...]:

@@ -7,6 +7,7 @@ from engine.analyses.declaration import EXTENT, PRESENTATION
 from engine.errors import UserError
 from engine.messages import Message
 from engine.specification import Effort, Specification
+from engine.tasks import Results
 
 
 def _settings(spec: Specification, ignored: frozenset[str]) -> dict[str, Any]:
@@ -61,6 +62,14 @@ def without_tried_goals(saved: Specification, shown: Specification) -> Specifica
     return shown.changed(
         goals=shown.goals.changed(thresholds=saved.goals.thresholds, share=saved.goals.share)
     )
+
+
+def keeping_worlds(old: Specification, new: Specification, results: Results) -> Specification:
+    """`new`, bound to use every world that has been simulated, however little effort it asks for."""
+    from engine.analyses.forecast.outcomes import places_run
+
+    simulated = 0 if same_work(old, new) else len({place.number for place in places_run(old, results, None)})
+    return new.changed(trials_done=max(old.trials_done, new.trials_done, simulated))
 
 
 def with_sizes(

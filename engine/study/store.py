@@ -19,7 +19,7 @@ from engine.specification import Specification
 from engine.study import data_places, database, format_1, recent
 from engine.study.database import FORMAT_VERSION, Database, InUse
 from engine.study.folders import name_for
-from engine.study.revision import check_revision, same_work
+from engine.study.revision import check_revision, keeping_worlds, same_work
 from engine.tasks import Result, Results
 
 Stored = dict[str, Result | None]  # None for a task that failed
@@ -177,6 +177,7 @@ class Study:
         """Change goals or notes, say where the data are now, or add trials, sizes or resamples."""
         check_revision(self.specification, specification)
         with self._lock:
+            specification = keeping_worlds(self.specification, specification, self.results)
             self._save(findings, specification=specification)
         self._remember()
 

@@ -13,9 +13,24 @@ from engine.vocabulary import STRESSES
 class ForecastAnalysis(Analysis[Forecast]):
     name = "forecast"
     judges_goals = True
-    key_prefixes = ("signals", "features", "trial/", "known/", *(f"{stress}/" for stress in STRESSES))
-    file_names = ("forecast.csv", "stress.csv", "trials.csv", "recommendations.csv", "actual.csv")
-    unaffected_by = frozenset({"knowledge", "question", "resampling"})
+    key_prefixes = (
+        "signals",
+        "features",
+        "comparisons",
+        "trial/",
+        "reordered/",
+        "known/",
+        *(f"{stress}/" for stress in STRESSES),
+    )
+    file_names = (
+        "forecast.csv",
+        "stress.csv",
+        "trials.csv",
+        "recommendations.csv",
+        "power.csv",
+        "actual.csv",
+    )
+    unaffected_by = frozenset({"question.difference", "question.exposures", "question.by", "resampling"})
 
     def stages(self, spec: Specification, results: Results, earlier: Earlier) -> Iterator[Stage]:
         from engine.analyses.forecast.schedule import stages

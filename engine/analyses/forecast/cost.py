@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analyses.forecast.design import conditioned, sizes, stressed
+from engine.analyses.forecast.design import anchor, reordered, simulated_sizes, stressed
 from engine.learn.learners import LEARNERS, Algorithm
 from engine.specification import Effort, Size, Specification
 from engine.vocabulary import STRESSES
@@ -83,22 +83,22 @@ def average_levels(spec: Specification) -> float:
 
 def round_seconds(spec: Specification) -> float:
     """One more world of every structure type, at every size and under every stress."""
-    each = sum(trial_seconds(spec, size, conditioned(spec) and size == spec.size) for size in sizes(spec))
-    if stressed(spec):
-        middling = Size(spec.variables[len(spec.variables) // 2], spec.samples[-1])
-        each += len(STRESSES) * trial_seconds(spec, spec.size if spec.assessing else middling)
+    each = sum(trial_seconds(spec, size, size == anchor(spec)) for size in simulated_sizes(spec))
+    middling = Size(spec.variables[len(spec.variables) // 2], spec.samples[-1])
+    variants = len(STRESSES) * stressed(spec) + reordered(spec)
+    each += variants * trial_seconds(spec, spec.size if spec.assessing else middling)
     return each * len(spec.worlds.structure_types)
 
 
 def trial_counts(spec: Specification) -> list[int]:
     """The numbers of trials after which the recommendation is looked at; the last is the cap."""
     if spec.trials:
-        return [spec.trials]
+        return [max(spec.trials, spec.trials_done)]
     allowance = ALLOWANCES[spec.effort]
     affordable = int(allowance.seconds / round_seconds(spec))
     cap = int(np.clip(affordable, allowance.fewest, allowance.most))
     first = cap if spec.effort == "quick" else min(allowance.first, cap)
-    return [*range(first, cap, max(2, first // 3)), cap]
+    return sorted({max(count, spec.trials_done) for count in (*range(first, cap, max(2, first // 3)), cap)})
 
 
 def expected_seconds(spec: Specification) -> float:

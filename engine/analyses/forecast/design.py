@@ -1,6 +1,7 @@
 """The sizes that a study tries, and the keys under which their results are saved."""
 
 from itertools import product
+from typing import Final, Literal
 
 from engine import limits
 from engine.specification import Size, Specification
@@ -8,14 +9,36 @@ from engine.vocabulary import Stress, Structure
 from engine.worlds.choice import anchored
 
 FEATURES_KEY = "features"
+COMPARISONS_KEY = "comparisons"
 KNOWN_PREFIX = "known/"
 MORE_SAMPLES = (2, 4)  # times the rows in hand
 FEWER_VARIABLES = (0.5, 0.75)
 
+REORDERED: Final = "reordered"  # the same world, were three tiers of time order known
+Variant = Stress | Literal["reordered"]
 
-def conditioned(spec: Specification) -> bool:
-    """Whether each world's figures are corrected for how its signals differ from the data's."""
-    return spec.assessing and anchored(spec)
+
+def anchor(spec: Specification) -> Size | None:
+    """The size of the data or the pilot, at which worlds are compared with it so as to be corrected."""
+    if not (spec.profile and anchored(spec)):
+        return None
+    return Size(len(spec.profile.names), spec.profile.rows) if spec.planning else spec.size
+
+
+def simulated_sizes(spec: Specification) -> list[Size]:
+    """Those that are reported, and a pilot's."""
+    reported, pilot = sizes(spec), anchor(spec)
+    return reported if pilot is None or pilot in reported else [pilot, *reported]
+
+
+def reordered(spec: Specification) -> bool:
+    """Whether to try what a fuller time order would give, since the team's sorts few of the variables."""
+    if not spec.what_if or spec.worlds.kind != "realistic":
+        return False
+    if spec.time_order is not None:
+        return spec.time_order != "tiers"
+    tiers = [len(tier) for tier in spec.knowledge.tiers if tier]
+    return len(tiers) <= 3 or max(tiers) > sum(tiers) * 0.6 or sum(tiers) < spec.size.variables * 0.6
 
 
 def stressed(spec: Specification) -> bool:
@@ -40,10 +63,10 @@ def world_variables(spec: Specification, size: Size) -> int:
 
 
 def trial_key(
-    spec: Specification, size: Size, structure: Structure, number: int, stress: Stress | None = None
+    spec: Specification, size: Size, structure: Structure, number: int, variant: Variant | None = None
 ) -> str:
     variables = f"{size.variables}of{world_variables(spec, size)}"
-    return f"{stress or 'trial'}/{variables}/{size.samples}/{structure}/{number}"
+    return f"{variant or 'trial'}/{variables}/{size.samples}/{structure}/{number}"
 
 
 def known_key(number: int) -> str:

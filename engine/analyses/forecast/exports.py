@@ -1,11 +1,14 @@
 """The forecast as CSV files."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 from engine.analyses.forecast import design
-from engine.analyses.forecast.findings import Figures, Forecast, Recommendation
-from engine.analyses.forecast.outcomes import places_run, trials_at
+from engine.analyses.forecast.comparisons import stake
+from engine.analyses.forecast.findings import Figures, Forecast, Precision, Recommendation
+from engine.analyses.forecast.outcomes import outcomes_of, places_run, trials_at
 from engine.learn.learners import Algorithm
 from engine.output import csv_bytes
 from engine.specification import Size, Specification
@@ -25,6 +28,8 @@ def files(spec: Specification, forecast: Forecast, results: Results) -> dict[str
         "trials.csv": csv_bytes(trial_rows(spec, results)),
         "recommendations.csv": csv_bytes(map(recommendation_row, forecast.recommendations)),
     }
+    if forecast.precision:
+        written["power.csv"] = csv_bytes(power_rows(forecast.precision))
     if forecast.actual:
         written["actual.csv"] = csv_bytes(figure_rows(spec.size, forecast.actual), FIGURE_COLUMNS)
     return written
@@ -32,23 +37,45 @@ def files(spec: Specification, forecast: Forecast, results: Results) -> dict[str
 
 def trial_rows(spec: Specification, results: Results) -> list[Row]:
     """Each world's own figures, before any conditioning."""
-    places = places_run(spec, results, spec.trials)
+    places, rows = places_run(spec, results, spec.trials), []
+    at_stake = stake(spec, results.get(design.COMPARISONS_KEY))
+    for size in design.sizes(spec) if places else ():
+        trials = trials_at(spec, results, size, places)
+        values = outcomes_of(spec, trials, at_stake).values.tolist()
+        rows += [
+            {
+                "algorithm": algorithm,
+                **size._asdict(),
+                "structure": place.structure,
+                "trial": place.number,
+                "true_links": trial["true_links"],
+                "max_parents": trial["max_parents"],
+                **{
+                    m: None if math.isnan(figure) else figure
+                    for m, figure in zip(spec.metrics, figures, strict=True)
+                },
+                "seconds": trial["learners"][algorithm]["seconds"],
+            }
+            for place, trial, by_learner in zip(places, trials, values, strict=True)
+            if trial
+            for algorithm, figures in zip(spec.learners, by_learner, strict=True)
+        ]
+    return rows
+
+
+def power_rows(precision: Precision) -> list[Row]:
     return [
         {
-            "algorithm": algorithm,
-            "variables": size.variables,
-            "samples": size.samples,
-            "structure": place.structure,
-            "trial": place.number,
-            "true_links": trial["true_links"],
-            "max_parents": trial["max_parents"],
-            **{metric: trial["learners"][algorithm].get(metric) for metric in spec.metrics},
-            "seconds": trial["learners"][algorithm]["seconds"],
+            **asdict(point.fieldwork),
+            "difference": precision.difference,
+            "power": round(point.power, 6),
+            "power_low": round(point.power_range[0], 6),
+            "power_high": round(point.power_range[1], 6),
+            "margin": float(f"{point.margin:.4g}"),
+            "smallest_difference": point.smallest_difference and float(f"{point.smallest_difference:.4g}"),
+            "simulated": point.simulated,
         }
-        for size in design.sizes(spec)
-        for place, trial in zip(places, trials_at(spec, results, size, places), strict=True)
-        if trial
-        for algorithm in spec.learners
+        for point in precision.curve
     ]
 
 
@@ -92,4 +119,5 @@ def recommendation_row(advice: Recommendation) -> Row:
         "enrol": advice.enrol,
         "clusters": advice.clusters,
         "budget": advice.budget,
+        "per_cluster": advice.per_cluster,
     }

@@ -41,15 +41,14 @@ class Recommendation:
     status: Literal["met", "met-at-smallest", "not-met"]
     algorithm: Algorithm
     samples: int
-    # The 90% range of `samples` from simulation error; None is beyond the largest size tried.
+    # The 90% range of `samples` from simulation error and the choice of learner;
+    # None is beyond the largest size tried.
     samples_range: tuple[int | None, int | None]
-    share: (
-        float  # of worlds that meet the goals at `samples`, from the monotone fit; NaN if none can be judged
-    )
+    share: float  # of worlds that meet the goals at `samples`; NaN if none can be judged
     share_error: float
-    tried: Size  # the smallest simulated size with at least `samples` respondents
+    tried: Size  # the smallest simulated size that reaches `samples`, in whole clusters
     median_samples: int | None  # where half the worlds meet the goals, the paper's rule
-    reachable: dict[Metric, float]  # what the stated share of worlds reach at `tried`, goal by goal
+    reachable: dict[Metric, float]  # what the stated share of worlds reach at `samples`, goal by goal
     enrol: int  # allowing for incomplete interviews, in whole clusters
     clusters: int | None
     budget: float | None
@@ -166,7 +165,7 @@ class Forecast:
     """`plan` has every size of its grid; `assess` has its own size and the what-if sizes."""
 
     figures: dict[Size, dict[Algorithm, Figures]]
-    shares: dict[Size, dict[Algorithm, float]]  # of worlds meeting all goals, by the monotone fit
+    shares: dict[Size, dict[Algorithm, float]]  # of worlds meeting all goals
     # plan: one for each number of variables, ascending. assess: one, over its sample sizes.
     recommendations: tuple[Recommendation, ...]
     # plan: the one for the most variables that meet the goals, or the closest. assess: the only one.
@@ -181,6 +180,7 @@ class Forecast:
     worlds: dict[Size, int]  # trials finished at each size
     stable: bool | None  # whether trials stopped because the result settled; None if their number was fixed
     seconds: dict[Algorithm, float]  # mean CPU time of one search
-    limits: dict[str, int]  # each search limit reached, in words, and in how many trials
+    limits: dict[str, int]  # each search limit reached, by its id, and in how many trials
     precision: Precision | None = None  # None where the trials hold no margins, as in release 0.1.0
     grades: tuple[Grade, ...] = ()  # effects, links and directions
+    uncorrected: tuple[tuple[Algorithm, Metric], ...] = ()  # scores that the regression was not fitted for

@@ -1,18 +1,21 @@
 """Saved trials as arrays, and the summary of one metric across worlds."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.analyses.forecast import design
+from engine.analyses.forecast.comparisons import comparisons_of
 from engine.analyses.forecast.findings import Figure, Figures
 from engine.dataset import Array
+from engine.evaluate.metrics import METRICS
+from engine.evaluate.precision import Comparisons, Stake
 from engine.learn.learners import Algorithm
 from engine.specification import Size, Specification
 from engine.tasks import Result, Results
-from engine.vocabulary import STRUCTURES, Stress, Structure
+from engine.vocabulary import STRUCTURES, Structure
 
 
 class Place(NamedTuple):
@@ -22,14 +25,24 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
-    """`values[world, learner, metric]`, NaN where undefined, for the worlds that `ran` at one size.
-
-    `bounds[learner, metric]` is a (low, high) that the 90% range must reach to, if any.
-    """
+    """`values[world, learner, metric]`, NaN where undefined, for the worlds that `ran` at one size."""
 
     values: Array
     ran: Array
-    bounds: Array | None = None
+    comparisons: Comparisons | None = None  # [world, comparison]
+
+    @property
+    def compared(self) -> Comparisons:
+        return self.comparisons or comparisons_of([None] * len(self.ran))
+
+    def with_comparisons(self, spec: Specification, comparisons: Comparisons, stake: Stake) -> "Outcomes":
+        """With the metrics that are read from them."""
+        comparisons = replace(comparisons, sampling=np.where(self.ran[:, None], comparisons.sampling, np.nan))
+        values = self.values.copy()
+        for m, metric in enumerate(spec.metrics):
+            if compute := METRICS[metric].of_comparisons:
+                values[..., m] = compute(comparisons, stake)[:, None]
+        return Outcomes(values, self.ran, comparisons)
 
 
 def places_run(spec: Specification, results: Results, trials: int | None) -> list[Place]:
@@ -38,24 +51,31 @@ def places_run(spec: Specification, results: Results, trials: int | None) -> lis
     return [
         Place(structure, number)
         for number in sorted(numbers)
-        if trials is None or number < trials
+        if trials is None or number < max(trials, spec.trials_done)
         for structure in spec.worlds.structure_types
     ]
 
 
 def trials_at(
-    spec: Specification, results: Results, size: Size, places: Sequence[Place], stress: Stress | None = None
+    spec: Specification,
+    results: Results,
+    size: Size,
+    places: Sequence[Place],
+    variant: design.Variant | None = None,
 ) -> list[Result | None]:
-    return [results.get(design.trial_key(spec, size, *place, stress)) for place in places]
+    return [results.get(design.trial_key(spec, size, *place, variant)) for place in places]
 
 
-def outcomes_of(spec: Specification, trials: Sequence[Result | None]) -> Outcomes:
+def outcomes_of(spec: Specification, trials: Sequence[Result | None], stake: Stake) -> Outcomes:
+    """Each world's own figures."""
     learners, metrics = spec.learners, spec.metrics
     values = np.full((len(trials), len(learners), len(metrics)), np.nan)
     for world, trial in enumerate(trials):
         if trial:
             values[world] = [[trial["learners"][a].get(metric) for metric in metrics] for a in learners]
-    return Outcomes(values, np.array([trial is not None for trial in trials], bool))
+    comparisons = comparisons_of([trial and trial.get("comparisons") for trial in trials])
+    ran = np.array([trial is not None for trial in trials], bool)
+    return Outcomes(values, ran).with_comparisons(spec, comparisons, stake)
 
 
 def figures_of(spec: Specification, outcomes: Outcomes, places: Iterable[Place]) -> dict[Algorithm, Figures]:
@@ -70,14 +90,11 @@ def figures_of(spec: Specification, outcomes: Outcomes, places: Iterable[Place])
                 values[defined],
                 tuple(names[s] for s in structures[defined].tolist()) if len(structures) else (),
                 int(outcomes.ran.sum() - defined.sum()),
-                None if outcomes.bounds is None else outcomes.bounds[a, m],
             )
     return figures
 
 
-def figure_of(
-    values: Array, structures: tuple[Structure, ...], undefined: int, bounds: Array | None
-) -> Figure:
+def figure_of(values: Array, structures: tuple[Structure, ...], undefined: int) -> Figure:
     """The 90% range is where one more world would fall, so it is wider than the middle 90% of those seen."""
     count = len(values)
     if not count:
@@ -85,8 +102,6 @@ def figure_of(
     ranks, ordered = np.arange(count), np.sort(values)
     q25, median, q75 = np.interp(np.array([0.25, 0.5, 0.75]) * (count - 1), ranks, ordered).tolist()
     low, high = np.interp(np.array([0.05, 0.95]) * (count + 1) - 1, ranks, ordered).tolist()
-    if bounds is not None:
-        low, high = min(low, float(bounds[0])), max(high, float(bounds[1]))
     # The median's rank has standard deviation √n / 2; span two of them either way.
     under, over = np.interp((count - 1) / 2 + np.array([-1, 1]) * np.sqrt(count), ranks, ordered).tolist()
     error = (over - under) / 4 if count >= 3 else np.nan

@@ -17,8 +17,26 @@ class Features(TypedDict):
     concentrations: list[float]
 
 
+class SavedComparisons(TypedDict):
+    """The outcome, then the fields of `Comparisons`."""
+
+    prevalence: float | None
+    deviation: float
+    icc: float
+    sampling: list[float]
+    observed: list[float]
+    doubt: list[float]
+    crude: list[float]
+    answer_part: list[float]
+    alike: list[float]
+    ordered: list[float]
+
+
 class Scored(TypedDict):
     learners: dict[Algorithm, Performance]
+    comparisons: NotRequired[
+        SavedComparisons | None
+    ]  # not under a stress; None where the outcome never varies
 
 
 class Trial(Scored):

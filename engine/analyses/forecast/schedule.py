@@ -29,10 +29,8 @@ def stages(spec: Specification, results: Results) -> Iterator[Stage]:
         done, found = trials, forecast(spec, results, trials)
         if found and found.stable:
             break
-    if found and design.stressed(spec):
-        yield Stage(
-            Message("Stress tests"), _stressed(spec, results, stress_size(spec, found.headline), done)
-        )
+    if found and (tasks := _variants(spec, results, stress_size(spec, found.headline), done)):
+        yield Stage(Message("Trying harder and easier cases"), tasks)
     if spec.source and spec.source.kind == "network":
         yield Stage(Message("Learning the known network"), _known(spec))
 
@@ -55,8 +53,7 @@ def _trials(spec: Specification, results: Results, numbers: range) -> list[Task]
     from engine.analyses.forecast.trial import run_trial
 
     costs = {
-        size: trial_seconds(spec, size, design.conditioned(spec) and size == spec.size)
-        for size in design.sizes(spec)
+        size: trial_seconds(spec, size, size == design.anchor(spec)) for size in design.simulated_sizes(spec)
     }
     return [
         Task(
@@ -71,19 +68,22 @@ def _trials(spec: Specification, results: Results, numbers: range) -> list[Task]
     ]
 
 
-def _stressed(spec: Specification, results: Results, size: Size, trials: int) -> list[Task]:
-    from engine.analyses.forecast.trial import run_stressed
+def _variants(spec: Specification, results: Results, size: Size, trials: int) -> list[Task]:
+    from engine.analyses.forecast.trial import run_variant
 
+    variants: list[design.Variant] = [*STRESSES] if design.stressed(spec) else []
+    if design.reordered(spec):
+        variants.append(design.REORDERED)
     return [
         Task(
-            design.trial_key(spec, size, key.structure, key.number, stress),
-            run_stressed,
-            (key, size.samples, stress),
+            design.trial_key(spec, size, key.structure, key.number, variant),
+            run_variant,
+            (key, size.samples, variant),
             seconds=trial_seconds(spec, size),
             memory=trial_memory(spec, size),
         )
         for key in world_keys(spec, results, size.variables, range(trials))
-        for stress in STRESSES
+        for variant in variants
     ]
 
 

@@ -74,7 +74,11 @@ class Examination:
             seed,
             self.constraints,
         )
-        figures = {name: m.compute(attempt) for name, m in METRICS.items() if m.applies(dataset.continuous)}
+        figures = {
+            name: m.compute(attempt)
+            for name, m in METRICS.items()
+            if m.compute and m.applies(dataset.continuous)
+        }
         return {name: None if math.isnan(figure) else float(figure) for name, figure in figures.items()}
 
     @cached_property

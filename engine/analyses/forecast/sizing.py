@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.analyses.forecast.curves import Curve
+from engine.analyses.forecast.fieldwork import fieldwork, in_whole_clusters, round_sizes
 from engine.analyses.forecast.findings import Recommendation
-from engine.analyses.forecast.monotone import crossing, fitted_shares
-from engine.analyses.forecast.outcomes import Outcomes
+from engine.analyses.forecast.outcomes import Place, figures_of
 from engine.dataset import Array
 from engine.evaluate.metrics import METRICS, Metric
+from engine.evaluate.precision import mean
 from engine.learn.learners import Algorithm
 from engine.specification import Size, Specification
 from engine.worlds.choice import clustering
@@ -28,149 +29,141 @@ class Advice(NamedTuple):
     algorithm: Algorithm
 
 
-@dataclass(frozen=True, eq=False)
-class _Row:
-    """One number of variables. `shares[0]` is the fit; the rest come from reweighting the worlds."""
-
-    variables: int
-    samples: list[int]
-    shares: Array  # [1 + REWEIGHTINGS, learner, samples]; NaN where no world could be judged
-    outcomes: list[Outcomes]
-
-
-def advise(spec: Specification, outcomes: Mapping[Size, Outcomes]) -> Advice:
-    """`outcomes` holds the sizes at which any world has run; for `assess`, its own among them."""
-    by_variables: dict[int, list[int]] = {}
-    for variables, samples in sorted(outcomes):
-        by_variables.setdefault(variables, []).append(samples)
-    grids: dict[tuple[int, ...], list[int]] = {}
-    for variables, listed in by_variables.items():
-        grids.setdefault(tuple(listed), []).append(variables)
-    rows = [row for listed, group in grids.items() for row in _fit(spec, outcomes, group, list(listed))]
-    rows.sort(key=lambda row: row.variables)
+def advise(
+    spec: Specification, curves: Mapping[int, Curve], places: Sequence[Place], chosen: Algorithm | None = None
+) -> Advice:
+    """`chosen` is the learner that the data call for, if any: the advice is then about that one alone."""
     shares = {
-        Size(row.variables, samples): dict(zip(spec.learners, row.shares[0, :, at].tolist(), strict=True))
-        for row in rows
-        for at, samples in enumerate(row.samples)
+        Size(curve.variables, samples): dict(zip(spec.learners, row.tolist(), strict=True))
+        for curve in curves.values()
+        for samples, row in zip(
+            curve.tried, chances(curve, spec.thresholds, np.array(curve.tried)), strict=True
+        )
     }
     if spec.assessing:
-        only = _recommend(spec, rows[-1])
-        enough = only.status == "met-at-smallest"
-        in_hand = only.algorithm if enough else spec.learners[int(_standing(spec, rows[-1], 0).argmax())]
-        return Advice(shares, (only,), only, in_hand)
-    recommendations = tuple(_recommend(spec, row) for row in rows)
+        curve = curves[spec.size.variables]
+        only = _recommend(curve, places, chosen)
+        if chosen or only.status == "met-at-smallest":
+            return Advice(shares, (only,), only, only.algorithm)
+        return Advice(shares, (only,), only, spec.learners[int(_standing(curve, curve.tried[0]).argmax())])
+    recommendations = tuple(_recommend(curve, places, chosen) for curve in curves.values())
     met = [each for each in recommendations if each.status != "not-met"]
-    headline = met[-1] if met else max(recommendations, key=lambda each: np.nan_to_num(each.share))
+    headline = met[-1] if met else max(reversed(recommendations), key=lambda each: np.nan_to_num(each.share))
     return Advice(shares, recommendations, headline, headline.algorithm)
 
 
-def judged_and_met(spec: Specification, outcomes: Outcomes) -> tuple[Array, Array]:
-    """[world, learner]. A goal is waived in a world with nothing of its kind to find."""
-    judged = np.zeros(outcomes.values.shape[:2], bool)
-    missed = judged.copy()
-    for metric, threshold in spec.thresholds.items():
-        values = outcomes.values[..., spec.metrics.index(metric)]
-        to_find = outcomes.values[..., spec.metrics.index(METRICS[metric].something_to_find or metric)]
-        applies = ~np.isnan(values) | ~np.isnan(to_find)
-        reached = (
-            values >= threshold - 1e-9 if METRICS[metric].higher_is_better else values <= threshold + 1e-9
-        )
-        judged |= applies
-        missed |= applies & ~reached
-    return judged, judged & ~missed
+def whole_cluster(spec: Specification) -> int:
+    return round(clustering(spec)[0])
 
 
-def _fit(
-    spec: Specification, outcomes: Mapping[Size, Outcomes], variables: list[int], samples: list[int]
-) -> list[_Row]:
-    """A Bayesian bootstrap over worlds, with Jeffreys' half a success and half a failure added."""
-    cells = [[outcomes[Size(p, n)] for n in samples] for p in variables]
-    verdicts = np.array([[judged_and_met(spec, cell) for cell in row] for row in cells], float)
-    judged, met = verdicts.transpose(2, 3, 4, 0, 1)  # each [world, learner, variables, samples]
-    rng = np.random.default_rng(0)
-    successes, failures = np.insert(rng.gamma(0.5, size=(2, REWEIGHTINGS, 1, 1, 1)), 0, 0, axis=1)
-    weights = np.insert(rng.exponential(size=(len(met), REWEIGHTINGS)), 0, 1, axis=1)
-    seen = judged.any(axis=0)
-    shares = fitted_shares(
-        (np.tensordot(weights, met, (0, 0)) + successes) * seen,
-        (np.tensordot(weights, judged, (0, 0)) + successes + failures) * seen,
-        variables,
-        samples,
+def candidates(curve: Curve) -> Array:
+    """The sizes that may be advised: round ones within those tried, and rows in hand as they are."""
+    spec = curve.specification
+    cluster_size, tried = whole_cluster(spec), np.array(curve.tried)
+    sizes = np.union1d(round_sizes(tried[0], tried[-1], cluster_size), in_whole_clusters(tried, cluster_size))
+    return np.union1d(sizes, tried[:1]) if spec.assessing else sizes
+
+
+def chances(curve: Curve, thresholds: Mapping[Metric, float], samples: Array) -> Array:
+    """[size, learner]: the share of worlds that meet every threshold; NaN where none can be judged."""
+    judged, met = curve.judged_and_met(thresholds, samples)
+    return mean(np.where(judged, met, np.nan).swapaxes(1, 2))
+
+
+def first_enough(samples: Array, shares: Array, wanted: float) -> Array:
+    """The size from which `shares[size, ...]` never again fall short, so that no lucky size can decide.
+
+    Infinity if there is none. Exactly half the worlds is not enough, since the median could still fail.
+    """
+    enough = shares > 0.5 if wanted == 0.5 else shares >= wanted - 1e-9
+    stays = np.logical_and.accumulate(enough[::-1], axis=0)
+    return np.append(samples, np.inf)[len(samples) - stays.sum(axis=0)]
+
+
+def _recommend(curve: Curve, places: Sequence[Place], chosen: Algorithm | None) -> Recommendation:
+    spec, sizes = curve.specification, candidates(curve)
+    shares = _reweighted_chances(*curve.judged_and_met(spec.thresholds, sizes))
+    open_to = np.array([chosen in (None, algorithm) for algorithm in spec.learners])
+    needed = np.where(open_to, first_enough(sizes, shares, spec.share), np.inf)  # [weighting, learner]
+    least = needed[0].min()
+    contenders = open_to & (needed[0] <= least * (1 + NEAR_TIE * (least > sizes[0])))
+    learner = int(np.where(contenders, _standing(curve, int(min(least, sizes[-1]))), -np.inf).argmax())
+    met, samples = np.isfinite(least), int(min(needed[0, learner], sizes[-1]))
+    at, cluster_size = int(np.searchsorted(sizes, samples)), whole_cluster(spec)
+    tried = next(size for size in curve.tried if in_whole_clusters(size, cluster_size) >= samples)
+    work = fieldwork(spec.goals, samples, cluster_size)
+    return Recommendation(
+        variables=curve.variables,
+        status="not-met" if not met else "met-at-smallest" if at == 0 else "met",
+        algorithm=spec.learners[learner],
+        samples=samples,
+        samples_range=_size_range(needed, learner, sizes),
+        share=float(shares[at, 0, learner]),
+        share_error=float(shares[at, 1:, learner].std()),
+        tried=Size(curve.variables, tried),
+        median_samples=_whole(first_enough(sizes, shares[:, 0, learner], 0.5)),
+        reachable={metric: _reachable(curve, metric, sizes[at:], learner) for metric in spec.thresholds},
+        enrol=work.enrol,
+        clusters=work.clusters,
+        budget=work.cost,
+        per_cluster=work.per_cluster,
+        figures=figures_of(spec, curve.at(samples), places)[spec.learners[learner]],
     )
-    shares = np.where(seen.any(axis=-1, keepdims=True), shares, np.nan)
-    return [_Row(p, samples, shares[:, :, at], cells[at]) for at, p in enumerate(variables)]
 
 
-def _standing(spec: Specification, row: _Row, at: int) -> Array:
+def _reweighted_chances(judged: Array, met: Array) -> Array:
+    """[size, weighting, learner]: the worlds as they are, then a Bayesian bootstrap of them.
+
+    The bootstrap has Jeffreys' half a success and half a failure added, since a few worlds that all
+    agree are no proof.
+    """
+    rng = np.random.default_rng(0)
+    successes, failures = np.insert(rng.gamma(0.5, size=(2, REWEIGHTINGS, 1)), 0, 0, axis=1)
+    weights = np.insert(rng.exponential(size=(REWEIGHTINGS, met.shape[1])), 0, 1, axis=0)
+    shares = (weights @ met + successes) / np.maximum(weights @ judged + successes + failures, 1e-12)
+    return np.where(judged.any(axis=1, keepdims=True), shares, np.nan)
+
+
+def _size_range(needed: Array, learner: int, sizes: Array) -> tuple[int | None, int | None]:
+    """The best of several learners looks better than it is. Each reweighting's winner shows by how much."""
+    size, winners = needed[0, learner], needed[1:].argmin(axis=1)
+    low, high = np.quantile(needed[1:, learner], [0.05, 0.95], method="nearest")
+    looked, really = needed[1:].min(axis=1), needed[0, winners]
+    if np.isfinite(size) and (winners != learner).any() and (met := np.isfinite(looked)).any():
+        flattery = np.quantile(really[met] / looked[met], 0.95, method="nearest")
+        high = max(high, np.append(sizes, np.inf)[np.searchsorted(sizes, size * flattery - 1e-6)])
+    return _whole(min(low, size)), _whole(max(high, size))
+
+
+def _whole(size: float | Array) -> int | None:
+    return int(size) if np.isfinite(size) else None
+
+
+def _standing(curve: Curve, samples: int) -> Array:
     """Each learner's mean score, goals counting double, plus its share of worlds meeting them.
 
     Far from the goals the share is left out, since it then rewards the most erratic learner.
     """
-    outcomes = row.outcomes[at]
+    spec, outcomes = curve.specification, curve.at(samples)
     means = np.nan_to_num(outcomes.values[outcomes.ran]).mean(axis=0)
+    declared = [METRICS[metric] for metric in spec.metrics]
     weights = np.array(
-        [METRICS[m].is_share * METRICS[m].sign * (1 + (m in spec.thresholds)) for m in spec.metrics]
+        [m.is_share * m.judges_learner * m.sign * (1 + (m.name in spec.thresholds)) for m in declared]
     )
-    shares = np.nan_to_num(row.shares[0, :, at])
+    shares = np.nan_to_num(chances(curve, spec.thresholds, np.array([samples]))[0])
     return means @ weights / np.abs(weights).sum() + shares * (shares.max() >= WITHIN_SIGHT)
 
 
-def _recommend(spec: Specification, row: _Row) -> Recommendation:
-    needed = crossing(np.nan_to_num(row.shares), row.samples, spec.goals.share)
-    least = float(needed[0].min())
-    at = min(int(np.searchsorted(row.samples, least - 1e-6)), len(row.samples) - 1)
-    contenders = needed[0] <= least * (1 + NEAR_TIE * (at > 0))
-    learner = int(np.where(contenders, _standing(spec, row, at), -np.inf).argmax())
-    enough = _rounded_up(needed[0, learner], row.samples)
-    samples = enough or row.samples[-1]
-    at = int(np.searchsorted(row.samples, samples))
-    curves = row.shares[:, learner]
-    shares = np.array([np.interp(np.log(samples), np.log(row.samples), curve) for curve in curves])
-    low, high = np.quantile(needed[1:, learner], [0.05, 0.95], method="nearest")
-    low, high = min(low, needed[0, learner]), max(high, needed[0, learner])
-    enrol, clusters = _enrolment(spec, samples)
-    cost = spec.goals.cost_per_respondent
-    return Recommendation(
-        variables=row.variables,
-        status="not-met" if enough is None else "met-at-smallest" if samples == row.samples[0] else "met",
-        algorithm=spec.learners[learner],
-        samples=samples,
-        samples_range=(_rounded_up(low, row.samples), _rounded_up(high, row.samples)),
-        share=float(shares[0]),
-        share_error=float(shares[1:].std()),
-        tried=Size(row.variables, row.samples[at]),
-        median_samples=_rounded_up(crossing(np.nan_to_num(curves[0]), row.samples, 0.5), row.samples),
-        reachable={metric: _reachable(spec, row.outcomes[at], learner, metric) for metric in spec.thresholds},
-        enrol=enrol,
-        clusters=clusters,
-        budget=None if cost is None else cost * enrol,
-    )
-
-
-def _rounded_up(needed: float | Array, tried: Sequence[int]) -> int | None:
-    """To two significant figures, but never past the next size tried. None if beyond them all."""
-    if not np.isfinite(needed):
-        return None
-    exact = float(needed) - 1e-6
-    step = 10 ** (int(math.log10(exact)) - 1)
-    return min(math.ceil(exact / step) * step, next(size for size in tried if size >= exact))
-
-
-def _reachable(spec: Specification, outcomes: Outcomes, learner: int, metric: Metric) -> float:
-    """The figure that the stated share of worlds reach; claiming nothing counts as the worst."""
-    higher = METRICS[metric].higher_is_better
-    values = outcomes.values[:, learner, spec.metrics.index(metric)]
-    to_find = outcomes.values[:, learner, spec.metrics.index(METRICS[metric].something_to_find or metric)]
-    values = np.nan_to_num(values[~np.isnan(values) | ~np.isnan(to_find)], nan=0.0 if higher else 1.0)
-    if not values.size:
+def _reachable(curve: Curve, metric: Metric, sizes: Array, learner: int) -> float:
+    """The hardest goal that the stated share of worlds would meet at all these sizes."""
+    wanted, declared = curve.specification.share, METRICS[metric]
+    reached = []
+    for merits in curve.merits(metric, sizes)[..., learner]:
+        best_first = -np.sort(-merits[~np.isnan(merits)])
+        if count := len(best_first):
+            rank = first_enough(np.arange(count), np.arange(1, count + 1) / count, wanted)
+            reached.append(best_first[int(rank)])
+    if not reached:
         return math.nan
-    best_first = np.sort(values)[:: -1 if higher else 1]
-    return float(best_first[math.ceil(spec.goals.share * len(values) - 1e-9) - 1])
-
-
-def _enrolment(spec: Specification, samples: int) -> tuple[int, int | None]:
-    """Cluster sizes count complete interviews, as in the simulation."""
-    cluster_size, _ = clustering(spec)
-    clusters = math.ceil(samples / cluster_size - 1e-9) if cluster_size > 1 else None
-    complete = clusters * cluster_size if clusters else samples
-    return math.ceil(complete / (1 - spec.goals.incomplete_share) - 1e-9), clusters
+    worst = 0.0 if declared.higher_is_better else 1.0
+    return float(declared.sign * min(reached)) if np.isfinite(min(reached)) else worst

@@ -2,44 +2,46 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
+from engine.analyses.choice.analysis import chosen_learner
 from engine.analyses.forecast import design
-from engine.analyses.forecast.conditioning import Correction, correction
+from engine.analyses.forecast.curves import curves_of
 from engine.analyses.forecast.findings import Figures, Forecast, Recommendation, Similarity, StressTests
-from engine.analyses.forecast.outcomes import Outcomes, Place, figures_of, outcomes_of, places_run, trials_at
+from engine.analyses.forecast.grades import Grader, Reordered
+from engine.analyses.forecast.outcomes import figures_of, outcomes_of, places_run
+from engine.analyses.forecast.power import precision_of
+from engine.analyses.forecast.saved_trials import SavedTrials
 from engine.analyses.forecast.sizing import advise
 from engine.analyses.forecast.stability import settled
 from engine.analyses.forecast.stress import HIDDEN_SHARE, INCOMPLETE_SHARE
-from engine.evaluate.metrics import Metric
+from engine.evaluate.metrics import METRICS, Metric
 from engine.evaluate.similarity import cosine
 from engine.learn.learners import Algorithm
 from engine.specification import Size, Specification
 from engine.tasks import Result, Results
-from engine.vocabulary import STRESSES, Stress
+from engine.vocabulary import STRESSES
 from engine.worlds.choice import SIGNALS_KEY, anchored
 
 
 def forecast(spec: Specification, results: Results, trials: int | None = None) -> Forecast | None:
     """From whatever has finished, or from the first `trials` worlds of each structure type."""
-    places = places_run(spec, results, trials or spec.trials)
-    by_size = {
-        size: found for size in design.sizes(spec) if any(found := trials_at(spec, results, size, places))
-    }
+    saved = SavedTrials(spec, results, places_run(spec, results, trials or spec.trials))
+    by_size = {size: found for size in design.sizes(spec) if any(found := saved.trials(size))}
     if not by_size or (spec.assessing and spec.size not in by_size):
         return None
-    outcomes = {size: outcomes_of(spec, found) for size, found in by_size.items()}
-    measured = anchored(spec) and SIGNALS_KEY in results
-    corrector = None
-    if measured and design.conditioned(spec):
-        corrector = correction(spec, results[SIGNALS_KEY], by_size[spec.size], outcomes[spec.size], spec.size)
-        outcomes = {size: corrector.applied(each, size) for size, each in outcomes.items()}
-    advice = advise(spec, outcomes)
-    figures = {size: figures_of(spec, each, places) for size, each in outcomes.items()}
+    outcomes = {size: saved.outcomes(size) for size in by_size}
+    curves = curves_of(spec, saved.stake, outcomes)
+    advice = advise(spec, curves, saved.places, chosen_learner(spec, results))
+    figures = {size: figures_of(spec, each, saved.places) for size, each in outcomes.items()}
     finished = [trial for found in by_size.values() for trial in found if trial]
     timed = finished if spec.planning else [trial for trial in by_size[spec.size] if trial]
+    here = Size(advice.headline.variables, advice.headline.samples) if spec.planning else spec.size
+    precision = precision_of(curves[here.variables], here.samples, saved.outcome_icc)
+    tested = (stress_size(spec, advice.headline), *reversed(outcomes))
+    grader = Grader(spec, curves, here, advice.algorithm, _reordered(saved, tested, here.variables))
+    corrector = saved.correction
     return Forecast(
         figures=figures,
         shares=advice.shares,
@@ -47,17 +49,22 @@ def forecast(spec: Specification, results: Results, trials: int | None = None) -
         headline=advice.headline,
         algorithm=advice.algorithm,
         chance={size: _chance(spec, found) for size, found in by_size.items()},
-        stress=_stress_tests(spec, results, places, outcomes, stress_size(spec, advice.headline), corrector),
+        stress=_stress_tests(saved, tested),
         similarity=_similarity(results.get(design.FEATURES_KEY), by_size.get(spec.size, [])),
-        conditioned=measured,
+        conditioned=anchored(spec) and SIGNALS_KEY in results,
         unfamiliar=corrector is not None and corrector.widening > 1,
-        actual=_actual(spec, results),
+        actual=_actual(saved),
         worlds={size: int(each.ran.sum()) for size, each in outcomes.items()},
         stable=None if spec.trials else settled(spec, advice, figures),
         seconds={
             a: float(np.mean([trial["learners"][a]["seconds"] for trial in timed])) for a in spec.learners
         },
         limits=_limits(spec, finished),
+        precision=precision,
+        grades=grader.grades(precision),
+        uncorrected=tuple((a, m) for a, m in corrector.uncorrected if METRICS[m].judges_learner)
+        if corrector
+        else (),
     )
 
 
@@ -79,39 +86,20 @@ def _limits(spec: Specification, trials: Sequence[Result]) -> dict[str, int]:
     return dict(sorted(Counter(limit for each in reached for limit in each).items()))
 
 
-def _stress_tests(
-    spec: Specification,
-    results: Results,
-    places: Sequence[Place],
-    outcomes: dict[Size, Outcomes],
-    chosen: Size,
-    corrector: Correction | None,
-) -> StressTests | None:
-    """At the chosen size or, where the goals have changed since, at the size that was tested."""
-    if not design.stressed(spec):
+def _stress_tests(saved: SavedTrials, sizes: Sequence[Size]) -> StressTests | None:
+    spec = saved.specification
+    if not design.stressed(spec) or not (found := saved.side_by_side(sizes, tuple(STRESSES))):
         return None
-    for size in (chosen, *reversed(outcomes)):
-        stressed: dict[Stress, Outcomes] = {
-            stress: outcomes_of(spec, trials_at(spec, results, size, places, stress)) for stress in STRESSES
-        }
-        common = np.all([outcomes[size].ran, *(each.ran for each in stressed.values())], axis=0)
-        if common.any():
-            break
-    else:
-        return None
-
-    def summarised(each: Outcomes) -> dict[Algorithm, Figures]:
-        return figures_of(spec, replace(each, ran=common), places)
-
-    if corrector:
-        stressed = {stress: corrector.applied(each, size) for stress, each in stressed.items()}
+    size, outcomes = found
+    baseline, *stressed = (figures_of(spec, each, saved.places) for each in outcomes)
     return StressTests(
-        size,
-        summarised(outcomes[size]),
-        {stress: summarised(each) for stress, each in stressed.items()},
-        HIDDEN_SHARE,
-        INCOMPLETE_SHARE,
+        size, baseline, dict(zip(STRESSES, stressed, strict=True)), HIDDEN_SHARE, INCOMPLETE_SHARE
     )
+
+
+def _reordered(saved: SavedTrials, sizes: Sequence[Size], variables: int) -> Reordered | None:
+    found = saved.side_by_side([size for size in sizes if size.variables == variables], (design.REORDERED,))
+    return Reordered(*found[1]) if found else None
 
 
 def _similarity(real: Result | None, trials: Sequence[Result | None]) -> Similarity | None:
@@ -132,6 +120,7 @@ def _features(stored: Result) -> tuple[np.ndarray, np.ndarray]:
     return np.array(stored["entropies"]), np.array(stored["concentrations"])
 
 
-def _actual(spec: Specification, results: Results) -> dict[Algorithm, Figures] | None:
+def _actual(saved: SavedTrials) -> dict[Algorithm, Figures] | None:
+    spec, results = saved.specification, saved.results
     samples = [results[key] for key in sorted(results) if key.startswith(design.KNOWN_PREFIX)]
-    return figures_of(spec, outcomes_of(spec, samples), ()) if samples else None
+    return figures_of(spec, outcomes_of(spec, samples, saved.stake), ()) if samples else None

@@ -1,11 +1,12 @@
 """The tasks of a forecast. Each is a pure function of the specification and its arguments."""
 
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from engine.analyses.forecast.design import conditioned
+from engine.analyses.forecast.design import REORDERED, Variant, anchor
 from engine.analyses.forecast.results import Features, Scored, Signals, Trial
 from engine.analyses.forecast.scoring import Examination
 from engine.analyses.forecast.stress import complete_interviews, without_common_causes
@@ -16,10 +17,9 @@ from engine.learn.kernel.entropy import Entropies
 from engine.simulate.files import read_network
 from engine.simulate.network import Network
 from engine.specification import Size, Specification
-from engine.vocabulary import Stress
 from engine.worlds.choice import WorldKey, build_world, clustering, design_effect
 from engine.worlds.signals import signals
-from engine.worlds.time_order import team_tiers
+from engine.worlds.time_order import expected_tiers, team_tiers
 from engine.worlds.world import World
 
 GUESSED_WORLDS = 3  # of each structure type, in which random guessing is scored too
@@ -52,32 +52,34 @@ def run_trial(spec: Specification, key: WorldKey, size: Size) -> Trial:
     }
     if key.number < GUESSED_WORLDS:
         result["guess"] = examination.guess()
-    if spec.assessing and spec.profile and size == spec.size:
-        dataset = examination.dataset
-        if not dataset.continuous:
-            result["features"] = measure_features(spec, dataset)
-        if conditioned(spec):
-            found = signals(
-                dataset,
-                examination.entropies,
-                examination.graphs if spec.time_order is None else {},  # else learned under another order
-                spec.learning,
-                None if _outcome(spec) is None else world.target,
-                design_effect(*clustering(spec)),
-                team_tiers(spec),
-            )
-            result["signals"] = {name: round(value, 4) for name, value in found.items()}
+    dataset = examination.dataset
+    if spec.assessing and spec.profile and size == spec.size and not dataset.continuous:
+        result["features"] = measure_features(spec, dataset)
+    if size == anchor(spec):
+        found = signals(
+            dataset,
+            examination.entropies,
+            examination.graphs if spec.time_order is None else {},  # else learned under another order
+            spec.learning,
+            None if _outcome(spec) is None else world.target,
+            design_effect(*clustering(spec)),
+            team_tiers(spec),
+        )
+        result["signals"] = {name: round(value, 4) for name, value in found.items()}
     return result
 
 
-def run_stressed(spec: Specification, key: WorldKey, samples: int, stress: Stress) -> Scored:
+def run_variant(spec: Specification, key: WorldKey, samples: int, variant: Variant) -> Scored:
+    """The world of a trial, under a stress or with a fuller time order."""
     world = build_world(spec, key)
     dataset, kept = world.sample(samples), None
     rng = np.random.default_rng([world.seed, 2])
-    if stress == "hidden-causes":
+    if variant == REORDERED:
+        world = replace(world, tiers=expected_tiers(world.dag, world.target, "tiers"))
+    elif variant == "hidden-causes":
         kept = without_common_causes(world.dag, world.target, rng)
     else:
-        dataset = dataset.take_rows(complete_interviews(dataset, stress, world.target, rng))
+        dataset = dataset.take_rows(complete_interviews(dataset, variant, world.target, rng))
     examination = Examination(world, dataset, _odds_ratio(spec), kept)
     return {"learners": examination.learners(spec.learners, spec.learning)}
 

@@ -14,6 +14,7 @@ from engine.learn.learners import Algorithm
 from engine.learn.learning import learn
 from engine.specification import Specification
 from engine.worlds.choice import WorldKey, build_world
+from engine.worlds.time_order import constraints_of
 
 STREAM = 602
 
@@ -23,10 +24,10 @@ def rehearse(
 ) -> RehearsalBatch:
     """Resamples `first` to `stop` - 1 of `resamples`, by both methods. The first batch adds the truth.
 
-    The team's knowledge is left out, since it is not true of a simulated world.
+    The world has the team's time order, but not its arrows, which are not true of it.
     """
     world = build_world(spec, key)
-    dataset = world.sample(rows)
+    dataset, constraints = world.sample(rows), constraints_of(world.tiers)
     graphs = {}
     for stream, method in enumerate(METHODS):
         place = [spec.seed, STREAM, zlib.crc32(world_name(key).encode()), stream]
@@ -34,7 +35,7 @@ def rehearse(
             resampled_rows(dataset, method, np.random.default_rng([*place, n])) for n in range(first, stop)
         )
         graphs[method] = [
-            packed(relearn(dataset, each, method, algorithm, spec.learning)[0]) for each in draws
+            packed(relearn(dataset, each, method, algorithm, spec.learning, constraints)[0]) for each in draws
         ]
     result = RehearsalBatch(
         first=first,
@@ -44,7 +45,7 @@ def rehearse(
         jackknife=graphs["jackknife"],
     )
     if first == 0:
-        single = learn(Entropies(dataset), algorithm, spec.learning).graph
+        single = learn(Entropies(dataset), algorithm, spec.learning, constraints).graph
         result.update({"variables": dataset.variables, "truth": packed(world.dag), "single": packed(single)})
     return result
 

@@ -2,9 +2,17 @@
 
 from importlib import import_module
 
-from engine.evaluate.metrics.declaration import COUNT, SHARE, Metric, MetricDeclaration, Scale, Topic
+from engine.evaluate.metrics.declaration import (
+    COUNT,
+    DIFFERENCE,
+    SHARE,
+    Metric,
+    MetricDeclaration,
+    Scale,
+    Topic,
+)
 
-__all__ = ["COUNT", "METRICS", "SHARE", "Metric", "MetricDeclaration", "Scale", "Topic"]
+__all__ = ["COUNT", "DIFFERENCE", "METRICS", "SHARE", "Metric", "MetricDeclaration", "Scale", "Topic"]
 
 _MODULES = ("links", "directions", "odds_ratios", "mistakes")
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from engine.dataset import Array
+from engine.evaluate.precision import Comparisons, Stake
 from engine.messages import Message
 
 if TYPE_CHECKING:
@@ -26,6 +27,11 @@ class Scale:
 
 
 SHARE = Scale("share", lambda values, _: values, lambda values, _: values)
+DIFFERENCE = Scale(  # in the outcome: a share, or its own units
+    "difference",
+    lambda values, _: values / (1 + values),
+    lambda values, _: values / np.maximum(1 - values, 1e-9),
+)
 COUNT = Scale(
     "count",
     lambda values, variables: values / (values + variables),
@@ -36,7 +42,10 @@ COUNT = Scale(
 @dataclass(frozen=True, kw_only=True)
 class MetricDeclaration:
     name: Metric
-    compute: Callable[["Attempt"], float]  # NaN where the figure is 0/0
+    # One of the two, giving NaN where the figure is 0/0. The first judges a learned graph during its
+    # trial. The second reads a trial's saved comparisons, so it follows a change of size or difference.
+    compute: Callable[["Attempt"], float] | None = None
+    of_comparisons: Callable[[Comparisons, Stake], Array] | None = None
     topic: Topic
     scale: Scale = SHARE
     higher_is_better: bool = True
@@ -60,6 +69,11 @@ class MetricDeclaration:
     @property
     def is_goal(self) -> bool:
         return self.goal is not None
+
+    @property
+    def judges_learner(self) -> bool:
+        """Or else it is the same for every learner, and is not stress-tested."""
+        return self.compute is not None
 
     @property
     def judges_claims(self) -> bool:

@@ -24,7 +24,7 @@ def test_each_analysis_has_its_own_keys_files_and_findings():
     assert set(names) <= {field.name for field in fields(Findings)}
     for place, analysis in enumerate(ANALYSES):
         assert set(analysis.needs) <= set(names[:place])
-        assert analysis.unaffected_by <= set(Specification.model_fields)
+        assert analysis.basis(PLAN)
         for other in ANALYSES[:place]:
             assert not set(analysis.file_names) & set(other.file_names)
             assert not set(analysis.key_prefixes) & set(other.key_prefixes)

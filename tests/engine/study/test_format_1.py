@@ -112,8 +112,17 @@ def test_a_fresh_summary_has_every_figure_from_as_many_trials(then_and_now, kind
 
 @pytest.mark.parametrize("kind", WITHOUT_DATA)
 def test_a_fresh_summary_without_data_recommends_the_same_design(then_and_now, kind):
+    """The size is now read from each world's own curve, so it may move within the range that was given."""
     then, now = then_and_now(kind, "recommendations.csv")
-    assert cells(now, then[0]) == cells(then, then[0])
+    assert cells(now, ("variables", "status", "algorithm")) == cells(
+        then, ("variables", "status", "algorithm")
+    )
+    for old, new in zip(then, now, strict=True):
+        assert (
+            int(old["samples_low"] or old["samples"])
+            <= int(new["samples"])
+            <= float(old["samples_high"] or "inf")
+        )
 
 
 def test_saving_writes_todays_format_and_keeps_the_original_beside_it(tmp_path):

@@ -1,0 +1,58 @@
+"""Saved comparisons as arrays, and the user's own carried to other sizes by the worlds."""
+
+from collections.abc import Sequence
+from dataclasses import fields, replace
+
+import numpy as np
+
+from engine.analyses.forecast.textbook import stake_of, typed_stake
+from engine.dataset import Array
+from engine.evaluate.precision import Comparisons, Stake, mean, median
+from engine.specification import Specification
+from engine.tasks import Result
+
+MOST_ADDED_DOUBT = 2.0
+
+
+def comparisons_of(saved: Sequence[Result | None]) -> Comparisons:
+    """[world, comparison]. A world that has none, or did not run, is all NaN."""
+    names = [field.name for field in fields(Comparisons)]
+    return Comparisons.stacked(
+        [Comparisons(*(np.array(each[name] if each else [], float) for name in names)) for each in saved]
+    )
+
+
+def stake(spec: Specification, measured: Result | None) -> Stake:
+    """`measured` holds the comparisons in the user's data, if it has an outcome."""
+    return stake_of(spec, measured["prevalence"], measured["deviation"]) if measured else typed_stake(spec)
+
+
+def carried(
+    spec: Specification, measured: Result, at_anchor: Comparisons | None, there: Comparisons, samples: int
+) -> Comparisons:
+    """The user's own comparisons, changed as each world's change between the data's size and another.
+
+    The data know their own answers, weights and overlap better than any world. The worlds know what
+    more rows, other variables or a time order would do to them.
+    """
+    assert spec.profile
+    own = comparisons_of([measured]).with_more_rows(samples / spec.profile.rows)
+    growth, doubt = np.ones(len(there.sampling)), 1.0
+    if at_anchor is not None:
+        growth = _inflation(there) / _inflation(at_anchor)
+        growth = np.where(np.isnan(growth), np.nan_to_num(median(growth), nan=1.0), growth)
+        before, after = (float(mean(mean(each.doubt))) for each in (at_anchor, there))
+        doubt = min(after / before, MOST_ADDED_DOUBT) if before > 0 and after >= 0 else 1.0
+    if spec.worlds.cluster_size > 1:  # the survey will be clustered as typed, whatever the pilot was
+        alike = np.sort(there.alike[~np.isnan(there.alike)])
+        ranks = (np.argsort(np.argsort(own.alike[0], kind="stable")) + 0.5) / own.alike.size
+        unclustered = own.regrouped(spec.profile.cluster_size, 1)
+        typed = np.quantile(alike, ranks)[None] if alike.size else own.alike
+        own = replace(unclustered, alike=typed).regrouped(1, spec.worlds.cluster_size)
+    own = own.take(np.zeros(len(growth), int))
+    return replace(own, sampling=own.sampling * growth[:, None], doubt=own.doubt * doubt)
+
+
+def _inflation(comparisons: Comparisons) -> Array:
+    """Each world's typical variance over the crude one: the cost of its design and of adjusting."""
+    return np.exp(mean(np.log(comparisons.sampling / comparisons.crude)))

@@ -1,0 +1,93 @@
+"""A study's trials, corrected for how the user's data differ from the worlds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.analyses.forecast import design
+from engine.analyses.forecast.comparisons import carried, stake
+from engine.analyses.forecast.conditioning import Correction, correction
+from engine.analyses.forecast.outcomes import Outcomes, Place, outcomes_of, trials_at
+from engine.evaluate.precision import Stake
+from engine.specification import Size, Specification
+from engine.tasks import Result, Results
+from engine.vocabulary import STRESSES
+from engine.worlds.choice import SIGNALS_KEY, clustering
+
+
+@dataclass(frozen=True, eq=False)
+class SavedTrials:
+    specification: Specification
+    results: Results
+    places: Sequence[Place]
+
+    def trials(self, size: Size, variant: design.Variant | None = None) -> list[Result | None]:
+        return trials_at(self.specification, self.results, size, self.places, variant)
+
+    def outcomes(self, size: Size, variant: design.Variant | None = None) -> Outcomes:
+        spec = self.specification
+        outcomes = outcomes_of(spec, self.trials(size, variant), self.stake)
+        if self.correction:
+            outcomes = self.correction.applied(outcomes, size)
+        if self._measured and variant not in STRESSES:
+            at_anchor = self._at_anchor.compared if self._at_anchor else None
+            comparisons = carried(spec, self._measured, at_anchor, outcomes.compared, size.samples)
+            outcomes = outcomes.with_comparisons(spec, comparisons, self.stake)
+        return outcomes
+
+    def side_by_side(
+        self, sizes: Sequence[Size], variants: Sequence[design.Variant]
+    ) -> tuple[Size, list[Outcomes]] | None:
+        """The worlds as they are and in each variant, at the first of the sizes where any has them all.
+
+        Variants are run at one size only, and the goals may have changed since it was chosen.
+        """
+        for size in sizes:
+            every = (None, *variants)
+            common = np.all(
+                [[trial is not None for trial in self.trials(size, each)] for each in every], axis=0
+            )
+            if common.any():
+                outcomes = (self.outcomes(size, each) for each in every)
+                return size, [
+                    replace(each, values=np.where(common[:, None, None], each.values, np.nan), ran=common)
+                    for each in outcomes
+                ]
+        return None
+
+    @cached_property
+    def stake(self) -> Stake:
+        return stake(self.specification, self._measured)
+
+    @property
+    def outcome_icc(self) -> float:
+        """As typed, or else as measured."""
+        spec = self.specification
+        return (
+            self._measured["icc"] if self._measured and spec.worlds.cluster_size == 1 else clustering(spec)[1]
+        )
+
+    @cached_property
+    def correction(self) -> Correction | None:
+        anchor = design.anchor(self.specification)
+        if anchor is None or self._at_anchor is None or SIGNALS_KEY not in self.results:
+            return None
+        trials = self.trials(anchor)
+        if not all(
+            "signals" in trial for trial in trials if trial
+        ):  # release 0.1.0 measured none for a pilot
+            return None
+        return correction(self.specification, self.results[SIGNALS_KEY], trials, self._at_anchor, anchor)
+
+    @property
+    def _measured(self) -> Result | None:
+        measured = self.results.get(design.COMPARISONS_KEY)
+        return measured if measured and measured["sampling"] else None
+
+    @cached_property
+    def _at_anchor(self) -> Outcomes | None:
+        anchor = design.anchor(self.specification)
+        trials = self.trials(anchor) if anchor else []
+        return outcomes_of(self.specification, trials, self.stake) if any(trials) else None
