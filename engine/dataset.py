@@ -42,6 +42,14 @@ class Design:
             return self.unasked if self.blank is None else self.blank
         return self.blank | self.unasked
 
+    def answered(self, variable: int, rows: int) -> Array:
+        """Which of the `rows` rows have an answer to this variable."""
+        answered = np.ones(rows, bool)
+        for gaps in (self.blank, self.unasked):
+            if gaps is not None:
+                answered &= ~gaps[variable]
+        return answered
+
     def take_rows(self, rows: Array) -> Self:
         clusters = _taken(self.clusters, rows, 0)
         return replace(
