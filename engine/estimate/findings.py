@@ -64,6 +64,7 @@ class Adjustment:
     earlier: tuple[int, ...]  # always, since they come first and may cause both
     either_way: tuple[int, ...]  # their order is not known, so the range allows for both ways
     on_the_way: tuple[int, ...]  # never, since the network has them carry the effect to the outcome
+    unaffected: tuple[int, ...] = ()  # always, since the network has them earlier or apart from it
 
 
 @dataclass(frozen=True)

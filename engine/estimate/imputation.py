@@ -1,0 +1,67 @@
+"""Fill in blank answers at random, so that several fillings carry the uncertainty about them."""
+
+import numpy as np
+
+from engine.dataset import Array, Dataset
+from engine.estimate.columns import Columns
+from engine.estimate.regression import steadied
+
+SETTLING_ROUNDS = 3
+RIDGE = 1.0  # respondents
+
+
+class Imputation:
+    """Chained equations: each blank is drawn given the row's other answers, its weight and the outcome.
+
+    The model is a linear discriminant, refitted to a Bayesian bootstrap of those who answered. The
+    blank then takes the answer, and any number, of someone who gave the answer that was drawn.
+    """
+
+    def __init__(self, dataset: Dataset, columns: Columns, rng: np.random.Generator) -> None:
+        design, self.columns, self.rng = dataset.design, columns, rng
+        weights = np.ones(dataset.rows) if design.weights is None else design.weights
+        self.fixed = np.array([np.ones(dataset.rows), np.log(weights / weights.mean())], np.float32)
+        self.gappy: dict[int, tuple[Array, Array, Array]] = {}  # blank rows, silent rows, rows by answer
+        if design.blank is None:
+            return
+        for variable in np.flatnonzero(design.blank.any(axis=1)).tolist():
+            answered = design.answered(variable, dataset.rows)
+            givers, takers = np.flatnonzero(answered), np.flatnonzero(design.blank[variable])
+            if givers.size:
+                givers = givers[np.argsort(dataset.values[variable, givers], kind="stable")]
+                self.gappy[variable] = takers, np.flatnonzero(~answered), givers
+                columns.copy_answers(variable, takers, rng.choice(givers, len(takers)))
+        for _ in range(SETTLING_ROUNDS):
+            self.redraw()
+
+    def redraw(self) -> None:
+        if not self.gappy:
+            return
+        columns = self.columns
+        roots = np.sqrt(self.rng.exponential(size=self.fixed.shape[1])).astype(np.float32)
+        scaled = np.vstack([self.fixed, columns.matrix])
+        scaled *= roots
+        gram = steadied(scaled @ scaled.T)
+        for variable, (takers, silent, givers) in self.gappy.items():
+            others = np.append([True, True], columns.owner != variable)
+            answers, starts, counts = np.unique(
+                columns.answers[variable, givers], return_index=True, return_counts=True
+            )
+            members = (columns.answers[variable] == answers[:, None]) * roots
+            members[:, silent] = 0
+            left_out = scaled.take(silent, axis=1)
+            among_answered = (gram - left_out @ left_out.T)[np.ix_(others, others)]
+            rows = np.vstack([self.fixed[:, takers], columns.matrix.take(takers, axis=1)])[others]
+            scores = _discriminants(among_answered, (members @ scaled.T)[:, others].astype(float), rows)
+            drawn = (scores + self.rng.gumbel(size=scores.shape)).argmax(axis=0)
+            columns.copy_answers(variable, takers, givers[starts[drawn] + self.rng.integers(counts[drawn])])
+
+
+def _discriminants(gram: Array, sums: Array, rows: Array) -> Array:
+    """[answer, row] log odds, for Gaussian classes with one covariance. Column 0 is the constant."""
+    sizes = sums[:, 0]
+    means, centre = sums / sizes[:, None], sums.sum(axis=0) / sizes.sum()
+    within = gram - means.T @ sums + RIDGE * np.eye(len(gram))
+    # With few respondents for each column, the classes look further apart than they are.
+    slopes = np.linalg.solve(within, (means - centre).T).T * max(sizes.sum() - len(gram), 1)
+    return slopes @ rows + (np.log(sizes) - ((means + centre) * slopes).sum(axis=1) / 2)[:, None]

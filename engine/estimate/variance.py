@@ -1,0 +1,38 @@
+"""The sampling variance of an estimate, from each row's influence on it and the survey's design."""
+
+import numpy as np
+
+from engine.dataset import Array, Design
+
+
+class Sampling:
+    """Linearisation with units drawn independently in each stratum, as in R's survey package.
+
+    Units of the whole survey that hold none of these rows count, with no influence. A stratum with
+    one unit is compared with the overall mean, which errs on the wide side.
+    """
+
+    def __init__(self, design: Design, rows: int) -> None:
+        weights = np.ones(rows) if design.weights is None else design.weights
+        # They sum to the effective sample size, so that a prior or a test weighs the same on any scale.
+        self.weights = weights * (weights.sum() / (weights @ weights))
+        strata = np.zeros(rows, np.int64) if design.strata is None else design.strata
+        self._clusters, self._strata = design.clusters, strata
+        if design.clusters is not None:
+            self._strata = np.zeros(design.clusters.max() + 1, np.int64)
+            self._strata[design.clusters] = strata
+        present = np.bincount(self._strata)
+        self._units = present if design.units is None else np.maximum(design.units[: len(present)], present)
+        self._lonely = self._units == 1
+        compared = present[(present > 0) & ~self._lonely]
+        self.freedom = max(int((compared - 1).sum() + (present * self._lonely).sum()), 1)
+
+    def covariance(self, influence: Array) -> Array:
+        """`influence[estimate, row]` sums to about 0 over the rows."""
+        totals = influence.astype(float)
+        if self._clusters is not None:
+            totals = np.array([np.bincount(self._clusters, each) for each in totals])
+        sums = np.array([np.bincount(self._strata, each, len(self._units)) for each in totals])
+        others = np.maximum(self._units - 1, 1)
+        spread = (totals * (self._units / others)[self._strata]) @ totals.T
+        return spread - (sums * ~self._lonely / others) @ sums.T
