@@ -21,8 +21,13 @@ def with_margin(logits: Array, frequencies: Array, margin: Array) -> Array:
     """
     weights = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -60.0))
     seen = frequencies > 0
-    table = weights * _scales(weights[seen], frequencies[seen], np.maximum(margin, 1e-9))
+    table = weights * margin_scales(weights[seen], frequencies[seen], margin)
     return table / table.sum(axis=1, keepdims=True)
+
+
+def margin_scales(weights: Array, frequencies: Array, margin: Array) -> Array:
+    """The factor for each answer that gives rows of relative chances, seen at `frequencies`, the margin."""
+    return _scales(np.ascontiguousarray(weights, np.float64), frequencies, np.maximum(margin, 1e-9))
 
 
 @kernel

@@ -14,6 +14,7 @@ import numpy as np
 from engine.dataset import Array, Dataset, Design
 from engine.graphs.dag import topological_order
 from engine.simulate.clusters import measured_icc
+from engine.simulate.dense import DenseNetwork, drawn_answers
 from engine.simulate.gaussian import GaussianNetwork
 from engine.simulate.network import Network
 
@@ -23,11 +24,13 @@ PILOT_SEED = 2**63  # no study has this seed
 PILOT_STEPS = 12
 VARIABLES_PER_TRAIT = 5  # one variable in so many describes the cluster, where the outcome's icc is given
 
-_shared_variances: WeakKeyDictionary[Network, dict[tuple[float, int | None], float]] = WeakKeyDictionary()
+Categorical = Network | DenseNetwork
+
+_shared_variances: WeakKeyDictionary[Categorical, dict[tuple[float, int | None], float]] = WeakKeyDictionary()
 
 
 def sample(
-    network: Network | GaussianNetwork,
+    network: Categorical | GaussianNetwork,
     rows: int,
     seed: int,
     cluster_size: float = 1.0,
@@ -72,9 +75,13 @@ def thresholds(rows: Array) -> Array:
 
 
 def _categorical(
-    network: Network, rows: int, uniforms: Callable[[int], Array], clusters: Array | None
+    network: Categorical, rows: int, uniforms: Callable[[int], Array], clusters: Array | None
 ) -> Dataset:
     values = np.zeros((network.variables, rows), np.uint8)
+    if isinstance(network, DenseNetwork):
+        for variable in map(int, topological_order(network.dag)):
+            values[variable] = drawn_answers(network.chances(variable, values), uniforms(variable))
+        return Dataset(values, network.levels, design=Design(clusters=clusters))
     for variable in map(int, topological_order(network.dag)):
         draws, numbers = uniforms(variable), network.row_numbers(variable, values)
         for points in thresholds(network.tables[variable].rows).T:
@@ -101,7 +108,9 @@ def _normals(seed: int, variable: int, rows: int, clusters: Array | None, shared
     return math.sqrt(1 - shared) * own + math.sqrt(shared) * common[clusters]
 
 
-def _clustered(network: Network, seed: int, clusters: Array, shared: float, outcome: int | None) -> Dataset:
+def _clustered(
+    network: Categorical, seed: int, clusters: Array, shared: float, outcome: int | None
+) -> Dataset:
     from scipy.special import ndtr
 
     shares = np.where(cluster_traits(network.dag, outcome), 1, shared)
@@ -114,7 +123,7 @@ def _clustered(network: Network, seed: int, clusters: Array, shared: float, outc
     return _categorical(network, len(clusters), uniforms, clusters)
 
 
-def _calibrate(network: Network, icc: float, outcome: int | None) -> float:
+def _calibrate(network: Categorical, icc: float, outcome: int | None) -> float:
     """The share of the noise that a cluster must have in common for its answers to show `icc`.
 
     Cutting noise into answers weakens the correlation by an amount that depends on the network, so

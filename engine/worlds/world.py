@@ -4,15 +4,19 @@ from dataclasses import dataclass, field
 
 from engine.dataset import Array, Dataset
 from engine.evaluate.interventions import interventions
+from engine.simulate.dense import DenseNetwork
+from engine.simulate.dense_effects import dense_interventions
 from engine.simulate.gaussian import GaussianNetwork
 from engine.simulate.interviewing import Interviewing
 from engine.simulate.network import Network
 from engine.simulate.sampling import sample
 
+AnyNetwork = Network | DenseNetwork | GaussianNetwork
+
 
 @dataclass(frozen=True, eq=False)
 class World:
-    network: Network | GaussianNetwork
+    network: AnyNetwork
     target: int  # the outcome, whose causes are judged
     seed: int
     interviewing: Interviewing = field(default_factory=Interviewing)
@@ -33,4 +37,6 @@ class World:
         """The target's `interventions`, precise enough to judge a survey of `rows`. None if continuous."""
         if isinstance(self.network, GaussianNetwork):
             return None
+        if isinstance(self.network, DenseNetwork):
+            return dense_interventions(self.network, self.target, self.seed, rows)
         return interventions(self.network, self.target, self.seed, rows)
