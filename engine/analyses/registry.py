@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from engine.analyses.choice.analysis import CHOICE
 from engine.analyses.declaration import Analysis
 from engine.analyses.effects.analysis import EFFECTS
 from engine.analyses.forecast.analysis import FORECAST
@@ -9,7 +10,7 @@ from engine.analyses.links.analysis import LINKS
 from engine.specification import Specification
 from engine.tasks import Results
 
-ANALYSES: tuple[Analysis[Any], ...] = (FORECAST, LINKS, EFFECTS)
+ANALYSES: tuple[Analysis[Any], ...] = (CHOICE, FORECAST, LINKS, EFFECTS)
 
 
 def analyses_of(spec: Specification) -> list[Analysis[Any]]:

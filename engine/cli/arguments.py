@@ -9,6 +9,7 @@ from engine.cli.preparing import add_preparing
 from engine.cli.values import count, path, positive, share
 from engine.evaluate.metrics import METRICS
 from engine.learn.learners import LEARNERS
+from engine.specification import TIME_ORDERS
 from engine.vocabulary import STRUCTURES
 
 COMMANDS = {
@@ -78,13 +79,13 @@ def parser() -> Parser:
     )
     sub["check"].add_argument("network", type=path, help="a BIF, XMLBIF or NET file")
     sub["check"].add_argument("--outcome", metavar="VARIABLE", help="the variable whose causes matter")
-    sub["learn"].add_argument("--algorithm", choices=LEARNERS, required=True)
+    sub["learn"].add_argument("--algorithm", choices=LEARNERS, help="default: chosen from the data")
     for name in ("learn", "inspect"):
         sub[name].add_argument("file", type=path, help="delimited text, Excel, ODS, Stata or SPSS")
     for name in ("resume", "extend", "export", "reproduce"):
         sub[name].add_argument("study", type=path, help="a .cdsheet file, or the folder that holds it")
 
-    _sizes(sub["plan"], "the grid's", required=("variables", "samples"))
+    _sizes(sub["plan"], "the grid's", required=("variables",))
     _sizes(sub["assess"], "the dataset's (if there is no file) and any what-if")
     _sizes(sub["check"], "the sample's (respondents only) and any what-if", required=("samples",))
     _sizes(sub["extend"], "further")
@@ -132,6 +133,8 @@ def _worlds(command: Parser) -> None:
         metavar="N",
         help="respondents per village or other cluster",
     )
+    add("--prevalence", type=share, metavar="SHARE", help="of the outcome, without data (default 0.5)")
+    add("--time-order", choices=TIME_ORDERS, help="what will be known of what came first (default: outcome)")
     add("--icc", type=share, metavar="SHARE", help="the intra-cluster correlation")
     add("--alpha", type=float, help="published worlds: the imaginary sample size (default 20)")
     add("--max-parents", type=count, metavar="N", help="a cap on each variable's direct causes")
@@ -187,6 +190,8 @@ def _goals(command: Parser) -> None:
     )
     add("--share", type=share, help="of worlds that must meet the thresholds (default 0.8)")
     add("--cost", dest="cost_per_respondent", type=float, metavar="AMOUNT", help="per respondent")
+    add("--cluster-cost", dest="cost_per_cluster", type=float, metavar="AMOUNT", help="of reaching a village")
+    add("--budget", type=float, metavar="AMOUNT", help="to see what that much can show")
     add("--currency", metavar="TEXT")
     add("--incomplete", dest="incomplete_share", type=share, metavar="SHARE", help="of interviews")
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from engine import limits
+from engine.analyses.forecast.textbook import usual_samples
 from engine.cli.preparing import NEED_A_FILE, study_of_file
 from engine.cli.values import Options, given
 from engine.dataset import Dataset
@@ -23,14 +25,19 @@ PLAIN = (
     "resampling",
     "seed",
 )
-TAKEN_FROM_DATA = ("levels", "strength", "balance")
+TAKEN_FROM_DATA = ("levels", "strength", "balance", "prevalence")
 
 
 def new_study(options: Options) -> tuple[Specification, Dataset | None]:
     """For `plan`, `assess`, `learn` and `check`."""
     from engine.study import intake
 
+    if options["command"] == "plan" and "samples" not in options:
+        spec, dataset = new_study(options | {"samples": [limits.MIN_ROWS]})
+        return spec.changed(samples=usual_samples(spec)), dataset
     command, settings = options["command"], _settings(options)
+    if command == "check" or "knowledge" in options or (command == "assess" and options.get("file")):
+        _refuse(options, ("time_order",), Message("{option} does not apply with these data: leave it out."))
     if command == "check":
         _refuse(options, TAKEN_FROM_DATA, Message("{option} is taken from the network: leave it out."))
         rows = min(settings["samples"])
@@ -63,7 +70,7 @@ def _settings(options: Options) -> Options:
     if worlds.kind == "published":
         _refuse(
             options,
-            ("strength", "balance", "odds_ratio"),
+            ("strength", "balance", "odds_ratio", "time_order"),
             Message("{option} does not apply to --worlds published: leave it out."),
         )
     else:
@@ -75,6 +82,11 @@ def _settings(options: Options) -> Options:
         "goals": _goals(Goals(), options),
         "notes": _notes(Notes(), options),
     }
+    goals = settings["goals"]
+    if "cost_per_cluster" in options and worlds.cluster_size == 1 and not options.get("file"):
+        raise UserError(Message("A cost for each cluster needs clusters: give --cluster-size and --icc too."))
+    if goals.budget and not (goals.cost_per_respondent or goals.cost_per_cluster):
+        raise UserError(Message("A budget needs prices: give --cost too."))
     if "algorithm" in options:
         settings["algorithms"] = (options["algorithm"],)
     return settings

@@ -11,7 +11,7 @@ class Kind(NamedTuple):
 
 
 KINDS: dict[KindName, Kind] = {
-    "plan": Kind(("forecast",), rows_in_hand=False),
-    "assess": Kind(("forecast", "network", "effects"), rows_in_hand=True),
-    "learn": Kind(("network", "effects"), rows_in_hand=True),
+    "plan": Kind(("choice", "forecast"), rows_in_hand=False),
+    "assess": Kind(("choice", "forecast", "network", "effects"), rows_in_hand=True),
+    "learn": Kind(("choice", "network", "effects"), rows_in_hand=True),
 }

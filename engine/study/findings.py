@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from engine.analyses.choice.analysis import ChosenLearner
 from engine.analyses.declaration import Analysis
 from engine.analyses.effects.findings import OddsRatios
 from engine.analyses.forecast.findings import Forecast
@@ -29,6 +30,8 @@ class Findings:
     def left_out(self) -> dict[str, Message]:
         """Why each file that a user would expect cannot be written."""
         return {name: why for each, found in self.parts() for name, why in each.left_out(found).items()}
+
+    choice: ChosenLearner | None = None  # None without data, or where the user named the learner
 
     def parts(self) -> list[tuple[Analysis[Any], Any]]:
         """Each analysis that has found something, with what it found."""

@@ -66,7 +66,7 @@ class Examination:
         attempt = Attempt(
             self.truth,
             graph,
-            dataset,
+            self.entropies.filled,
             self.target,
             self._true_effects,
             self.odds_ratio,

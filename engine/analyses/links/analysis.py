@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
+from engine.analyses.choice.analysis import CHOICE
 from engine.analyses.declaration import Analysis, Earlier
 from engine.analyses.forecast.analysis import FORECAST
 from engine.analyses.links.findings import LearnedNetwork
+from engine.learn.learners import Algorithm
 from engine.messages import Message
 from engine.specification import Specification
 from engine.tasks import Results, Stage
 
 
 class LinksAnalysis(Analysis[LearnedNetwork]):
-    """It takes the forecast's advice on the learner where there is one. Its keys name that learner."""
+    """Its keys name the learner, so its results outlast a change of those that may be chosen."""
 
     name = "network"
     key_prefixes = ("links/",)
@@ -26,9 +28,8 @@ class LinksAnalysis(Analysis[LearnedNetwork]):
         from engine.analyses.links.schedule import stages
         from engine.worlds.choice import look_alikes
 
-        if forecast := FORECAST.found_in(earlier):
-            return stages(spec, forecast.algorithm, look_alikes(spec, results), results)
-        return stages(spec, spec.learners[0], [], results)
+        worlds = look_alikes(spec, results) if FORECAST.found_in(earlier) else []
+        return stages(spec, _learner(spec, earlier), worlds, results)
 
     def expected_seconds(self, spec: Specification) -> float:
         from engine.analyses.links.schedule import expected_seconds
@@ -38,8 +39,7 @@ class LinksAnalysis(Analysis[LearnedNetwork]):
     def findings(self, spec: Specification, results: Results, earlier: Earlier) -> LearnedNetwork | None:
         from engine.analyses.links.summary import learned_network
 
-        forecast = FORECAST.found_in(earlier)
-        return learned_network(spec, results, forecast.algorithm if forecast else None)
+        return learned_network(spec, results, _learner(spec, earlier))
 
     def files(self, spec: Specification, found: LearnedNetwork, results: Results) -> dict[str, bytes]:
         from engine.analyses.links.exports import files
@@ -62,3 +62,9 @@ class LinksAnalysis(Analysis[LearnedNetwork]):
 
 
 LINKS = LinksAnalysis()
+
+
+def _learner(spec: Specification, earlier: Earlier) -> Algorithm:
+    """A study from release 0.1.0 has no choice, and took the forecast's advice."""
+    advice = CHOICE.found_in(earlier) or FORECAST.found_in(earlier)
+    return advice.algorithm if advice else spec.learners[0]

@@ -2,13 +2,16 @@ from dataclasses import fields, replace
 
 import pytest
 
+from engine.analyses.choice.analysis import CHOICE
 from engine.analyses.forecast.analysis import FORECAST
 from engine.analyses.registry import ANALYSES, analyses_of, reusable
 from engine.evaluate.metrics import METRICS
-from engine.specification import Goals, Specification
+from engine.specification import Goals, Specification, Worlds
 from engine.specification.kinds import KINDS
 from engine.study.findings import Findings
+from engine.study.schedule import stages
 from tests.engine.analyses.forecast.running import run_forecast
+from tests.engine.analyses.links.running import collider, completed, specification, survey
 
 PLAN = Specification(kind="plan", variables=(6,), samples=(300,), trials=1, algorithms=("ges",))
 
@@ -47,3 +50,15 @@ def test_a_new_metric_needs_only_its_declaration_and_older_trials_still_open(res
     assert newer.figures[PLAN.size]["ges"]["drawn"].median > 0
     assert older.headline.samples == newer.headline.samples
     assert b",drawn," in FORECAST.files(PLAN, older, results)["forecast.csv"]
+
+
+def test_the_learner_chosen_from_the_data_is_the_one_forecast():
+    dataset = survey(collider())
+    spec = specification(dataset, kind="assess", resamples=0, trials=1, what_if=False, stress=False)
+    spec = spec.changed(algorithms=("pc", "order-qnml"), worlds=Worlds(structures=("random",)))
+    results = {}
+    completed(stages(spec, results), spec, dataset, results)
+    choice = CHOICE.findings(spec, results, {})
+    assert (choice.algorithm, choice.reason.id) == ("order-qnml", "best-allowed")
+    assert FORECAST.findings(spec, results, {}).algorithm == "order-qnml"
+    assert not CHOICE.applies(spec.changed(algorithms=("pc",)))
