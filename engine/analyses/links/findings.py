@@ -1,6 +1,6 @@
 """The network learned from the user's data, and how far each link can be trusted. No rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -130,6 +130,8 @@ class LearnedNetwork:
     resampled: Resampled | None
     calibration: Calibration | None
     tables: Tables | None  # None for continuous data, or when a table is too large to write
+    # By (source, target), for the links into the outcome and into its causes: see `shifts.shifts`.
+    shifts: dict[tuple[int, int], Array] = field(default_factory=dict)
 
     @property
     def likely_links(self) -> tuple[Link, ...]:

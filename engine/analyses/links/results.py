@@ -24,6 +24,10 @@ class SingleSearch(TypedDict):
     tables: list[SavedTable] | None
 
 
+class SavedShifts(TypedDict):
+    links: list[tuple[int, int, list[list[float]]]]  # source, target and table
+
+
 class ResampleBatch(TypedDict):
     first: int
     graphs: list[Packed]

@@ -7,6 +7,9 @@ from engine.analyses.links.cost import LARGEST_BATCH, calibration_size, one_resa
 from engine.analyses.links.keys import calibration_prefix, resamples_prefix, single_key
 from engine.analyses.links.rehearsals import rehearse, world_name
 from engine.analyses.links.searches import resampled_searches, single_search
+from engine.analyses.links.shifts import outcome_shifts, shifts_key
+from engine.analyses.links.summary import learned_network
+from engine.analyses.links.votes import packed
 from engine.learn.learners import Algorithm
 from engine.messages import Message
 from engine.specification import Specification
@@ -23,15 +26,18 @@ def stages(
     seconds = one_resample(spec, algorithm)
     single = Task(single_key(algorithm), single_search, (algorithm,), True, seconds, memory)
     yield Stage(Message("Learning the network"), [single])
-    if not spec.resamples or single.key not in results:
+    if single.key not in results:
         return
     prefix = resamples_prefix(algorithm, spec.resampling)
     tasks = [
         Task(f"{prefix}{a}-{b}", resampled_searches, (algorithm, a, b), True, (b - a) * seconds, memory)
         for a, b in _batches(spec.resamples, seconds)
     ]
-    yield Stage(Message("Learning it again from resamples"), tasks)
-    if tasks := _rehearsals(spec, algorithm, look_alikes, memory):
+    if tasks:
+        yield Stage(Message("Learning it again from resamples"), tasks)
+    if tasks := _shifts(spec, algorithm, results, memory):
+        yield Stage(Message("Measuring the outcome's links"), tasks)
+    if spec.resamples and (tasks := _rehearsals(spec, algorithm, look_alikes, memory)):
         yield Stage(Message("Checking the votes on simulated worlds"), tasks)
 
 
@@ -43,6 +49,14 @@ def expected_seconds(spec: Specification) -> float:
         if size := calibration_size(spec, algorithm):
             total += size.searches * one_search(spec, algorithm, size.rows)
     return total / len(spec.learners)
+
+
+def _shifts(spec: Specification, algorithm: Algorithm, results: Results, memory: int) -> list[Task]:
+    outcome = spec.profile.outcome if spec.profile else None
+    if outcome is None or not (network := learned_network(spec, results, algorithm)):
+        return []
+    key = shifts_key(network.algorithm, network.likely_graph, outcome)
+    return [Task(key, outcome_shifts, (packed(network.likely_graph), outcome), True, memory=memory)]
 
 
 def _rehearsals(

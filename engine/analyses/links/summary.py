@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from engine.analyses.links.evidence import Evidence
 from engine.analyses.links.findings import LIKELY, LearnedNetwork, Link, Resampled
 from engine.analyses.links.keys import by_resample, resamples_prefix, single_key, under
 from engine.analyses.links.resampling import FEWEST_CLUSTERS
+from engine.analyses.links.shifts import shifts_key
 from engine.analyses.links.tables import full_tables
 from engine.analyses.links.votes import ensemble, highest_votes, tally, unpacked, without_cycles
 from engine.dataset import Array
@@ -48,7 +50,7 @@ def learned_network(
     if graphs := by_resample(batches, "graphs", spec.resamples):
         resampled = _resampled(spec, algorithm, single, graphs, constraints)
         drawn = _drawn(graph, resampled, constraints)
-    return LearnedNetwork(
+    network = LearnedNetwork(
         algorithm=algorithm,
         names=names,
         labels=_labels(spec, names),
@@ -62,6 +64,12 @@ def learned_network(
         resampled=resampled,
         calibration=saved_calibration(algorithm, results) if resampled else None,
         tables=single["tables"] and full_tables(single["tables"]),
+    )
+    saved = None if outcome is None else results.get(shifts_key(algorithm, network.likely_graph, outcome))
+    return (
+        replace(network, shifts={(a, b): np.array(table) for a, b, table in saved["links"]})
+        if saved
+        else network
     )
 
 

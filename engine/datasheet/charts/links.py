@@ -4,11 +4,16 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from engine.dataset import Array
 from engine.datasheet.charts.axes import share_axis
 from engine.datasheet.charts.shapes import Key, Line, Mark, Pen, Plot, Point, RoutedLink
 from engine.datasheet.charts.styles import ACCENT, INK, MUTED, SERIES
 from engine.datasheet.wording import labelled
 from engine.messages import tr
+
+ROOM_FOR_A_SIGN = 10.0
 
 
 class CalibrationPoint(NamedTuple):
@@ -51,11 +56,10 @@ def link_pen(confidence: float, directed: bool) -> Pen:
     return Pen(INK, width) if directed else Pen(ACCENT, width, "dashed")
 
 
-def routed_link(points: Sequence[Point], confidence: float, directed: bool, tip: str = "") -> RoutedLink:
+def routed_link(points: Sequence[Point], pen: Pen, directed: bool) -> RoutedLink:
     """A link along `points`, with its arrowhead, if it is directed, at the last of them."""
-    pen = link_pen(confidence, directed)
     if not directed:
-        return RoutedLink(tuple(points), pen, (), confidence, tip)
+        return RoutedLink(tuple(points), pen, ())
     length = 4.5 + 1.5 * pen.width
     end = complex(*points[-1])
     shaft = list(points[:-1])
@@ -66,4 +70,24 @@ def routed_link(points: Sequence[Point], confidence: float, directed: bool, tip:
     corners = (end, end + back * (1 + 0.42j), end + back * (1 - 0.42j))
     base = end + 0.9 * back
     head = tuple((corner.real, corner.imag) for corner in corners)
-    return RoutedLink((*shaft, (base.real, base.imag)), pen, head, confidence, tip)
+    return RoutedLink((*shaft, (base.real, base.imag)), pen, head)
+
+
+def sign_places(routes: Sequence[Sequence[Point]]) -> list[Point]:
+    """On each route, the point of its middle stretch that is furthest from the other routes."""
+    traced = [_evenly_along(route) for route in routes]
+    places = []
+    for number, points in enumerate(traced):
+        others = np.concatenate([[np.inf], *traced[:number], *traced[number + 1 :]])
+        middle = points[len(points) // 4 : 2 * len(points) // 3]
+        clearance = np.abs(middle[:, None] - others).min(axis=1)
+        best = middle[np.minimum(clearance, ROOM_FOR_A_SIGN).argmax()]
+        places.append((float(best.real), float(best.imag)))
+    return places
+
+
+def _evenly_along(route: Sequence[Point]) -> Array:
+    """As complex numbers, about two points apart."""
+    corners = np.array([complex(*point) for point in route])
+    distances = np.concatenate([[0], np.abs(np.diff(corners)).cumsum()])
+    return np.interp(np.linspace(0, distances[-1], 6 + int(distances[-1] / 2)), distances, corners)

@@ -119,12 +119,12 @@ class NodeBox:
 
 @dataclass(frozen=True)
 class RoutedLink:
-    """A polyline from the edge of one box to the edge of another. `tip` gives its votes."""
+    """A polyline from the edge of one box to the edge of another. `tip` gives its confidence."""
 
     points: tuple[Point, ...]
     pen: Pen
     arrowhead: tuple[Point, ...]  # a filled polygon; empty when the direction is unknown
-    confidence: float
+    confidence: float = 1.0
     tip: str = ""
     ends: tuple[int, int] = (-1, -1)  # the variables, source first
 
@@ -140,6 +140,7 @@ class NetworkDrawing:
     legend: tuple[Key, ...] = ()
     text_size: float = 8.0
     threshold: float = 0.0  # paper shows the links with at least this confidence; a slider starts here
+    labels: tuple[Label, ...] = ()  # drawn last
 
 
 Chart = Plot | NetworkDrawing

@@ -131,6 +131,8 @@ def _network(drawing: NetworkDrawing, width: float, tallest: float) -> Painted:
             trace(canvas, flipped(link.arrowhead), None, link.pen.colour)
         for node in drawing.nodes:
             _draw_node(canvas, node, *flipped((node.centre,))[0], drawing.text_size)
+        for label in drawing.labels:
+            draw_mark(canvas, label, lambda point: flipped((point,))[0])
 
     return Painted(width, scale * drawing.height, paint)
 
@@ -138,11 +140,11 @@ def _network(drawing: NetworkDrawing, width: float, tallest: float) -> Painted:
 def _draw_node(canvas: Canvas, node: NodeBox, x: float, y: float, size: float) -> None:
     canvas.setFillColor(ACCENT_LIGHT if node.highlighted else PANEL)
     canvas.setStrokeColor(ACCENT if node.highlighted else MUTED)
-    canvas.setLineWidth(1.4 if node.highlighted else 0.5)
+    canvas.setLineWidth(1.8 if node.highlighted else 0.5)
     canvas.roundRect(x - node.width / 2, y - node.height / 2, node.width, node.height, 3, stroke=1, fill=1)
-    style = Style(size, node.highlighted, spacing=1.2)
+    style = Style(size, spacing=1.2)
     lines = [one_line(line) for line in node.lines] or [Line("")]
     widest = max(1.0, *(width_of(line, style) for line in lines))
-    fit = min(1.0, (node.width - 4) / widest, (node.height - 1) / (len(lines) * style.leading))
+    fit = min(1.0, (node.width - 1) / widest, (node.height - 1) / (len(lines) * style.leading))
     style = style._replace(size=size * fit)
     draw_lines(canvas, lines, style, x, y + len(lines) * style.leading / 2, 0.5)

@@ -22,6 +22,7 @@ IN_ORDER = (
     "known_network",
     "planned_survey",
     "comparisons",
+    "link_votes",
     "votes",
     "columns",
     "limits",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.analyses.links.findings import LearnedNetwork, Resampled
 from engine.datasheet.model import Block, Bullets, Exhibit, Facts, Paragraph, Section, Subheading, Table
 from engine.datasheet.network import words
+from engine.datasheet.network.outcome import outcome_picture
 from engine.datasheet.network.pictures import drawings
 from engine.datasheet.phrases import learner_name
 from engine.datasheet.wording import first_few, lines, sentences, shortened
@@ -25,6 +26,7 @@ def build(findings: Findings) -> Section | None:
     blocks = (
         *(Paragraph(warning, "warning") for warning in words.warnings(findings)),
         *([Paragraph(other_learner, "note")] if other_learner else []),
+        *filter(None, [outcome_picture(findings)]),
         *_pictures(network, spec.notes.paper),
         *_listing(network),
         Subheading(tr("How the network was learned")),
@@ -44,7 +46,7 @@ def _pictures(network: LearnedNetwork, paper: str) -> Iterator[Block]:
             "whose direction cannot be told."
         ),
         tr("Heavier lines have more confidence; links under 50% are left out.") if network.resampled else "",
-        tr("A variable may appear in more than one part.") if len(pictures) > 1 else "",
+        tr("Each link is in one part, but a variable may be in several.") if len(pictures) > 1 else "",
     )
     for number, picture in enumerate(pictures, 1):
         part = tr("The links found, part {number} of {parts}", number=number, parts=len(pictures))

@@ -13,38 +13,20 @@ def measure(text: str) -> float:
     return sum(_WIDTH_OF.get(character) or (0.68 if character.isupper() else 0.6) for character in text)
 
 
-def wrapped(label: str, room: float, most_lines: int) -> tuple[str, ...]:
-    """Lines no wider than `room`. What must go is taken from the middle: questions often start alike."""
-    label = " ".join(label.split())
-    lines = _lines(label, room)
-    if len(lines) <= most_lines:
-        return tuple(lines)
-    fits, too_long = 0, len(label)
-    while too_long - fits > 1:
-        kept = (fits + too_long) // 2
-        if len(_lines(_elided(label, kept), room)) <= most_lines:
-            fits = kept
-        else:
-            too_long = kept
-    return tuple(_lines(_elided(label, fits), room))
+def pieces(label: str) -> list[str]:
+    """A line may end after a space, underscore, slash or hyphen, or between the words of a camelCase name."""
+    return re.split(r"(?<=[ _/-])|(?<=[a-z])(?=[A-Z])", " ".join(label.split()))
 
 
-def _elided(label: str, kept: int) -> str:
-    """Cuts between words, where that loses only a few more letters."""
-    head, tail = label[: kept // 2], label[len(label) - (kept + 1) // 2 :]
-    if kept > 20:
-        head, tail = re.sub(r" \S{0,3}$", "", head), re.sub(r"^\S{0,3} ", "", tail)
-    return f"{head.rstrip()}… {tail.lstrip()}".rstrip()
-
-
-def _lines(text: str, room: float) -> list[str]:
-    """Breaks after a space, underscore, slash or hyphen, or between the words of a camelCase name."""
+@lru_cache(maxsize=2**14)
+def wrapped(label: str, room: float) -> tuple[str, ...]:
+    """The whole label, in lines no wider than `room`."""
     lines = [""]
-    for piece in re.split(r"(?<=[ _/-])|(?<=[a-z])(?=[A-Z])", text):
+    for piece in pieces(label):
         if lines[-1] and measure((lines[-1] + piece).rstrip()) > room:
             lines.append("")
         lines[-1] += piece
         while len(line := lines[-1].rstrip()) > 1 and measure(line) > room:
             cut = next((n for n in range(2, len(line)) if measure(line[:n]) > room), len(line)) - 1
             lines[-1:] = lines[-1][:cut], lines[-1][cut:]
-    return [line.strip() for line in lines if line.strip()] or [""]
+    return tuple(line.strip() for line in lines if line.strip()) or ("",)

@@ -16,18 +16,23 @@ class Edge(NamedTuple):
     directed: bool
 
 
-def assign_layers(nodes: int, edges: Sequence[Edge], capacity: int) -> list[int]:
+def assign_layers(
+    nodes: int, edges: Sequence[Edge], capacity: int, times: Sequence[int | None] = ()
+) -> list[int]:
     """Each node's layer, from 0. Linked nodes never share one, and none holds more than `capacity`.
 
-    An arrow points upwards only where it closes a cycle.
+    A node is above those with later `times`. An arrow points upwards only where it closes a cycle.
     """
     neighbours: list[list[int]] = [[] for _ in range(nodes)]
     for a, b, _ in edges:
         neighbours[a].append(b)
         neighbours[b].append(a)
-    order = _causal_order(edges, neighbours)
+    timed = [(node, time) for node, time in enumerate(times) if time is not None and neighbours[node]]
+    wanted = [(a, b) for a, b, directed in edges if directed]
+    wanted += [(a, b) for a, earlier in timed for b, later in timed if earlier < later]
+    order = _causal_order(wanted, neighbours)
     place = {node: n for n, node in enumerate(order)}
-    arrows = [(a, b) for a, b, directed in edges if directed and place[a] < place[b]]
+    arrows = [(a, b) for a, b in wanted if place[a] < place[b]]
     above = [[a for a, b in arrows if b == node] for node in range(nodes)]
     below = [[b for a, b in arrows if a == node] for node in range(nodes)]
     layers: dict[int, int] = {}
@@ -49,9 +54,8 @@ def assign_layers(nodes: int, edges: Sequence[Edge], capacity: int) -> list[int]
     return [renumbered[layers[node]] for node in range(nodes)]
 
 
-def _causal_order(edges: Sequence[Edge], neighbours: list[list[int]]) -> list[int]:
+def _causal_order(arrows: list[tuple[int, int]], neighbours: list[list[int]]) -> list[int]:
     """The linked nodes, causes first. Among those that are ready, the head of the longest chain leads."""
-    arrows = [(a, b) for a, b, directed in edges if directed]
     height = [0] * len(neighbours)
     for _ in neighbours:
         for a, b in arrows:

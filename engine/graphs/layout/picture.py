@@ -4,25 +4,24 @@ Coordinates are points from the top left, with y downwards.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import accumulate
 from statistics import fmean
 from typing import NamedTuple
 
-from engine.graphs.layout.labels import measure, wrapped
+from engine.graphs.layout.labels import measure, pieces, wrapped
 from engine.graphs.layout.layers import Edge, assign_layers
 from engine.graphs.layout.routes import BOX_GAP, PADDING, Box, Point, detour, routes_of
 from engine.graphs.layout.rows import Rows
 
-FONT_SIZES = (9.0, 8.0, 7.5, 7.0, 6.5, 6.0)
+FONT_SIZES = (9.0, 8.0)
 LINE_SPACING = 1.2
-PORT = 6.0  # the width that each link needs on the edge of a box
-LANE = 4.5  # the width of a link's way through a layer
+PORT = 9.0  # the width that each link needs on the edge of a box
+LANE = 6.0  # the width of a link's way through a layer
 WIDEST_BOX = 16.0  # times the font size
-NARROWEST_BOX = 7.0
-LAYER_GAPS = (20.0, 44.0)  # the least and the most
+NARROWEST_BOX = 6.0
+LAYER_GAPS = (24.0, 56.0)  # the least and the most
 
 
 @dataclass(frozen=True)
@@ -35,8 +34,12 @@ class Layout:
     boxes: tuple[Box, ...]
     routes: tuple[tuple[Point, ...], ...]
 
+    def fits(self, width: float, height: float) -> bool:
+        return self.width <= width + 1e-6 and self.height <= height + 1e-6
+
 
 class _Draft(NamedTuple):
+    scale: float  # that would make it fit the page
     merit: float
     rows: Rows
     font_size: float
@@ -49,12 +52,13 @@ def layered_layout(
     width: float,
     height: float,
     extra: Sequence[Edge] = (),
+    times: Sequence[int | None] = (),
 ) -> Layout:
     """The most readable arrangement for a page. It is larger than the page only if it cannot fit.
 
-    `extra` edges are routed after `edges` without moving any box.
+    `extra` edges are routed after `edges` without moving any box. Earlier `times` are drawn higher.
     """
-    draft = _best_draft(labels, edges, width, height)
+    draft = max(_drafts(labels, edges, width, height, times), key=lambda each: (each.scale, each.merit))
     rows = draft.rows
     rows.untangle()
     widths = [box.width + BOX_GAP for box in draft.boxes] + [LANE] * (len(rows.layer) - rows.nodes)
@@ -79,39 +83,44 @@ def layered_layout(
     return Layout(right, bottom, draft.font_size, tuple(boxes), tuple(routes))
 
 
-def _best_draft(labels: Sequence[str], edges: Sequence[Edge], width: float, height: float) -> _Draft:
-    """Tries layers of several capacities and each font size, for large text with little of it cut."""
-    drafts = []
-    wrap = cache(wrapped)
-    letters = [max(len("".join(label.split())), 1) for label in labels]
-    fewest = max(4, math.ceil(len(labels) / 10))
-    for capacity in range(fewest, fewest + 5):
-        rows = Rows(assign_layers(len(labels), edges, capacity), edges)
+def can_fit(labels: Sequence[str], edges: Sequence[Edge], width: float, height: float) -> bool:
+    """Whether `layered_layout` keeps within the page. It is much quicker."""
+    return any(draft.scale == 1 for draft in _drafts(labels, edges, width, height))
+
+
+def _drafts(
+    labels: Sequence[str],
+    edges: Sequence[Edge],
+    width: float,
+    height: float,
+    times: Sequence[int | None] = (),
+) -> Iterator[_Draft]:
+    """With layers of several capacities, and each font size."""
+    fewest = max(3, math.ceil(len(labels) / 8))
+    for capacity in range(fewest + 4, fewest - 1, -1):
+        rows = Rows(assign_layers(len(labels), edges, capacity, times), edges)
         for size in FONT_SIZES:
-            for most_lines in (5, 4, 3, 2):
-                boxes = {}
-                for row in rows.slots:
-                    nodes = [slot for slot in row if slot < rows.nodes]
-                    spare = width - LANE * (len(row) - len(nodes)) - BOX_GAP * len(nodes)
-                    for n, node in enumerate(sorted(nodes, key=lambda each: measure(labels[each]))):
-                        room = (spare / (len(nodes) - n) - 2 * PADDING) / size
-                        room = math.floor(min(max(room, NARROWEST_BOX), WIDEST_BOX))
-                        ports = max(len(rows.up[node]), len(rows.down[node]))
-                        least = min(ports * PORT, room * size)
-                        boxes[node] = _box(wrap(labels[node], room, most_lines), size, least)
-                        spare -= boxes[node].width
-                ordered = [boxes[node] for node in range(rows.nodes)]
-                scale = _scale_to_fit(rows, ordered, width, height)
-                shown = [len("".join(box.lines).replace(" ", "")) for box in ordered]
-                cut = fmean(
-                    0.3 + (1 - n / whole) if n < whole else 0 for n, whole in zip(shown, letters, strict=True)
-                )
-                tangle = (len(rows.layer) - rows.nodes) / len(labels)
-                merit = math.log(size * scale**2) - 2 * cut - 0.08 * tangle
-                drafts.append(_Draft(merit, rows, size, ordered))
-        if capacity >= len(labels):
-            break
-    return max(drafts, key=lambda draft: draft.merit)
+            boxes = _boxes(labels, rows, size, width)
+            scale = _scale_to_fit(rows, boxes, width, height)
+            tangle = (len(rows.layer) - rows.nodes) / len(labels)
+            wrapping = fmean(len(box.lines) for box in boxes)
+            yield _Draft(scale, math.log(size) - 0.12 * tangle - 0.05 * wrapping, rows, size, boxes)
+
+
+def _boxes(labels: Sequence[str], rows: Rows, size: float, width: float) -> list[Box]:
+    """In each layer, short labels take what they need and the others share the rest."""
+    boxes = {}
+    for row in rows.slots:
+        nodes = [slot for slot in row if slot < rows.nodes]
+        spare = width - LANE * (len(row) - len(nodes)) - BOX_GAP * len(nodes)
+        for placed, node in enumerate(sorted(nodes, key=lambda each: measure(labels[each]))):
+            share = math.floor((spare / (len(nodes) - placed) - 2 * PADDING) / size)
+            longest_word = math.ceil(max(measure(piece.strip()) for piece in pieces(labels[node])))
+            room = min(max(share, longest_word, NARROWEST_BOX), WIDEST_BOX)
+            ports = max(len(rows.up[node]), len(rows.down[node]))
+            boxes[node] = _box(wrapped(labels[node], room), size, min(ports * PORT, room * size))
+            spare -= boxes[node].width
+    return [boxes[node] for node in range(rows.nodes)]
 
 
 def _box(lines: tuple[str, ...], size: float, least: float) -> Box:

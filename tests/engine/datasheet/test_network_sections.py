@@ -10,15 +10,19 @@ from engine.analyses.links.summary import learned_network
 from engine.dataset import Dataset
 from engine.datasheet.compose import compose
 from engine.datasheet.model import Exhibit, Paragraph, Table
-from engine.datasheet.network.pictures import PART, neighbourhood, parts
+from engine.datasheet.network.outcome import outcome_picture
+from engine.datasheet.network.pictures import drawings, neighbourhood
 from engine.datasheet.network.words import whole_percents
 from engine.datasheet.pdf.document import render_pdf
+from engine.datasheet.sections import link_votes
 from engine.datasheet.sections import network as network_section
+from engine.graphs.knowledge import Knowledge
 from engine.study.findings import Findings
 from engine.worlds.choice import look_alikes
 from tests.engine.analyses.links.running import (
     ROWS,
     chain,
+    coin,
     collider,
     effects_found,
     independent,
@@ -93,13 +97,38 @@ def test_weak_testing_comes_with_its_reason():
     assert "4 clusters, and 10 are needed" in prose(network_section.build(few))
 
 
-def test_a_large_network_is_drawn_in_parts_that_cover_every_link():
-    links = tuple(Link(v // 3, v, True, None, None, True) for v in range(1, 120))
-    network = replace(findings_of(chain(), resamples=0).network, links=links, outcome=100)
-    pictures = parts(network)
-    assert 100 in pictures[0]
-    assert max(map(len, pictures)) <= PART
-    assert all(any(link.source in part and link.target in part for part in pictures) for link in links)
+def test_a_large_network_is_drawn_in_parts_that_hold_each_link_once():
+    links = tuple(Link(v // 3, v, True, None, None, True) for v in range(1, 70))
+    network = findings_of(chain(), resamples=0).network
+    pictures = drawings(replace(network, links=links, outcome=60, labels=tuple(f"v{v}" for v in range(70))))
+    assert any(node.highlighted for node in pictures[0].nodes)
+    drawn = sorted(link.ends for picture in pictures for link in picture.links)
+    assert drawn == sorted((link.source, link.target) for link in links)
+
+
+def test_the_outcomes_picture_has_its_causes_and_theirs_with_width_and_sign():
+    rng = np.random.default_rng(4)
+    far, weak = coin(rng, 0.4), coin(rng, 0.4)
+    near = coin(rng, 0.15 + 0.5 * far)
+    outcome = coin(rng, 0.6 - 0.45 * near + 0.2 * weak)
+    columns = {"far": far, "weak": weak, "near": near, "Y": outcome, "after": coin(rng, 0.2 + 0.6 * outcome)}
+    known = Knowledge(tiers=(("far",), ("near", "weak"), ("Y",), ("after",)))
+    (drawing,) = outcome_picture(findings_of(columns, outcome="Y", knowledge=known, resamples=10)).charts
+    boxes = sorted(drawing.nodes, key=lambda node: (node.centre[1], node.variable))
+    assert [node.lines for node in boxes] == [("far: 1",), ("weak: 1",), ("near: 1",), ("Y: 1",)]
+    links = {
+        link.ends: (sign.text, link.pen.width)
+        for link, sign in zip(drawing.links, drawing.labels, strict=True)
+    }
+    assert {ends: sign for ends, (sign, _) in links.items()} == {(0, 2): "+", (1, 3): "+", (2, 3): "−"}
+    assert links[2, 3][1] > 1.5 * links[1, 3][1]
+
+
+def test_a_link_has_one_figure_of_trust_and_its_votes_are_in_the_appendix():
+    findings = findings_of(collider())
+    assert picture_and_table(findings)[1].header[3:] == ("Confidence",)
+    rows = blocks(link_votes.build(findings), Table)[0].rows
+    assert [sum(map(int, row[3:])) for row in rows] == [100, 100]
 
 
 def test_rounded_votes_add_up():

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from engine.graphs.layout.labels import measure, wrapped
 from engine.graphs.layout.layers import Edge, assign_layers
+from engine.graphs.layout.parts import split_into_parts
 from engine.graphs.layout.picture import layered_layout
 from engine.graphs.layout.rows import Rows
 from engine.simulate.structures import random_dag
@@ -33,18 +34,30 @@ def check(layout, edges):
 
 
 @pytest.mark.parametrize("structure", ["random", "barabasi-albert"])
-def test_forty_long_labels_are_readable_on_a_page(structure):
+def test_forty_long_labels_are_whole_in_parts_that_fit_a_page_at_eight_points(structure):
     dag = random_dag(structure, 40, np.random.default_rng(0))
     edges = [Edge(a, b, (a + b) % 4 > 0) for a, b in np.argwhere(dag).tolist()]
     labels = [
         f"In the last two weeks, did anyone in this household go to the clinic for item {n}?"
         for n in range(40)
     ]
-    layout = layered_layout(labels, edges, *PAGE)
-    check(layout, edges)
-    assert layout.font_size * min(1, PAGE[0] / layout.width, PAGE[1] / layout.height) >= 6
-    assert len({box.lines for box in layout.boxes}) == 40
-    assert all(layout.boxes[a].y < layout.boxes[b].y for a, b, directed in edges if directed)
+    parts = split_into_parts(labels, edges, *PAGE, first=edges[-1].target, most=20)
+    assert sorted(number for part in parts for number in part) == list(range(len(edges)))
+    assert len(edges) - 1 in parts[0]
+    for part in parts:
+        nodes = sorted({node for number in part for node in edges[number][:2]})
+        own = [Edge(*map(nodes.index, edges[number][:2]), edges[number].directed) for number in part]
+        layout = layered_layout([labels[node] for node in nodes], own, *PAGE)
+        check(layout, own)
+        assert layout.fits(*PAGE) and layout.font_size >= 8
+        assert [" ".join(box.lines) for box in layout.boxes] == [labels[node] for node in nodes]
+        assert all(layout.boxes[a].y < layout.boxes[b].y for a, b, directed in own if directed)
+
+
+def test_what_came_first_is_drawn_higher_even_without_a_link():
+    edges = [Edge(node, 3, True) for node in range(3)]
+    boxes = layered_layout("abcd", edges, *PAGE, times=(1, 0, None, 2)).boxes
+    assert boxes[1].y < boxes[0].y < boxes[3].y
 
 
 @settings(max_examples=15)
@@ -62,9 +75,6 @@ def test_a_tree_has_no_crossings():
     assert rows.crossings() == 0
 
 
-def test_labels_break_between_words_and_lose_their_middle():
-    assert wrapped("water_source/main well", 8, 3) == ("water_source/", "main well")
-    first, second = wrapped("Source of drinking water in the long dry season", 9, 2)
-    assert first.startswith("Source of")
-    assert second.endswith("season")
-    assert "".join(wrapped("x" * 30, 6, 4)) == "x" * 30
+def test_labels_break_between_words_and_lose_nothing():
+    assert wrapped("water_source/main well", 8) == ("water_source/", "main well")
+    assert "".join(wrapped("x" * 30, 6)) == "x" * 30

@@ -6,7 +6,7 @@ import pytest
 from engine.datasheet.charts import heat_map, violins
 from engine.datasheet.charts.explore import views
 from engine.datasheet.charts.links import routed_link
-from engine.datasheet.charts.shapes import Area, Dot, Label, Line
+from engine.datasheet.charts.shapes import Area, Dot, Label, Line, Pen
 from engine.datasheet.charts.styles import INK, SERIES, every_series, shade
 from engine.datasheet.outlook import Outlook
 from engine.evaluate.metrics import METRICS
@@ -69,10 +69,10 @@ def test_splitting_by_structure_gives_each_its_own_median():
 
 
 def test_an_arrowhead_points_at_the_effect():
-    link = routed_link([(0, 0), (0, 50)], 1.0, directed=True)
+    link = routed_link([(0, 0), (0, 50)], Pen(INK), directed=True)
     assert link.arrowhead[0] == (0, 50)
     assert all(y < 50 for _, y in link.arrowhead[1:])
-    assert routed_link([(0, 0), (0, 50)], 1.0, directed=False).arrowhead == ()
+    assert routed_link([(0, 0), (0, 50)], Pen(INK), directed=False).arrowhead == ()
 
 
 def luminance(colour):
