@@ -6,6 +6,7 @@ from engine.analyses.forecast.findings import Recommendation
 from engine.datasheet.fieldwork import differs_from_sample, doubt_about_size, enrolment
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import goals_in_words, learner_name, respondents
+from engine.datasheet.power import Power
 from engine.datasheet.verdict import chance
 from engine.datasheet.wording import sentences, setting
 from engine.evaluate.metrics import METRICS, Metric
@@ -16,7 +17,12 @@ WORTH_HAVING = 0.2  # the lowest goal that is offered in place of one that was m
 
 
 def next_steps(outlook: Outlook) -> list[str]:
-    steps = _for_plan(outlook) if outlook.planning else _for_data(outlook)
+    if outlook.by_power and outlook.power:
+        steps = _by_power(outlook, outlook.power)
+    else:
+        steps = _for_plan(outlook) if outlook.planning else _for_data(outlook)
+    if outlook.planning and outlook.spec.effort == "quick" and outlook.spec.trials is None:
+        steps.insert(0, tr("This was a quick run. Run a standard one before fixing a budget."))
     if outlook.spec.worlds.kind == "published":
         steps.insert(0, tr("Before deciding anything, run this again with realistic worlds."))
     return [step for step in steps if step]
@@ -78,19 +84,46 @@ def _try_again(outlook: Outlook, row: Recommendation) -> str:
             samples=row.samples,
         )
     first = outlook.sample_sizes[0] if outlook.sample_sizes else outlook.size
-    worlds = outlook.spec.worlds
-    could_pilot = outlook.spec.source is None and worlds.kind == "realistic" and not worlds.continuous
     return sentences(
         tr("Run the plan again with more respondents.")
         if row.share - outlook.share(first) >= 0.05 or first == outlook.size
         else tr("Do not count on a slightly larger survey."),
         _growth(outlook, first, outlook.size),
-        tr("A pilot or earlier survey would narrow the forecast.") if could_pilot else "",
+        tr("A pilot or earlier survey would narrow the forecast.") if _could_pilot(outlook) else "",
     )
 
 
 def _use_learner(outlook: Outlook) -> str:
     return tr("Learn the network with {learner}.", learner=outlook.learner)
+
+
+def _by_power(outlook: Outlook, power: Power) -> list[str]:
+    row, here, needed = outlook.forecast.headline, power.precision.here, power.precision.needed
+    enough = here.power >= power.precision.wanted_power
+    if outlook.planning and enough:
+        first = sentences(
+            enrolment(outlook, row), doubt_about_size(outlook, row) if row.status == "met" else ""
+        )
+        if row.status == "met-at-smallest":
+            first = sentences(first, tr("Fewer may do: run the plan again with smaller sizes to find out."))
+    elif enough:
+        first = tr("Check what matters most against what the team knows before acting on it.")
+    elif outlook.planning:
+        first = tr("Run the plan again with more respondents, or settle for seeing a larger difference.")
+    else:
+        first = sentences(power.prescription(needed), power.costing(needed.fieldwork)) if needed else ""
+    pilot = tr("A pilot or earlier survey would narrow the forecast.") if _could_pilot(outlook) else ""
+    return [first, power.cheapest(), power.affordable(), pilot]
+
+
+def _could_pilot(outlook: Outlook) -> bool:
+    spec = outlook.spec
+    return (
+        spec.planning
+        and spec.source is None
+        and spec.worlds.kind == "realistic"
+        and not spec.worlds.continuous
+    )
 
 
 def _for_plan(outlook: Outlook) -> list[str]:

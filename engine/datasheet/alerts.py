@@ -14,6 +14,12 @@ def alerts(findings: Findings) -> Iterator[str]:
     if record and record.simulated:
         yield tr("This is an example. Its survey is simulated, and describes no real people.")
     yield from shortfalls(findings)
+    if findings.summarised_afresh:
+        yield tr(
+            "This study was run by version {version}. Its figures were worked out again from its saved "
+            "trials, and may differ from those that it printed.",
+            version=findings.version,
+        )
     outlook = outlook_of(findings)
     if outlook and findings.complete and outlook.worlds < FEW_WORLDS:
         yield tr_plural(

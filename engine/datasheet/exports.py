@@ -10,7 +10,7 @@ from engine.study import gather, output_folder
 from engine.study.database import journal
 from engine.study.findings import Findings
 from engine.study.folders import STUDY_NAME
-from engine.study.output_folder import DATASHEET, PARTIAL, RECORD, REPLACEMENT
+from engine.study.output_folder import BRIEF, DATASHEET, PARTIAL, RECORD, REPLACEMENT
 from engine.study.run_record import run_record
 from engine.study.store import Study, make_way
 
@@ -61,11 +61,12 @@ def _contents(study: Study, findings: Findings, record_name: str, reused: int) -
             else Message("No trial has finished yet, so there is nothing to export: run the study again.")
         )
     spec, files = findings.specification, {}
-    if findings.forecast:
+    if findings.forecast or findings.effects:
         from engine.datasheet.pdf.document import render_pdf
         from engine.datasheet.printing import datasheet_to_print
 
-        files[DATASHEET] = render_pdf(datasheet_to_print(findings))
+        sheet = datasheet_to_print(findings)
+        files |= {DATASHEET: render_pdf(sheet), BRIEF: render_pdf(sheet, brief=True)}
     results = study.results_for(spec)
     for analysis, found in findings.parts():
         files |= analysis.files(spec, found, results)

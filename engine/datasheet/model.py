@@ -131,6 +131,7 @@ class Datasheet:
     draft: bool  # the study is unfinished, and every page must say so
     summary: Summary
     sections: tuple[Section, ...]
+    second_page: tuple[Block, ...]  # of the brief, which has it in place of the sections
     footer: str
     language: str  # that it is worded in
     logo: bytes = b""  # PNG or JPEG

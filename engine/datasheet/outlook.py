@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.analyses.forecast.findings import Figure, Forecast
 from engine.datasheet.phrases import everyday, learner_name, value
+from engine.datasheet.power import Power
 from engine.evaluate.metrics import METRICS, Metric
 from engine.learn.learners import Algorithm
 from engine.messages import tr
@@ -44,11 +45,26 @@ class Outlook:
 
     @property
     def design(self) -> str:
-        return design_in_words(self.size)
+        row = self.forecast.headline
+        return design_in_words(Size(row.variables, row.samples) if self._on_the_curve else self.size)
+
+    @property
+    def _on_the_curve(self) -> bool:
+        """A plan's figures are those of the size that it recommends, which may lie between those tried."""
+        return self.planning and bool(self.forecast.headline.figures)
 
     @property
     def worlds(self) -> int:
         return self.forecast.worlds.get(self.size, 0)
+
+    @property
+    def power(self) -> Power | None:
+        return Power(self.spec, self.forecast.precision) if self.forecast.precision else None
+
+    @property
+    def by_power(self) -> bool:
+        """Whether power is the only goal. It is a chance already, so no other is given beside it."""
+        return self.power is not None and tuple(self.spec.thresholds) == ("power",)
 
     @property
     def metrics(self) -> tuple[Metric, ...]:
@@ -58,7 +74,8 @@ class Outlook:
         return tuple(sorted(shares, key=lambda m: (topics.index(METRICS[m].topic), METRICS[m].judges_claims)))
 
     def metrics_on(self, topic: str) -> tuple[Metric, ...]:
-        return tuple(metric for metric in self.metrics if METRICS[metric].topic == topic)
+        """Power has a section and sentences of its own."""
+        return tuple(m for m in self.metrics if METRICS[m].topic == topic and m != "power")
 
     @cached_property
     def hardest_goal(self) -> Metric:
@@ -81,6 +98,8 @@ class Outlook:
         return sorted(size for size in self.forecast.figures if size.samples == self.size.samples)
 
     def figure(self, metric: Metric, size: Size | None = None, algorithm: Algorithm | None = None) -> Figure:
+        if size is None and algorithm is None and self._on_the_curve:
+            return self.forecast.headline.figures.get(metric, NO_FIGURE)
         learners = self.forecast.figures.get(size or self.size, {})
         return learners.get(algorithm or self.algorithm, {}).get(metric, NO_FIGURE)
 

@@ -3,9 +3,8 @@
 import math
 from typing import Literal
 
-from engine.datasheet.model import Grade, Grades, Tone
 from engine.datasheet.outlook import Outlook
-from engine.datasheet.wording import sentences, tenths
+from engine.datasheet.wording import tenths
 from engine.evaluate.metrics import METRICS, Metric
 from engine.messages import Message, tr
 
@@ -17,13 +16,6 @@ ANSWERS: dict[Reliance, Message] = {
     "unsound": Message("No"),
     "unknown": Message("Cannot tell"),
 }
-RATINGS: dict[Reliance, tuple[Tone, Message]] = {
-    "sound": ("good", Message("Mostly sound")),
-    "lead": ("mixed", Message("Leads to check")),
-    "unsound": ("bad", Message("Do not rely on")),
-    "unknown": ("unknown", ANSWERS["unknown"]),
-}
-SUBJECTS = {"effects": Message("Effects"), "links": Message("Links"), "directions": Message("Directions")}
 
 
 def reliance(outlook: Outlook, metric: Metric) -> Reliance:
@@ -45,16 +37,3 @@ def reliance_rule() -> str:
         lead=ANSWERS["lead"],
         low=tenths(LEAD),
     )
-
-
-def grades(outlook: Outlook) -> Grades:
-    """Each kind of finding is rated by how often its claims are right."""
-    rows = []
-    for topic, subject in SUBJECTS.items():
-        metrics = outlook.metrics_on(topic)
-        if claims := [metric for metric in metrics if METRICS[metric].judges_claims]:
-            tone, rating = RATINGS[reliance(outlook, claims[0])]
-            ordered = dict.fromkeys([*claims, *metrics])
-            text = sentences(*map(outlook.expectation, ordered))
-            rows.append(Grade(tone, str(subject), str(rating), text))
-    return Grades(tuple(rows))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.datasheet.model import Tone
 from engine.datasheet.outlook import Outlook
+from engine.datasheet.power import Power, beyond_trials, people
 from engine.datasheet.wording import percent_beside, sentences, setting
 from engine.evaluate.metrics import METRICS
 from engine.messages import tr
@@ -20,7 +21,9 @@ class Verdict(NamedTuple):
 
 def verdict(outlook: Outlook) -> Verdict:
     share = outlook.forecast.headline.share if outlook.planning else outlook.share()
-    if math.isnan(share):
+    if outlook.by_power and outlook.power:
+        found = (_plan_by_power if outlook.planning else _data_by_power)(outlook, outlook.power)
+    elif math.isnan(share):
         found = _unjudged(outlook)
     else:
         found = _for_plan(outlook) if outlook.planning else _for_data(outlook, share)
@@ -62,6 +65,31 @@ def _unjudged(outlook: Outlook) -> Verdict:
     reasons = [METRICS[m].undefined for m, f in figures.items() if f.undefined and math.isnan(f.median)]
     sentence = tr("No simulated world gave a figure for the goal.")
     return Verdict("unknown", tr("Cannot be judged"), sentences(sentence, *reasons))
+
+
+def _plan_by_power(outlook: Outlook, power: Power) -> Verdict:
+    here, needed = power.precision.here, power.precision.needed
+    if here != needed and here.power < power.precision.wanted_power:
+        short = tr("No size tried is enough: the largest has {people}.", people=people(here.fieldwork))
+        more = sentences(power.prescription(needed), beyond_trials(needed)) if needed else ""
+        return Verdict("mixed" if here.power >= 0.5 else "bad", tr("Goal not met"), sentences(short, more))
+    row, most = outlook.forecast.headline, outlook.spec.variables[-1]
+    sentence = sentences(power.prescription(here), beyond_trials(here))
+    if row.variables < most:
+        fewer = tr("Keep the analysis to {variables} variables.", variables=row.variables)
+        return Verdict("mixed", tr("Goal met with fewer variables"), sentences(sentence, fewer))
+    return Verdict("good" if here.simulated else "mixed", tr("How many to interview"), sentence)
+
+
+def _data_by_power(outlook: Outlook, power: Power) -> Verdict:
+    here = power.precision.here
+    if here.power < power.precision.wanted_power:
+        return Verdict(
+            "mixed" if here.power >= 0.5 else "bad", tr("Large effects only"), power.what_is_seen(here)
+        )
+    if outlook.forecast.unfamiliar:
+        return Verdict("mixed", tr("Uncertain"), power.what_is_seen(here))
+    return Verdict("good", tr("Goal met"), power.what_is_seen(here))
 
 
 def _for_plan(outlook: Outlook) -> Verdict:

@@ -18,7 +18,14 @@ class LinksAnalysis(Analysis[LearnedNetwork]):
 
     name = "network"
     key_prefixes = ("links/",)
-    file_names = ("graph.csv", "links.csv", "ensemble.csv", "network.bif", "network.graphml")
+    file_names = (
+        "graph.csv",
+        "links.csv",
+        "ensemble.csv",
+        "network.bif",
+        "network.graphml",
+        "network.dagitty",
+    )
     unaffected_by = frozenset({"question", "resampling", "algorithms"})
 
     def applies(self, spec: Specification) -> bool:
@@ -44,7 +51,7 @@ class LinksAnalysis(Analysis[LearnedNetwork]):
     def files(self, spec: Specification, found: LearnedNetwork, results: Results) -> dict[str, bytes]:
         from engine.analyses.links.exports import files
 
-        return files(found)
+        return files(found, spec.question.exposures)
 
     def left_out(self, found: LearnedNetwork) -> dict[str, Message]:
         why = Message(

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine.analyses.links.bif import bif_text, variable_words
+from engine.analyses.links.dagitty import dagitty_text
 from engine.analyses.links.findings import LearnedNetwork, Link
 from engine.dataset import Array
 from engine.output import csv_bytes
@@ -21,10 +22,11 @@ LINK_COLUMNS = ("from", "to", "forward", "backward", "undirected", "absent", "co
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def files(network: LearnedNetwork) -> dict[str, bytes]:
+def files(network: LearnedNetwork, exposures: tuple[str, ...] = ()) -> dict[str, bytes]:
     written = {
         "graph.csv": csv_bytes(graph_rows(network), GRAPH_COLUMNS),
         "network.graphml": graphml_bytes(network),
+        "network.dagitty": dagitty_text(network, exposures).encode(),
     }
     if network.resampled:
         written["links.csv"] = csv_bytes(link_rows(network), LINK_COLUMNS)

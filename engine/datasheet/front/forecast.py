@@ -1,32 +1,65 @@
-"""Page one of a forecast: the verdict, one chart, what can be trusted and what to do next."""
+"""Page one of a plan, or of data with no outcome: the verdict, and what the survey will and will not show."""
+
+from collections.abc import Iterator
 
 from engine.datasheet.advice import next_steps
 from engine.datasheet.charts import curves, ranges, readings
 from engine.datasheet.front.caveat import main_caveat
-from engine.datasheet.model import Bullets, Exhibit, Paragraph, Subheading, Summary
+from engine.datasheet.front.closing import closing
+from engine.datasheet.grades import grades
+from engine.datasheet.model import Block, Exhibit, KeyFigure, KeyFigures, Paragraph, Summary
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import goals_in_words
-from engine.datasheet.reliance import grades
+from engine.datasheet.power import Power
+from engine.datasheet.slider import SizeSlider
 from engine.datasheet.verdict import verdict
 from engine.datasheet.wording import labelled, sentences
-from engine.messages import tr
+from engine.messages import tr, worded
 
 
 def summary(outlook: Outlook, about_network: str) -> Summary:
-    steps = [*filter(None, [about_network]), *next_steps(outlook)]
-    if not outlook.complete:
-        steps = [tr("Resume the study and let it finish before acting on any figure here.")]
-    blocks = (
-        Paragraph(labelled(tr("Goal"), goals_in_words(outlook.spec.thresholds))),
-        Paragraph(_basis(outlook), "note"),
-        _exhibit(outlook),
-        Subheading(tr("How far this can be trusted")),
-        grades(outlook),
-        Subheading(tr("What to do next")),
-        Bullets(tuple(steps), numbered=True),
-        Paragraph(main_caveat(outlook), "warning"),
+    power = outlook.power if outlook.by_power else None
+    opening = _by_power(outlook, power) if power else _by_other_goals(outlook)
+    heading = (
+        tr("What that will and will not show") if outlook.planning else tr("How far this can be trusted")
     )
-    return Summary(*verdict(outlook), blocks)
+    steps = [*next_steps(outlook), about_network]
+    ending = closing(heading, grades(outlook), main_caveat(outlook), steps, outlook.complete)
+    return Summary(*verdict(outlook), (*opening, *ending))
+
+
+def _by_power(outlook: Outlook, power: Power) -> Iterator[Block]:
+    if outlook.planning:
+        yield KeyFigures(tuple(_fieldwork(power)))
+    yield Paragraph(sentences(power.assumptions(), _basis(outlook)), "note")
+    slider = SizeSlider(power)
+    yield slider.exhibit(slider.start)
+
+
+def _fieldwork(power: Power) -> Iterator[KeyFigure]:
+    point, textbook = power.precision.here, power.precision.textbook
+    work = point.fieldwork
+    complete = tr("{samples} complete interviews", samples=work.samples)
+    yield KeyFigure(tr("People to enrol"), worded(work.enrol), complete)
+    if work.clusters:
+        each = tr("Such as villages, with {each} people in each", each=work.per_cluster)
+        yield KeyFigure(tr("Clusters"), worded(work.clusters), each)
+    if work.cost is not None:
+        yield KeyFigure(tr("Budget"), power.cost(work), tr("At the prices given"))
+    simpler = tr("For two equal groups, with nothing to adjust for")
+    yield KeyFigure(tr("The textbook size"), worded(textbook.samples), simpler)
+
+
+def _by_other_goals(outlook: Outlook) -> Iterator[Block]:
+    yield Paragraph(labelled(tr("Goal"), goals_in_words(outlook.spec.thresholds)))
+    yield Paragraph(_basis(outlook), "note")
+    if outlook.planning and len(outlook.sample_sizes) > 1 and outlook.forecast.headline.share >= 0.2:
+        title = tr("Chance of meeting the goal")
+        yield Exhibit(title, (curves.share_curves(outlook),), str(readings.SHARE_CURVES))
+    else:
+        yield Exhibit(
+            tr("What to expect"), (ranges.overview(outlook, outlook.algorithm),), str(readings.BARS)
+        )
 
 
 def _basis(outlook: Outlook) -> str:
@@ -37,11 +70,3 @@ def _basis(outlook: Outlook) -> str:
         ),
         outlook.design,
     )
-
-
-def _exhibit(outlook: Outlook) -> Exhibit:
-    """When planning, how the goal comes nearer, if it is in sight. Otherwise, every figure's range."""
-    if outlook.planning and len(outlook.sample_sizes) > 1 and outlook.forecast.headline.share >= 0.2:
-        title = tr("Chance of meeting the goal")
-        return Exhibit(title, (curves.share_curves(outlook),), str(readings.SHARE_CURVES))
-    return Exhibit(tr("What to expect"), (ranges.overview(outlook, outlook.algorithm),), str(readings.BARS))

@@ -1,6 +1,7 @@
 """Which first page a study gets."""
 
-from engine.datasheet.front import forecast
+from engine.datasheet.effects.named import named_effects
+from engine.datasheet.front import effects, forecast
 from engine.datasheet.model import Bullets, Paragraph, Summary
 from engine.datasheet.network import words
 from engine.datasheet.outlook import outlook_of
@@ -9,12 +10,16 @@ from engine.study.findings import Findings
 
 
 def page_one(findings: Findings) -> Summary:
+    if named := named_effects(findings):
+        return effects.summary(findings, named)
     about_network = words.count_of_links(findings.network) if findings.network else ""
     if outlook := outlook_of(findings):
         return forecast.summary(outlook, about_network)
     if about_network and not findings.specification.forecasts:
         status = tr("Network learned") if findings.complete else tr("Provisional")
-        step = tr("Assess the dataset to learn how much of the true network this is likely to be.")
+        step = tr(
+            "Assess the dataset to learn how small a difference it can show, and how far its links hold."
+        )
         blocks = Bullets((step,)), Paragraph(str(words.HIDDEN_CAUSES), "warning")
         return Summary("unknown", status, about_network, blocks)
     step = tr("Send the log file to whoever supports you.") if findings.complete else tr("Resume the study.")

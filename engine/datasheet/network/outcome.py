@@ -133,11 +133,9 @@ def _layout(
             answer = network.answers[variable][story.contrasts[variable].answer]
             label = labelled(label, shown_answer(spec, network.names[variable], answer))
         labels.append(label)
-    tiers = spec.knowledge.tier_numbers()
+    tiers = {name: number for number, tier in enumerate(spec.knowledge.tiers) for name in tier}
     times = [tiers.get(network.names[variable]) for variable in variables]
-    times[variables.index(links[0].target)] = (
-        len(tiers) + len(spec.knowledge.tiers) + 1
-    )  # the outcome is last
+    times[variables.index(links[0].target)] = len(spec.knowledge.tiers)  # the outcome is last
     return cached_layout(tuple(labels), edges_between(variables, links), *page, times=tuple(times))
 
 

@@ -63,7 +63,8 @@ class PlotFlowable(Sized):
             self.left += (width - self.left - self.across) / 2
         slot = self.across * _pitch(plot.x) - 2
         self.x_labels = [
-            wrap(label, TICK, slot, 3) if " " in label else [one_line(label)] for _, label in plot.x.ticks
+            wrap(label, TICK, slot, 3) if " " in label else list(map(one_line, label.split("\n")))
+            for _, label in plot.x.ticks
         ]
         self.bottom = 3 + TICK.leading * max(map(len, self.x_labels), default=0) + (12 if plot.x.title else 0)
         self.title = wrap(plot.title, PLOT_TITLE, width, 1)

@@ -34,7 +34,7 @@ from engine.datasheet.pdf.flow import (
     stack,
     text,
 )
-from engine.datasheet.pdf.front import front_page
+from engine.datasheet.pdf.front import front_page, second_page
 from engine.datasheet.pdf.typesetting import Style, draw_line, one_line, wrap
 from engine.datasheet.wording import itemised
 from engine.messages import speaking, tr
@@ -45,9 +45,10 @@ HEADING = Style(14, bold=True, colour=ACCENT, spacing=1.3)
 ENTRY = Style(8.6, spacing=1.55)
 
 
-def render_pdf(datasheet: Datasheet) -> bytes:
+def render_pdf(datasheet: Datasheet, brief: bool = False) -> bytes:
+    """The `brief` has two pages."""
     with speaking(datasheet.language):
-        return _Document(datasheet).render()
+        return _Document(datasheet).render(brief)
 
 
 class _Document:
@@ -59,7 +60,7 @@ class _Document:
         self.width, self.height = self.paper[0] - 2 * SIDE, self.paper[1] - TOP - BOTTOM
         self.first_pages: dict[int, int] = {}
 
-    def render(self) -> bytes:
+    def render(self, brief: bool) -> bytes:
         sheet, file = self.datasheet, BytesIO()
         frame = Frame(SIDE, BOTTOM, self.width, self.height, 0, 0, 0, 0)
         template = BaseDocTemplate(
@@ -87,9 +88,12 @@ class _Document:
             front_page(sheet, alerts, self.width, self.height - 1),
             PageBreak(),
         ]
-        story.append(self._contents())
-        for number, section in enumerate(sheet.sections, 1):
-            story += self._section(number, section)
+        if brief:
+            story.append(second_page(sheet, self.width, self.height - 1))
+        else:
+            story.append(self._contents())
+            for number, section in enumerate(sheet.sections, 1):
+                story += self._section(number, section)
         template.build([*story, Painted(0, 0, self._fill_in_pages)])
         return file.getvalue()
 

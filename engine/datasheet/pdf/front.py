@@ -1,13 +1,22 @@
-"""Page one."""
+"""Page one, and the second page of the brief."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from io import BytesIO
 
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from engine.datasheet.charts.styles import ACCENT, MUTED, TONES
-from engine.datasheet.model import Bullets, Datasheet, Grades, Subheading, Summary
+from engine.datasheet.model import (
+    Block,
+    Datasheet,
+    Exhibit,
+    KeyFigures,
+    Paragraph,
+    Subheading,
+    Summary,
+    Table,
+)
 from engine.datasheet.pdf.blocks import badge, flowables, warning
 from engine.datasheet.pdf.flow import (
     Painted,
@@ -23,14 +32,30 @@ from engine.errors import UserError
 from engine.messages import Message
 
 LOGO = 110.0, 52.0
-TALLEST_CHART = 300.0
+TALLEST_CHART = 400.0
 MOST_AIR = 10.0  # added between the parts of a page with room to spare
 
 
 def front_page(datasheet: Datasheet, alerts: Sequence[str], width: float, height: float) -> Sized:
-    """Always one page: what would overflow is set on a wider page and scaled down."""
+    def parts(width: float) -> list[Sized]:
+        summary = datasheet.summary
+        edge, fill = TONES[summary.tone]
+        verdict = panel(lambda inside: _verdict(summary, inside), width, fill, edge, 7)
+        warnings = [piece for alert in alerts for piece in (warning(alert, width, bold=True), gap(4))]
+        opening = stack([gap(6), *warnings, verdict])
+        return [_masthead(datasheet, width), opening, *_parts(summary.blocks, width)]
+
+    return _one_page(parts, width, height)
+
+
+def second_page(datasheet: Datasheet, width: float, height: float) -> Sized:
+    return _one_page(lambda inside: _parts(datasheet.second_page, inside), width, height)
+
+
+def _one_page(build: Callable[[float], list[Sized]], width: float, height: float) -> Sized:
+    """What would overflow is set on a wider page and scaled down."""
     scale = 1.0
-    while (used := stack(parts := _parts(datasheet, alerts, width / scale)).height) * scale > height:
+    while (used := stack(parts := build(width / scale)).height) * scale > height:
         scale *= 0.98
     air = min(MOST_AIR, (height / scale - used) / len(parts))
     page = stack([piece for part in parts for piece in (part, gap(air))])
@@ -42,25 +67,22 @@ def front_page(datasheet: Datasheet, alerts: Sequence[str], width: float, height
     return Painted(width, page.height * scale, paint)
 
 
-def _parts(datasheet: Datasheet, alerts: Sequence[str], width: float) -> list[Sized]:
-    """A subheading starts a new part."""
-    summary = datasheet.summary
-    edge, fill = TONES[summary.tone]
-    verdict = panel(lambda inside: _verdict(summary, inside), width, fill, edge, 8)
-    warnings = [piece for alert in alerts for piece in (warning(alert, width, bold=True), gap(4))]
-    parts: list[list[Sized]] = [[_masthead(datasheet, width)], [gap(7), *warnings, verdict]]
-    for block in summary.blocks:
-        if isinstance(block, Subheading):
-            parts.append([gap(4)])
-        parts[-1].append(gap(0 if isinstance(block, Subheading | Bullets | Grades) else 3))
+def _parts(blocks: Sequence[Block], width: float) -> list[Sized]:
+    """Each heading or title starts one."""
+    parts: list[list[Sized]] = [[]]
+    for block in blocks:
+        if isinstance(block, Subheading) or (isinstance(block, Table | Exhibit) and block.title):
+            parts.append([gap(3)])
+        elif isinstance(block, KeyFigures | Paragraph):
+            parts[-1].append(gap(3))
         for piece in flowables(block, width, TALLEST_CHART):
-            parts[-1] += [gap(2.5), piece]
-    return [stack(part) for part in parts]
+            parts[-1] += [gap(2), piece]
+    return [stack(part) for part in parts if part]
 
 
 def _masthead(datasheet: Datasheet, width: float) -> Sized:
     room = width - (LOGO[0] + 12 if datasheet.logo else 0)
-    title = Style(21 if len(datasheet.title) < 50 else 16, bold=True, spacing=1.28)
+    title = Style(18 if len(datasheet.title) < 50 else 14, bold=True, spacing=1.28)
     words = stack(
         [
             text(datasheet.kind.upper(), Style(8.2, bold=True, colour=ACCENT), room),

@@ -13,6 +13,7 @@ IN_ORDER = (
     "respondents",
     "characteristics",
     "recommendations",
+    "power",
     "effect_accuracy",
     "skeleton",
     "directions",

@@ -16,7 +16,7 @@ from engine.study.findings import Findings
 def build(findings: Findings) -> Section:
     spec, outlook = findings.specification, outlook_of(findings)
     limits = (*(_of_the_forecast(outlook) if outlook else ()), *_of_the_data(spec), *shortfalls(findings))
-    blocks: list[Block] = [Subheading(tr("Assumptions")), Bullets(tuple(_assumptions(spec)))]
+    blocks: list[Block] = [Subheading(tr("Assumptions")), Bullets(tuple(assumptions(spec)))]
     if limits:
         blocks += [Subheading(tr("Limits")), Bullets(limits)]
     return Section(
@@ -28,7 +28,7 @@ def build(findings: Findings) -> Section:
     )
 
 
-def _assumptions(spec: Specification) -> Iterator[str]:
+def assumptions(spec: Specification) -> Iterator[str]:
     yield tr(
         "Every common cause of two variables is itself measured. A hidden one can produce a convincing "
         "false link."

@@ -18,7 +18,7 @@ def build(findings: Findings) -> Section | None:
     spec = outlook.spec
     goal = sentences(
         labelled(tr("Goal"), goals_in_words(spec.thresholds)),
-        tr("It must be met in {share} of worlds.", share=setting(spec.share)),
+        "" if outlook.by_power else tr("It must be met in {share} of worlds.", share=setting(spec.share)),
         tr("Goals on effects do not apply to continuous data, which have no odds ratios.")
         if spec.thresholds != spec.goals.thresholds
         else "",
@@ -26,7 +26,11 @@ def build(findings: Findings) -> Section | None:
     blocks: list[Block] = [Paragraph(goal)]
     if own := spec.notes.recommendations.strip():
         blocks += [Subheading(tr("From the team, in their own words")), Paragraph(own)]
-    blocks += [*(designs if outlook.planning else learners)(outlook), _reliance(outlook), _figures(outlook)]
+    blocks += [
+        *(designs if outlook.planning else learners)(outlook),
+        reliance_table(outlook),
+        _figures(outlook),
+    ]
     question, answer = tr("How many respondents are needed?"), verdict(outlook).sentence
     if not outlook.planning:
         question = tr("Which learner should be used, and is it enough?")
@@ -34,7 +38,7 @@ def build(findings: Findings) -> Section | None:
     return Section("recommendations", tr("Recommendations"), question, answer, tuple(blocks))
 
 
-def _reliance(outlook: Outlook) -> Table:
+def reliance_table(outlook: Outlook) -> Table:
     rows = []
     for metric in outlook.metrics:
         figure, higher = outlook.figure(metric), METRICS[metric].higher_is_better

@@ -44,10 +44,10 @@ def _differ(within: list[Effect]) -> bool:
 
 
 def _blocks(named: Named, by: int, compared: dict[Effect, list[Effect]]) -> Iterator[Block]:
-    levels = {None: named.effects.level, **named.effects.group_levels}
+    levels = [(None, named.effects.level), *named.effects.group_levels.items()]
     rows = tuple(
         (named.group(group), worded(found.respondents), named.units.levels(found.level))
-        for group, found in levels.items()
+        for group, found in levels
     )
     yield Table("", (named.label(by), tr("Respondents"), named.outcome), rows, (3, 2, 3), "lrr")
     for effect, within in compared.items():

@@ -32,7 +32,7 @@ probability ( b | a ) {
 def test_plan_writes_its_files(command, read, tmp_path):
     assert command(f"{PLAN} --seed 3 --out out") == ("", "")
     assert {path.name for path in (tmp_path / "out").iterdir()} == {
-        *("datasheet.pdf", "forecast.csv", "stress.csv", "trials.csv", "recommendations.csv"),
+        *("datasheet.pdf", "brief.pdf", "forecast.csv", "stress.csv", "trials.csv", "recommendations.csv"),
         *("study.cdsheet", "run.json"),
     }
     forecast = read("out/forecast.csv")

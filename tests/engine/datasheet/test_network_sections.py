@@ -79,7 +79,7 @@ def test_a_chain_is_reported_as_direction_cannot_be_told():
     assert "direction cannot be told" in network_section.build(findings).answer
     assert [arrow for _, arrow, _ in drawn] == [False, False]
     assert [row[1] for row in table.rows] == ["cannot be told"] * 2
-    assert {node.variable for node in neighbourhood(findings.network, 0).nodes} == {0, 1}
+    assert {node.variable for node in neighbourhood(findings.network, 1).nodes} == {0, 1, 2}
 
 
 def test_independent_columns_give_a_full_datasheet_that_says_no_links_were_found():

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from engine.datasheet.compose import compose
-from engine.datasheet.model import Bullets, Grades
+from engine.datasheet.model import Bullets, Grades, Paragraph
 from engine.specification import Goals, Size, Worlds
 from tests.engine.datasheet.made_up import (
     assess_findings,
@@ -14,6 +14,7 @@ from tests.engine.datasheet.made_up import (
     with_forecast,
     with_headline,
 )
+from tests.engine.datasheet.made_up_results import with_precision
 
 COSTED = Goals(cost_per_respondent=5, currency="$", incomplete_share=0.1)
 
@@ -26,6 +27,12 @@ def steps(summary):
     return next(block.items for block in summary.blocks if isinstance(block, Bullets) and block.numbered)
 
 
+def caveat(summary):
+    return next(
+        block.text for block in summary.blocks if isinstance(block, Paragraph) and block.kind == "warning"
+    )
+
+
 def grades(summary):
     return {row.subject: row for block in summary.blocks if isinstance(block, Grades) for row in block.rows}
 
@@ -36,7 +43,7 @@ def test_a_plan_that_works_gives_the_sample_its_range_and_the_budget():
     assert summary.verdict.startswith("With 60 variables, about 9,400 complete interviews are needed")
     for part in ("10,450 people in 418 clusters", "$52,250", "7,990 to 10,000"):
         assert part in steps(summary)[0]
-    assert "village" not in summary.blocks[-1].text
+    assert "village" not in caveat(summary)
 
 
 def test_a_plan_that_fails_names_the_closest_and_a_goal_within_reach():
@@ -108,14 +115,16 @@ def test_weak_evidence_never_earns_a_plain_yes(doubtful):
 
 
 def test_figures_are_in_everyday_terms():
-    findings = assess_findings()
+    findings = with_precision(assess_findings())
     findings.forecast.figures[Size(30, 5000)]["order-qnml"]["skeleton_recall"] = figure([0.6, 0.72, 0.9])
     assert "Expect to find 72% of the real links." in grades(page_one(findings))["Links"].text
 
 
-def test_each_kind_of_finding_is_rated_by_how_often_its_claims_are_right():
-    assert [row.tone for row in grades(page_one(assess_findings(-1.5))).values()] == ["bad", "mixed", "bad"]
-    assert {row.tone for row in grades(page_one(assess_findings(4))).values()} == {"good"}
+def test_each_kind_of_finding_has_its_own_line_with_the_cheapest_help():
+    rows = grades(page_one(with_precision(assess_findings())))
+    assert [row.rating for row in rows.values()] == ["Large ones only", "Mostly sound", "Not reliable"]
+    assert "The smallest difference that is seen 8 times in 10 is 6.5 points." in rows["Effects"].text
+    assert "say what came first. “Directions found” would go from 30% to 60%." in rows["Directions"].text
 
 
 def test_an_undefined_goal_is_not_judged():
@@ -142,4 +151,4 @@ def test_an_unfinished_study_gives_no_advice_to_act_on():
     ],
 )
 def test_the_main_caveat_fits_the_study(findings, words):
-    assert words in page_one(findings).blocks[-1].text
+    assert words in caveat(page_one(findings))

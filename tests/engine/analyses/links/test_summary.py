@@ -85,7 +85,7 @@ def test_without_resamples_only_the_single_search_runs():
     spec = specification(dataset, "A", resamples=0)
     results = run(spec, dataset)
     network = learned_network(spec, results)
-    assert list(results) == ["links/ges/single"]
+    assert [key.split("/")[2] for key in results] == ["single", "shifts"]
     assert relations(network) == {"Z>A", "Y>A"}
     assert network.resampled is network.links[0].confidence is None
     assert network.learning_cpu_seconds > 0
@@ -137,7 +137,13 @@ def test_continuous_data_have_links_but_no_odds_ratios(algorithm):
     dataset = Dataset(np.array([z, z + y + noise, y]), np.zeros(3, int), ("Z", "A", "Y"))
     network = learned(dataset, algorithm=algorithm, outcome="A")
     assert relations(network) == {"Z>A", "Y>A"}
-    assert set(files(network)) == {"graph.csv", "links.csv", "ensemble.csv", "network.graphml"}
+    assert set(files(network)) == {
+        "graph.csv",
+        "links.csv",
+        "ensemble.csv",
+        "network.graphml",
+        "network.dagitty",
+    }
 
 
 @EVERY_LEARNER

@@ -16,6 +16,7 @@ from engine.datasheet.pdf.fonts import unprintable_scripts
 from engine.errors import UserError
 from engine.specification import Notes
 from tests.engine.datasheet.made_up import assess_findings, plan_findings, survey
+from tests.engine.datasheet.made_up_results import with_precision
 
 LONG = "Did anyone in the household sleep under a treated mosquito net during last night?"
 AWKWARD = ["age <b>5 & over", "=1+1", "Образование", "Ẹ̀kọ́ Việt", "q1_शिक्षा", "هل ذهبت؟", LONG, "W" * 80]
@@ -44,7 +45,9 @@ def crowded():
         logo=logo(),
         paper="Letter",
     )
-    findings = assess_findings(trials=1, notes=notes, **survey(AWKWARD * 25, set_aside=2000, simulated=True))
+    findings = with_precision(
+        assess_findings(trials=1, notes=notes, **survey(AWKWARD * 25, set_aside=2000, simulated=True))
+    )
     return printed(compose(replace(findings, complete=False, failed=3)))
 
 

@@ -1,0 +1,55 @@
+"""The second page of the brief: the evidence that a reader of page one asks for first."""
+
+from collections.abc import Iterator
+
+from engine.datasheet.effects.choice import drivers
+from engine.datasheet.effects.details import observed
+from engine.datasheet.effects.named import Named, named_effects
+from engine.datasheet.front.effects import MOST_DRIVERS
+from engine.datasheet.model import Block, Bullets, Paragraph, Subheading, Table
+from engine.datasheet.network.outcome import outcome_picture
+from engine.datasheet.outlook import outlook_of
+from engine.datasheet.sections.common.sizes import size_table, textbook_table
+from engine.datasheet.sections.limits import assumptions
+from engine.datasheet.sections.recommendations import reliance_table
+from engine.datasheet.wording import labelled, lines
+from engine.messages import tr
+from engine.study.findings import Findings
+
+PICTURE_HEIGHT = 300.0  # points
+
+
+def page_two(findings: Findings) -> Iterator[Block]:
+    outlook = outlook_of(findings)
+    if named := named_effects(findings):
+        yield from filter(None, [outcome_picture(findings, PICTURE_HEIGHT), _behind_the_drivers(named)])
+    elif outlook and outlook.power:
+        yield size_table(outlook.power)
+        yield textbook_table(outlook.power)
+    if outlook and not named:
+        yield reliance_table(outlook)
+    yield Subheading(tr("Assumptions"))
+    yield Bullets(tuple(assumptions(findings.specification)))
+    yield Paragraph(tr("The full datasheet has the evidence, the method and the settings."), "note")
+
+
+def _behind_the_drivers(named: Named) -> Table | None:
+    rows = tuple(
+        (
+            named.label(effect.variable),
+            lines(
+                *(
+                    labelled(named.answer(effect.variable, group.answer), observed(named, group))
+                    for group in (effect.answer, effect.reference)
+                )
+            ),
+            named.units.number(effect.unadjusted),
+            named.units.numbers(effect.difference),
+        )
+        for effect in drivers(named, MOST_DRIVERS)
+    )
+    header = tr("Variable"), tr("As observed"), tr("Plain difference"), tr("Adjusted difference")
+    note = tr(
+        "The adjusted difference compares people who are alike in what came first. The plain one does not."
+    )
+    return Table(named.outcome, header, rows, (2.4, 4.4, 1.3, 2.4), "llrr", note=note) if rows else None

@@ -1,0 +1,152 @@
+"""Page one of a dataset with an outcome: what changes it, by how much, and how far that can be trusted."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from engine.datasheet.charts.forest import forest_plot
+from engine.datasheet.effects import words
+from engine.datasheet.effects.choice import Standing, drivers, leading, moves, standing
+from engine.datasheet.effects.named import Named
+from engine.datasheet.front.caveat import about_the_worlds
+from engine.datasheet.front.closing import closing
+from engine.datasheet.grades import grades
+from engine.datasheet.model import (
+    Block,
+    Bullets,
+    Exhibit,
+    Facts,
+    Grades,
+    KeyFigure,
+    KeyFigures,
+    Paragraph,
+    Subheading,
+    Summary,
+)
+from engine.datasheet.outlook import Outlook, outlook_of
+from engine.datasheet.sampling import population, sampled
+from engine.datasheet.wording import sentences, shortened
+from engine.estimate.findings import Effect
+from engine.messages import tr
+from engine.study.findings import Findings
+
+MOST_DRIVERS = 5
+MOST_NAMED = 6
+
+
+def summary(findings: Findings, named: Named) -> Summary:
+    outlook, shown = outlook_of(findings), drivers(named, MOST_DRIVERS)
+    others: dict[Standing, list[int]] = defaultdict(list)
+    for effect in leading(named):
+        if effect not in shown:
+            others[standing(effect)].append(effect.variable)
+    ending = closing(
+        tr("How far this can be trusted"),
+        grades(outlook) if outlook else Grades(()),
+        _caveat(outlook, shown),
+        list(_next_steps(named, outlook, shown, others)),
+        findings.complete,
+    )
+    blocks = (*_who_and_level(findings, named), *_drivers(named, shown), *_the_rest(named, others), *ending)
+    status = tr("The question") if findings.complete else tr("Provisional")
+    return Summary("neutral", status, words.question(named), blocks)
+
+
+def _who_and_level(findings: Findings, named: Named) -> Iterator[Block]:
+    found, units = named.effects.level, named.units
+    who = KeyFigure(
+        tr("Who was studied"),
+        tr("{people} people", people=found.respondents),
+        sentences(population(named.spec), sampled(findings)),
+    )
+    ends = {"low": units.level(found.level.low), "high": units.level(found.level.high)}
+    if units.measured:
+        meaning = tr("This is the average, with a likely range of {low} to {high}.", **ends)
+    else:
+        meaning = tr(
+            "This is the share who have the outcome, with a likely range of {low} to {high}.", **ends
+        )
+    level = KeyFigure(shortened(named.outcome, 110), units.level(found.level.estimate), meaning)
+    yield KeyFigures((who, level))
+
+
+def _drivers(named: Named, shown: list[Effect]) -> Iterator[Block]:
+    yield Subheading(tr("What matters most"))
+    if not any(effect.headline for effect in shown):
+        yield Paragraph(
+            tr("Nothing was clearly shown to change the outcome. That does not mean that nothing does.")
+        )
+    if not shown:
+        return
+    yield Bullets(tuple(words.statement(named, effect) for effect in shown))
+    if estimated := [effect for effect in shown if effect.difference]:
+        reading = sentences(
+            tr(
+                "Each compares people who are otherwise alike. The dot is the best estimate, and the line "
+                "its likely (95%) range."
+            ),
+            tr("Differences are in the outcome's own units.")
+            if named.units.measured
+            else tr("A point is 1 person in 100."),
+        )
+        yield Exhibit("", (forest_plot(named, estimated),), reading)
+
+
+def _the_rest(named: Named, others: dict[Standing, list[int]]) -> Iterator[Block]:
+    matters = named.units.amount(named.effects.matters)
+    terms: dict[Standing, str] = {
+        "little": tr("Little difference (under {amount})", amount=matters),
+        "clear": tr("Also clear"),
+        "possible": tr("May matter, or may be chance"),
+        "related": tr("Related, but may be results, not causes"),
+        "unclear": tr("Too uncertain to tell"),
+        "no-comparison": tr("Too few to compare"),
+        "later": tr("Come later, so are not causes"),
+    }
+    if rows := tuple(
+        (term, named.labels(others[kind], MOST_NAMED)) for kind, term in terms.items() if others.get(kind)
+    ):
+        yield Subheading(tr("What else was looked at"))
+        yield Facts(rows)
+
+
+def _caveat(outlook: Outlook | None, shown: list[Effect]) -> str:
+    said = [str(words.NOT_PROOF)]
+    if doubts := [e.hidden_cause.to_explain_away for e in shown if e.hidden_cause and e.headline]:
+        said.append(
+            tr(
+                "An unmeasured cause would have to make both an answer and the outcome at least {times} "
+                "times "
+                "as likely to explain away any clear finding above.",
+                times=words.times(min(doubts)),
+            )
+        )
+    if outlook and (outlook.forecast.unfamiliar or outlook.spec.worlds.kind == "published"):
+        said.append(about_the_worlds(outlook))
+    return sentences(*said)
+
+
+def _next_steps(
+    named: Named, outlook: Outlook | None, shown: list[Effect], others: dict[Standing, list[int]]
+) -> Iterator[str]:
+    unordered = [e for e in shown if not e.order_known and (moves(e) or standing(e) == "related")]
+    if unordered or others.get("related"):
+        yield tr(
+            "Say what came before the outcome, and revise the study. It costs nothing, and without it a "
+            "cause "
+            "cannot be told from a result."
+        )
+    if any(effect.headline and effect.order_known for effect in shown):
+        yield tr(
+            "Choose what a programme can change among the clear findings, and try it on a small scale first. "
+            "What cannot be changed, such as age, shows whom to reach."
+        )
+    power = outlook.power if outlook else None
+    if power and power.precision.needed and power.precision.here.power < power.precision.wanted_power:
+        needed = power.precision.needed
+        yield sentences(power.prescription(needed), power.costing(needed.fieldwork))
+    elif outlook is None:
+        yield tr(
+            "Assess the dataset to learn how small a difference it can show, and how far its links hold."
+        )
+    else:
+        yield tr("Check what matters most against what the team knows before acting on it.")

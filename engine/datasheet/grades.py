@@ -1,0 +1,60 @@
+"""The graded verdict: what effects, links and directions can be trusted for, and what would help."""
+
+from engine.analyses.forecast import findings
+from engine.analyses.forecast.findings import Step, Trust
+from engine.datasheet.model import Grade, Grades, Tone
+from engine.datasheet.outlook import Outlook
+from engine.datasheet.power import people
+from engine.datasheet.wording import percent, sentences
+from engine.evaluate.metrics import METRICS
+from engine.messages import Message, tr
+
+SUBJECTS = {"effects": Message("Effects"), "links": Message("Links"), "directions": Message("Directions")}
+TONES: dict[Trust, Tone] = {"sound": "good", "lead": "mixed", "unsound": "bad", "unknown": "unknown"}
+OF_CLAIMS: dict[Trust, Message] = {
+    "sound": Message("Mostly sound"),
+    "lead": Message("Leads to check"),
+    "unsound": Message("Not reliable"),
+    "unknown": Message("Cannot tell"),
+}
+# The ranges of effects hold at any size, so a small survey misses effects rather than inventing them.
+OF_EFFECTS: dict[Trust, Message] = {
+    **OF_CLAIMS,
+    "sound": Message("Precise enough"),
+    "lead": Message("Large ones only"),
+    "unsound": Message("Most will be missed"),
+}
+
+
+def grades(outlook: Outlook) -> Grades:
+    return Grades(tuple(_row(outlook, grade) for grade in outlook.forecast.grades))
+
+
+def _row(outlook: Outlook, grade: findings.Grade) -> Grade:
+    if grade.topic == "effects" and outlook.power:
+        ratings, said = OF_EFFECTS, [outlook.power.what_is_seen(outlook.power.precision.here)]
+    else:
+        ratings, said = OF_CLAIMS, _right_and_found(outlook, grade)
+    text = sentences(*said, _help(grade.step) if grade.step else "") or tr("This was not simulated.")
+    return Grade(TONES[grade.trust], str(SUBJECTS[grade.topic]), str(ratings[grade.trust]), text)
+
+
+def _right_and_found(outlook: Outlook, grade: findings.Grade) -> list[str]:
+    metrics = sorted(outlook.metrics_on(grade.topic), key=lambda metric: not METRICS[metric].judges_claims)
+    return [outlook.expectation(metric) for metric in metrics]
+
+
+def _help(step: Step) -> str:
+    if step.remedy == "time-order":
+        remedy = tr("The cheapest help is to say what came first.")
+    elif step.remedy == "fewer-questions":
+        remedy = tr("The cheapest help is to analyse only {variables} variables.", variables=step.variables)
+    else:
+        remedy = tr("The cheapest help is to interview {people} in all.", people=people(step.fieldwork))
+    gain = tr(
+        "“{figure}” would go from {before} to {after}.",
+        figure=METRICS[step.metric].plain,
+        before=percent(step.before),
+        after=percent(min(step.after, 0.994)),
+    )
+    return sentences(remedy, gain)
