@@ -11,7 +11,7 @@ from engine.learn.kernel.scores import search_score
 from engine.learn.options import LearnOptions
 from engine.learn.searches.order_mcmc import order_mcmc
 
-SWEEPS = 2
+SEARCHED_ROUNDS = (0, 2, 4)
 PRIOR_ROWS = 1.0  # in each row of a table, shared out as the answers are overall
 MOST_CELLS = 2**20
 
@@ -37,16 +37,33 @@ class Table:
         return self.logs[without + stride * answers[:, None]]
 
 
-def redraw_by_network(dataset: Dataset, blank: Array, rng: np.random.Generator) -> None:
-    """Learn a network with qNML, and Gibbs-sample each blank given its neighbours there."""
+class NetworkRedraw:
+    """Gibbs-samples each blank given its neighbours in a network.
+
+    The tables are fitted in every round. The links cost far more, and are learned in only a few.
+    """
+
+    def __init__(self) -> None:
+        self.rounds, self.dag = 0, np.empty(0)
+
+    def __call__(self, dataset: Dataset, blank: Array, rng: np.random.Generator) -> None:
+        if self.rounds in SEARCHED_ROUNDS:
+            self.dag = _learned_dag(dataset, rng)
+        self.rounds += 1
+        families = [np.append(np.flatnonzero(parents), v) for v, parents in enumerate(self.dag.T)]
+        tables = [Table(dataset, family) for family in families]
+        for v in np.flatnonzero(blank.any(axis=1)).tolist():
+            rows, answers = np.flatnonzero(blank[v]), np.arange(dataset.levels[v])
+            values = dataset.values.take(rows, axis=1)
+            around = (tables[child] for child in (v, *np.flatnonzero(self.dag[v])))
+            log_odds = np.sum(
+                [table.log_odds(v, answers, values) for table in around if v in table.family], 0
+            )
+            dataset.values[v, rows] = drawn(np.exp(log_odds - log_odds.max(axis=0)), rng)
+
+
+def _learned_dag(dataset: Dataset, rng: np.random.Generator) -> Array:
     canonical, size = canonical_form(dataset), dataset.variables
     score = search_score(canonical, "qnml", LearnOptions())
-    graph, _ = order_mcmc(canonical.terms, score, Constraints(*np.zeros((2, size, size), bool)))
-    dag = canonical.restored(extend(graph, rng))
-    tables = [Table(dataset, np.append(np.flatnonzero(dag[:, v]), v)) for v in range(size)]
-    for v in SWEEPS * np.flatnonzero(blank.any(axis=1)).tolist():
-        rows, answers = np.flatnonzero(blank[v]), np.arange(dataset.levels[v])
-        values = dataset.values.take(rows, axis=1)
-        around = (tables[child] for child in (v, *np.flatnonzero(dag[v])))
-        log_odds = np.sum([table.log_odds(v, answers, values) for table in around if v in table.family], 0)
-        dataset.values[v, rows] = drawn(np.exp(log_odds - log_odds.max(axis=0)), rng)
+    nothing_known = Constraints(*np.zeros((2, size, size), bool))
+    return canonical.restored(extend(order_mcmc(canonical.terms, score, nothing_known)[0], rng))

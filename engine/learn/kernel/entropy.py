@@ -49,7 +49,8 @@ class Entropies:
             return dataset
         filled = filled_at_random(dataset, gaps, np.random.default_rng(0))
         for group in self.groups:
-            filled.values[np.ix_(group.own, group.rows)] = group.completions(False)[0].values[group.own]
+            for v in np.flatnonzero(group.own):
+                filled.values[v, group.rows] = group.completions(False)[0].values[v]
         return replace(filled, design=replace(dataset.design, blank=None, unasked=None))
 
     @cached_property
