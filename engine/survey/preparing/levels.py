@@ -12,7 +12,7 @@ from engine.limits import FEWEST_SHOWN
 from engine.survey.choices import ColumnChoice
 from engine.survey.preparing.ordering import is_other, natural_order
 from engine.survey.preparing.ranges import range_names
-from engine.survey.preparing.role_names import NOMINAL, words_of
+from engine.survey.preparing.role_names import NOMINAL, is_called
 from engine.survey.table import BLANK, Column
 from engine.survey.vocabulary import NO, NON_ANSWER, plain
 from engine.survey.wordings import BLANK_LEVEL, OWN_LEVELS, RARE, made_up
@@ -50,8 +50,7 @@ def missing_count(column: Column, choice: ColumnChoice) -> int:
 
 def stands_for_names(column: Column) -> bool:
     """Whether its numbers are, by its name, codes with no order, as those of districts are."""
-    named = any(NOMINAL.fullmatch(words_of(text)) for text in (column.name, column.label))
-    return named and not (column.numbers % 1).any()
+    return is_called(column, NOMINAL) and not (column.numbers % 1).any()
 
 
 def amounts(column: Column, choice: ColumnChoice) -> Array:

@@ -9,34 +9,89 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.dataset import Array
+from engine.survey.preparing.platforms import is_redcap
+from engine.survey.preparing.role_names import mentions
 from engine.survey.spelling import folded
+from engine.survey.standards import standard_of
 from engine.survey.table import BLANK, Column
-from engine.survey.vocabulary import MISSING_LABEL, PLACEHOLDERS, plain
+from engine.survey.vocabulary import MISSING_LABEL, MISSING_WORD, NON_ANSWER, PLACEHOLDERS, plain
+from engine.survey.words import phrase
 
 _NEGATIVE = re.compile(r"-(?:[1-9]|9+[5-9]|9+\.9+|(\d)\1+)")
-_HIGH = re.compile(r"9+[7-9]|9+\.9+|[78]|9|77+|88+")
+_HIGH = re.compile(r"9+[7-9]|99+[3-6]|9+\.9+[3-9]?|99+\.[4-8]|[789]|77+|88+|666+")
+# REDCap's standard list. The short ones could be anything in a file from elsewhere.
+_REDCAP = {"UNK", "NASK", "ASKU", "NAVU", "MSK"}
+_SHORT_REDCAP = {"NI", "INV", "NAV", "NP", "QS", "QI", "TRC", "UNC", "DER", "PINF", "NINF", "OTH"}
+MOST_WORDS = 300  # a column with more is free text
 
 
-def missing_codes(columns: Sequence[Column]) -> list[tuple[str, ...]]:
-    """For each column, its values that mean "missing".
+class Missing(NamedTuple):
+    codes: tuple[str, ...]  # the values that mean "missing"
+    guessed: tuple[str, ...]  # those of them that the file does not declare or label so
 
-    A code that is clear in one column is evidence for the same code in a doubtful one.
-    """
-    found = [_stated(column) for column in columns]
+
+def missing_codes(columns: Sequence[Column]) -> list[Missing]:
+    """A code that is clear in one column is evidence for the same code in a doubtful one."""
+    stated = [_stated(column) for column in columns]
+    found = [set(codes) for codes in stated]
     placeholders = [_placeholders(column) for column in columns]
+    redcap = is_redcap(columns)
     for column, codes, own in zip(columns, found, placeholders, strict=True):
+        codes |= _worded(column, redcap) | _unmeasured(column)
         codes |= _undeclared(column, codes, Counter())
         codes |= own if len(column.numbers) > len(column.words) - len(own) else set()
     known = Counter(folded(c.value(code)) for c, codes in zip(columns, found, strict=True) for code in codes)
-    for column, codes, own in zip(columns, found, placeholders, strict=True):
+    # In a file with labels, the codes that a survey uses are labelled.
+    if not any(column.value_labels for column in columns if len(column.value_labels) > 1):
+        known.update(2 * standard_of(columns).codes)
+    missing = []
+    for column, codes, own, sure in zip(columns, found, placeholders, stated, strict=True):
         codes |= _undeclared(column, codes, known)
         codes |= {code for code in own - codes if not _is_answer(column, code, known)}
-    return [tuple(c.value(code) for code in sorted(codes)) for c, codes in zip(columns, found, strict=True)]
+        missing.append(Missing(*(tuple(map(column.value, sorted(c))) for c in (codes, codes - sure - own))))
+    return missing
 
 
 def _stated(column: Column) -> set[int]:
     labelled = {code for code, label in column.value_labels.items() if MISSING_LABEL.fullmatch(plain(label))}
     return labelled | column.declared_missing
+
+
+def _worded(column: Column, redcap: bool) -> set[int]:
+    """Such as "Refused" or UNK, and "Don't know" among amounts."""
+    if len(column.words) > MOST_WORDS:
+        return set()
+    amounts = len(column.numbers) > max(len(column.words), 7)
+    codes = _REDCAP | _SHORT_REDCAP if amounts or (redcap and len(column.numbers)) else _REDCAP
+    codes = codes | {"NI", "NAV", "INV"} if redcap else codes
+    return {
+        code
+        for code, word in zip(column.word_codes, column.words.tolist(), strict=True)
+        if word in codes
+        or (len(word) > 2 and MISSING_WORD.fullmatch(plain(word)))
+        or (amounts and NON_ANSWER.fullmatch(plain(word)))
+    }
+
+
+def _unmeasured(column: Column) -> set[int]:
+    """Labelled codes above a column's amounts that say why there is none, unlike "on the premises"."""
+    unlabelled = np.delete(
+        column.numbers, [code - 1 for code in column.value_labels if code in column.number_codes]
+    )
+    if len(unlabelled) < 8:
+        return set()
+    highest = np.quantile(unlabelled, 0.9)
+    return {
+        code
+        for code, label in column.value_labels.items()
+        if code in column.number_codes
+        and column.numbers[code - 1] > highest
+        and (
+            phrase("<unmeasured>|<non_answer>").fullmatch(plain(label))
+            or (re.fullmatch(r"999+\d|99+\.9\d", column.value(code)) and not re.search(r"\d|\+|more", label))
+        )
+        and "resident" not in label  # DHS's visitors were not asked, which is not the same
+    }
 
 
 def _placeholders(column: Column) -> set[int]:
@@ -65,27 +120,30 @@ class _Suspects(NamedTuple):
     values: Array
     counts: Array
     seen: int  # in how many columns the nearest is known to be a code
+    column: Column
 
 
 def _undeclared(column: Column, found: set[int], known: Counter[str]) -> set[int]:
     def outermost(codes: range, pattern: re.Pattern[str]) -> list[int]:
-        free = (code for code in codes[:9] if code not in found)
+        free = (code for code in codes[:9] if code not in found and code not in apart)
         return list(
             takewhile(lambda c: c not in column.value_labels and pattern.fullmatch(column.value(c)), free)
         )
 
+    # A labelled 996 is an answer but no amount, so it says nothing of how far the amounts go.
+    apart = {code for code in column.value_labels if re.fullmatch(r"99+\d", column.value(code))}
     low, high = outermost(column.number_codes, _NEGATIVE), outermost(column.number_codes[::-1], _HIGH)
     if not low and not high:
         return set()
     counts = column.counts()
-    real = np.setdiff1d(np.arange(1, 1 + len(column.numbers)), list(found))
+    real = np.setdiff1d(np.arange(1, 1 + len(column.numbers)), list(found | apart))
     codes: set[int] = set()
     for run, is_clear in ((high, _is_clear_high), (low, _is_clear_low)):
         for length in range(len(run), 0, -1):  # the longest run that stands apart from the rest
             own = np.array(run[:length][::-1])
             rest, seen = np.setdiff1d(real, own), known[column.value(own[0])]
             suspects = _Suspects(
-                column.numbers[own - 1], counts[own], column.numbers[rest - 1], counts[rest], seen
+                column.numbers[own - 1], counts[own], column.numbers[rest - 1], counts[rest], seen, column
             )
             if len(rest) and is_clear(suspects):
                 codes.update(own.tolist())
@@ -95,7 +153,7 @@ def _undeclared(column: Column, found: set[int], known: Counter[str]) -> set[int
 
 
 def _is_clear_low(suspects: _Suspects) -> bool:
-    codes, code_counts, values, counts, seen = suspects
+    codes, code_counts, values, counts, seen, _ = suspects
     code, lowest, highest = codes[0], values[0], values[-1]
     if lowest < 0:  # the column has real negative values
         return bool(code <= -77 and code < lowest - 2 * (highest - lowest))
@@ -111,17 +169,41 @@ def _is_clear_low(suspects: _Suspects) -> bool:
 
 
 def _is_clear_high(suspects: _Suspects) -> bool:
-    codes, code_counts, values, counts, seen = suspects
+    codes, code_counts, values, counts, seen, column = suspects
     code, count, highest = codes[0], code_counts[0], values[-1]
     if code < 10:
-        if len(values) < 2 or values[0] not in (0, 1) or (values % 1).any():
-            return False
-        if highest <= (3 if code == 9 else 2):
-            return True
-        return bool(highest <= code - 3 and (seen >= 2 or count > counts[-1] >= 10))
+        return _is_clear_digit(suspects)
     if len(values) < 2:
         return bool(highest <= 1)
+    if len(codes) == 1 and code < 10 * highest and code < 1000:
+        # A price of 99 is chosen as often as its neighbours, which are round and far between.
+        common = count > 0.1 * counts.sum() and np.median(np.diff(values)) >= 5 and not seen
+        if (common and code < 100) or (mentions(column, "<money>") and highest > 12 and not seen):
+            return False
     # Amounts heap at round numbers, never at 99, but a real age of 98 comes once or twice.
     apart = code - highest > max(2 * np.diff(values[-5:]).max(), 0.1 * code)
     piled_up = count >= max(5, 3 * counts[-5:].mean())
-    return bool(code >= 3 * highest or (count >= 3 and code >= 1.9 * highest) or (apart and piled_up))
+    backed = apart and seen >= 2 and code >= 1.5 * highest
+    return bool(
+        code >= 3 * highest or (count >= 3 and code >= 1.9 * highest) or (apart and piled_up) or backed
+    )
+
+
+def _is_clear_digit(suspects: _Suspects) -> bool:
+    """7, 8 or 9, beyond a gap after the codes of a question."""
+    codes, code_counts, values, counts, seen, column = suspects
+    code, highest = codes[0], values[-1]
+    if len(values) < 2 or values[0] not in (0, 1) or (values % 1).any() or highest > code - 2:
+        return False
+    if code < 9 and mentions(column, "<days_or_hours>"):
+        return False
+    if highest <= (3 if code == 9 else 2):
+        return bool(code == 9 or len(codes) > 1 or seen or len(values) == 2)
+    # A count thins out towards its end and may skip a number there, but a scale stops short.
+    stops_short = counts[-1] >= max(10, 0.02 * counts.sum()) and len(values) == highest - values[0] + 1
+    few = code_counts.sum() < 0.25 * counts.sum()
+    if len(codes) > 1:
+        return bool(stops_short and (few or seen))
+    if code == 9 and highest <= 6:
+        return bool(seen >= 2 or code_counts[0] > counts[-1] >= 10 or (stops_short and seen))
+    return bool(stops_short and few and seen >= 2)

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Sequence
 
+from engine.survey.table import Column
+
 # Names such as "status" or "start" could be questions, so they count only beside their fellows.
 _FIELDS = {
     "KoboToolbox or ODK": """start end today deviceid subscriberid simserial simid imei phonenumber username
-        audit auditurl id uuid submissiontime validationstatus notes status submittedby version tags index
-        parentindex parenttablename xformid xformidstring duration datemodified mediacount totalmedia
+        audit auditurl uuid submissiontime validationstatus submittedby
+        parentindex parenttablename xformid xformidstring datemodified mediacount totalmedia
         mediaallreceived instanceid instancename rootuuid deprecatedid submissiondate key parentkey
         submitterid submittername attachmentspresent attachmentsexpected reviewstate edits formversion""",
+    "ODK Central": """submissiondate key submitterid submittername attachmentspresent attachmentsexpected
+        status reviewstate deviceid edits formversion""",
     "SurveyCTO": """submissiondate starttime endtime deviceid subscriberid simid devicephonenum deviceinfo
         username duration caseid instanceid instancename formdefversion formdefid reviewquality reviewstatus
         reviewcomments reviewcorrections key textaudit""",
@@ -26,9 +30,11 @@ _FIELDS = {
     "CommCare": "number formid completedtime startedtime username receivedon formlink hquser",
 }
 _EVERYDAY = {"id", "name", "status", "duration", "notes", "index", "number", "progress"}
+_TELLING = {"formdefversion", "formdefid", "submitterid"}  # where platforms share most of their fields
 _PATTERNS = {
     "REDCap": r"redcap_\w+",
-    "KoboToolbox or ODK": r"meta[/:.-]\w+|X?_+(?:id|uuid|index|status|version_*\d*|submission\w+|parent_\w+)"
+    "KoboToolbox or ODK": r"meta[/:.-]\w+"
+    r"|X?_+(?:id|uuid|index|status|notes|tags|duration|version_*\d*|submission\w+|parent_\w+)"
     r"|_.+_(?:latitude|longitude|altitude|precision)|.+[-:](?:Latitude|Longitude|Altitude|Accuracy)",
     "Qualtrics": r".+_(?:First Click|Last Click|Page Submit|Click Count|Operating System)"
     r"|Q\w+_(?:Browser|Version|Resolution|DO(?:_.+)?)|(?:FL|BL)_\w+_DO.*|DO-(?:Q|BR|BL)-.+"
@@ -36,23 +42,47 @@ _PATTERNS = {
     "LimeSurvey": r"groupTime\d+|(?:Group|Question) time:.*",
 }
 _REDCAP_SIGN = re.compile(r"record_id|redcap_\w+|.+___\w+|Record ID")
-_REDCAP_FORM = re.compile(r"\w+_complete|Complete\?(?: \(\d+\))?|Event Name|Data Access Group")
+_REDCAP_STATUS = re.compile(r"\w+_complete|Complete\?(?: \(\d+\))?")
 
 
-def platform_columns(names: Sequence[str], labels: Sequence[str]) -> dict[str, str]:
+def platform_columns(columns: Sequence[Column]) -> dict[str, str]:
     """The platform behind each column that holds its metadata."""
-    bare = {name: {_bare(name), _bare(label)} for name, label in zip(names, labels, strict=True)}
+    bare = {column.name: {_bare(column.name), _bare(column.label)} for column in columns}
     every = set().union(*bare.values())
     own = {platform: set(fields.split()) & every for platform, fields in _FIELDS.items()}
     found = {}
-    for platform in sorted(own, key=lambda platform: len(own[platform])):  # the best match has the last word
-        if len(own[platform] - _EVERYDAY) >= 3:
-            found.update({name: platform for name in names if bare[name] & own[platform]})
+    fitting = sorted((p for p in own if len(own[p] - _EVERYDAY) >= 3), key=lambda p: len(own[p] - _EVERYDAY))
+    for platform in fitting:  # the best match has the last word
+        is_its_own = platform == fitting[-1] or bool(own[platform] & _TELLING)
+        fields = own[platform] if is_its_own else own[platform] - _EVERYDAY
+        for column in columns:
+            if bare[column.name] & fields and not _is_question(column):
+                found[column.name] = platform
     for platform, pattern in _PATTERNS.items():
-        found.update({name: platform for name in names if re.fullmatch(pattern, name)})
-    if any(map(_REDCAP_SIGN.fullmatch, names)):
-        found.update(dict.fromkeys(filter(_REDCAP_FORM.fullmatch, names), "REDCap"))
+        found.update({name: platform for name in bare if re.fullmatch(pattern, name)})
+    if is_redcap(columns):
+        found.update({column.name: "REDCap" for column in columns if _is_redcap_field(column)})
     return found
+
+
+def is_redcap(columns: Sequence[Column]) -> bool:
+    return any(_REDCAP_SIGN.fullmatch(column.name) for column in columns)
+
+
+def is_form_status(column: Column) -> bool:
+    """REDCap ends each form with 0, 1 or 2. A question such as "vaccination_complete" stops at 1."""
+    answers = {column.answer(code).lower() for code in range(1, min(column.size, 9))}
+    statuses = answers <= {"0", "1", "2", "incomplete", "unverified", "complete"}
+    return bool(_REDCAP_STATUS.fullmatch(column.name)) and statuses and answers not in ({"0", "1"}, {"1"})
+
+
+def _is_redcap_field(column: Column) -> bool:
+    return column.name in ("Event Name", "Data Access Group") or is_form_status(column)
+
+
+def _is_question(column: Column) -> bool:
+    """Platforms that add a status write it with a capital, and leave forms the plain word."""
+    return column.name == "status"
 
 
 def _bare(name: str) -> str:

@@ -28,13 +28,22 @@ class Review(NamedTuple):
     objection: Remark | None  # why it should be set aside, if it should
     role: Role | None
     is_box: bool
+    guessed: tuple[str, ...] = ()  # the missing codes that nobody declared
 
     @property
     def can_be_outcome(self) -> bool:
         return self.column.size > 2 and not self.choice.private
 
 
-_KEPT_ROLES = ("cluster", "place", "stratum", "weight", "date", "text")  # whatever their values look like
+_KEPT_ROLES = (
+    "cluster",
+    "place",
+    "stratum",
+    "weight",
+    "count",
+    "date",
+    "text",
+)  # whatever their values look like
 _reviews: WeakKeyDictionary[Survey, list[Review]] = WeakKeyDictionary()
 
 
@@ -56,7 +65,8 @@ def hardly_varies(counts: Array) -> Remark | None:
 
 
 def _review_all(columns: tuple[Column, ...], progress: Progress) -> list[Review]:
-    missing = missing_codes(columns)
+    found = missing_codes(columns)
+    missing = [own.codes for own in found]
     progress(0.2)
     roles = roles_of(columns, missing)
     ticks = find_tick_boxes(columns, missing)
@@ -84,7 +94,7 @@ def _review_all(columns: tuple[Column, ...], progress: Progress) -> list[Review]
         if not objection:
             original = originals.setdefault(_fingerprint(column), column.name)
             objection = remark("copy", column=original) if original != column.name else None
-        reviews.append(Review(column, choice, objection, role, bool(box)))
+        reviews.append(Review(column, choice, objection, role, bool(box), found[len(reviews)].guessed))
     return reviews
 
 

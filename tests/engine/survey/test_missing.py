@@ -36,9 +36,9 @@ AGES = drawn(range(18, 81))
     ],
 )
 def test_codes_are_missing_only_on_clear_evidence(survey_of, values, codes):
-    assert missing_codes(survey_of({"a": values, "b": ["x"] * len(values)}).columns)[0] == codes
+    assert missing_codes(survey_of({"a": values, "b": ["x"] * len(values)}).columns)[0].codes == codes
 
 
 def test_a_code_that_is_clear_elsewhere_settles_a_doubtful_column(survey_of):
     columns = {"age": [-1, *AGES[1:]], "smokes": [-1] * 4 + drawn([0, 1], 296), "change": drawn([-1, 0, 1])}
-    assert missing_codes(survey_of(columns).columns) == [("-1",), ("-1",), ()]
+    assert [own.codes for own in missing_codes(survey_of(columns).columns)] == [("-1",), ("-1",), ()]

@@ -27,7 +27,7 @@ NOT_QUESTIONS = {
     "strata": (drawn(range(6)), "stratum"),
     "psu": (drawn(range(30)), "cluster"),
     "village": ([f"V{row % 20}" for row in ROWS], "sampled together"),
-    "occupation_code": (drawn(range(10, 60)), "codes without labels"),
+    "product_code": (drawn(range(10, 60)), "codes without labels"),
     "country": (["Mali"] * 300, "same answer"),
     "unused": ([""] * 300, "Empty"),
     "nearly": (["yes"] * 2 + ["no"] * 298, "Almost constant"),
@@ -81,7 +81,7 @@ def test_questions_with_suspicious_names_stay(proposed, name):
             "Q4_Page Submit",
         ],
         ["lastpage", "startlanguage", "seed", "interviewtime"],
-        ["redcap_event_name", "baseline_complete"],
+        ["redcap_event_name", "redcap_data_access_group"],
     ],
 )
 def test_platform_metadata_is_set_aside(proposed, names):

@@ -1,0 +1,71 @@
+"""Which of the columns that describe the sample's design are used for it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.survey.preparing.role_names import mentions
+from engine.survey.preparing.roles import Role
+from engine.survey.preparing.values import is_shared_within
+from engine.survey.standards import standard_of
+from engine.survey.table import Column
+
+FEWEST_CLUSTERS = 10
+
+
+class DesignColumns(NamedTuple):
+    """Clusters may be numbered afresh in each stratum. Each row stands for `count` respondents."""
+
+    weight: str | None = None
+    stratum: str | None = None
+    cluster: str | None = None
+    count: str | None = None  # type: ignore[assignment]
+
+
+def design_columns(columns: Sequence[Column], roles: Sequence[Role | None]) -> DesignColumns:
+    standard = standard_of(columns)
+
+    def with_role(kind: str) -> list[Column]:
+        """A standard survey's own choice first, and then the fullest."""
+
+        def order(column: Column) -> tuple[float, bool, float]:
+            rank = standard.rank(column.name, kind)
+            return (
+                np.inf if rank is None else rank,
+                mentions(column, "<replicate>"),
+                -round(_share(column, kind), 1),
+            )
+
+        own = [c for c, role in zip(columns, roles, strict=True) if role and role.kind == kind and c.size > 2]
+        return sorted(own, key=order)
+
+    strata = [column for column in with_role("stratum") if column.size <= len(column.codes) / 2]
+    cluster, stratum = _cluster_and_stratum(with_role("cluster") + with_role("place"), strata)
+    weights = [column for column in with_role("weight") if _share(column, "weight") > 0.3]
+    chosen = (next(iter(weights), None), stratum, cluster, next(iter(with_role("count")), None))
+    return DesignColumns(*(column.name if column else None for column in chosen))
+
+
+def _share(column: Column, kind: str) -> float:
+    """Of the rows that it serves."""
+    counts = column.counts()[1:]
+    served = counts[: len(column.numbers)][column.numbers > 0] if kind == "weight" else counts
+    return float(served.sum() / len(column.codes))
+
+
+def _cluster_and_stratum(clusters: list[Column], strata: list[Column]) -> tuple[Column | None, Column | None]:
+    for cluster in clusters:
+        if _share(cluster, "cluster") < 0.5:
+            continue
+        # A stratum that is the cluster by another name would leave no variance to estimate.
+        wider = [s for s in strata if not (s.size > 0.7 * cluster.size and is_shared_within(s, cluster))]
+        if FEWEST_CLUSTERS < cluster.size <= len(cluster.codes) / 2:
+            return cluster, next((s for s in wider if is_shared_within(s, cluster)), next(iter(wider), None))
+        for stratum in wider if cluster.size <= FEWEST_CLUSTERS else ():
+            if (
+                len(np.unique(stratum.codes.astype(np.int64) * cluster.size + cluster.codes))
+                >= FEWEST_CLUSTERS
+            ):
+                return cluster, stratum
+    return None, next(iter(strata), None)

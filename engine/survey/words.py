@@ -1,0 +1,34 @@
+"""The words of `resources/words`, one file for a language. A file's columns may mix the languages.
+
+Each entry holds regular expressions, one a line, in lower case and without accents. `~` stands for any
+words or none. Under `answers`, spaces are only for the eye, since answers are compared without them.
+"""
+
+import re
+import tomllib
+from functools import cache
+
+import resources
+
+
+@cache
+def _entries() -> dict[str, list[str]]:
+    entries: dict[str, list[str]] = {}
+    for path in sorted((resources.FOLDER / "words").glob("*.toml")):
+        for section, own in tomllib.loads(path.read_text("utf-8")).items():
+            for key, text in own.items():
+                lines = text.replace(" ", "") if section == "answers" else text
+                entries.setdefault(key, []).extend(lines.strip().splitlines())
+    return entries
+
+
+def listed(key: str) -> list[str]:
+    """An entry that holds plain words."""
+    return [word for line in _entries()[key] for word in line.split("|")]
+
+
+@cache
+def phrase(template: str) -> re.Pattern[str]:
+    """The pattern in which each `<key>` stands for that entry in any language."""
+    text = re.sub(r"(?<!\?P)<(\w+)>", lambda key: f"(?:{'|'.join(_entries()[key[1]])})", template)
+    return re.compile(text.replace("~ ", "(?:.* )?").replace(" ~", "(?: .*)?"))
