@@ -39,6 +39,7 @@ class Draft:
     suggested_outcome: str | None = None  # for the example survey
     question: Question = field(default_factory=Question)
     preparation: Preparation | None = None
+    prepared_from: "Survey | None" = None  # which `survey` may since have replaced
     columns: dict[str, str] = field(default_factory=dict)  # the analysed columns: label by name
     first: tuple[str, ...] = ()  # the columns that come first unasked
     proposed_order: Tiers = ()

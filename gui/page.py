@@ -37,6 +37,7 @@ class Page(QWizardPage):
         self.busy = BusyStrip()
         self.busy.stop.clicked.connect(self.stop_job)
         self._job: Job | None = None
+        self._going_on = False
         put(self.setAccessibleName, title)
         content = QWidget()
         self.body = QVBoxLayout(content)
@@ -97,6 +98,11 @@ class Page(QWizardPage):
     def working(self) -> bool:
         return self._job is not None
 
+    @property
+    def refused(self) -> bool:
+        """Whether it shows an error."""
+        return any(message.isVisible() for message in self.findChildren(ErrorLabel))
+
     def run_job(
         self,
         text: Text,
@@ -154,13 +160,23 @@ class Page(QWizardPage):
         return not self.working and self.ready()
 
     def validatePage(self) -> bool:
+        if self._going_on:
+            return True
         self.clear_errors()
         try:
             self.commit()
         except UserError as error:
             self.show_error(error)
             return False
-        return True
+        return not self.working
+
+    def go_on(self) -> None:
+        """For a `commit` that began a job, which holds the page until this is called."""
+        self._going_on = True
+        try:
+            self.wizard().next()
+        finally:
+            self._going_on = False
 
     def _job_ended(self) -> None:
         self._job = None

@@ -25,6 +25,7 @@ class Report:
 @dataclass(frozen=True)
 class Printed:
     report: Report
+    brief: bool
     pdf: bytes
     pages: int
     unprintable: tuple[str, ...]  # scripts for which there is no font
@@ -39,10 +40,13 @@ def report_of(study: "Study", specification: Specification) -> Report:
     return Report(found, compose(found), views(found))
 
 
-def printed(report: Report) -> Printed:
+def printed(report: Report, brief: bool) -> Printed:
     from engine.datasheet.pdf.document import render_pdf
     from engine.datasheet.pdf.fonts import unprintable_scripts
+    from engine.datasheet.printing import datasheet_to_print
     from gui.paper import page_count
 
-    pdf = render_pdf(report.datasheet)
-    return Printed(report, pdf, page_count(pdf), unprintable_scripts(report.datasheet))
+    as_on_screen = report.findings.specification.notes.language in ("", report.datasheet.language)
+    sheet = report.datasheet if as_on_screen else datasheet_to_print(report.findings)
+    pdf = render_pdf(sheet, brief=brief)
+    return Printed(report, brief, pdf, page_count(pdf), unprintable_scripts(sheet))

@@ -92,13 +92,13 @@ class Session(QObject):
 
         return work
 
-    def printing(self) -> Callable[[Control], Printed]:
+    def printing(self, brief: bool = False) -> Callable[[Control], Printed]:
         reporting, made = self.reporting(), self._made
 
         def work(control: Control) -> Printed:
             report, result = reporting(control), made.get("printed")
-            if result is None or result.report is not report:
-                made["printed"] = result = printed(report)
+            if result is None or result.report is not report or result.brief != brief:
+                made["printed"] = result = printed(report, brief)
             return result
 
         return work

@@ -129,6 +129,7 @@ class Wizard(QWizard):
             redraft(self.current, spec, path, lambda draft: self._revise(draft, step))
             return
         self._heading_for = step if step > self._shown else None
+        self.current.clear_errors()
         while self._shown > step:
             self.back()
         self._walk_on()
@@ -193,7 +194,7 @@ class Wizard(QWizard):
     def _walk_on(self) -> None:
         while self._heading_for is not None and not self.current.working:
             target, before, self._heading_for = self._heading_for, self._shown, None
-            if before < target and self.current.isComplete():
+            if before < target and self.current.isComplete() and not self.current.refused:
                 self.next()
             if self._shown > before or self.current.working:
                 self._heading_for = target

@@ -17,6 +17,7 @@ from gui.widgets.buttons import tick_box
 from gui.widgets.form import Form
 from gui.widgets.inputs import Choice, NumberEdit, Ticks
 
+CHOOSING = {True: Message("Let the program choose"), False: Message("Only those that I tick")}
 WORLDS = {"realistic": Message("Realistic (recommended)"), "published": Message("As published in 2021")}
 RESAMPLINGS = {"bootstrap": Message("Bootstrap (recommended)"), "jackknife": Message("90% jackknife")}
 
@@ -29,7 +30,8 @@ class AdvancedForm(Form):
         self._route: Route = "plan"
         self._continuous = False
         worlds, learning = Worlds(), LearnOptions()
-        self.algorithms = Ticks({name: learner.label for name, learner in LEARNERS.items()}, 4)
+        self.choosing = Choice(CHOOSING)
+        self.algorithms = Ticks({name: learner.label for name, learner in LEARNERS.items()}, 3)
         self.worlds = Choice(WORLDS)
         self.structures = Ticks(STRUCTURES, 3)
         self.alpha = NumberEdit("alpha", worlds.alpha)
@@ -47,10 +49,11 @@ class AdvancedForm(Form):
             key: self.add(key, name, meaning, getattr(self, key), wide=isinstance(getattr(self, key), Ticks))
             for key, name, meaning in (
                 (
-                    "algorithms",
-                    Message("Learners"),
-                    Message("The methods that learn a network from data. The best is recommended."),
+                    "choosing",
+                    Message("Learner"),
+                    Message("The method that learns the network. The datasheet says why it was chosen."),
                 ),
+                ("algorithms", Message("Choose among"), ""),
                 (
                     "worlds",
                     Message("Simulated worlds"),
@@ -119,7 +122,8 @@ class AdvancedForm(Form):
                 ),
             )
         }
-        self.worlds.currentIndexChanged.connect(self._show_what_applies)
+        for deciding in (self.choosing, self.worlds):
+            deciding.currentIndexChanged.connect(self._show_what_applies)
         for edit in self.findChildren(QLineEdit):
             edit.textChanged.connect(self.changed)
         for box in self.findChildren(QCheckBox):
@@ -132,6 +136,7 @@ class AdvancedForm(Form):
         self._show_what_applies()
 
     def show_specification(self, spec: Specification) -> None:
+        self.choosing.choose(spec.algorithms == tuple(LEARNERS))
         self.algorithms.tick(spec.algorithms)
         self.worlds.choose(spec.worlds.kind)
         self.structures.tick(spec.worlds.structures or STRUCTURES)
@@ -161,7 +166,7 @@ class AdvancedForm(Form):
 
     def study_fields(self) -> dict[str, Any]:
         fields = {
-            "algorithms": self.algorithms.ticked(),
+            "algorithms": self.algorithms.ticked() if self._applies("algorithms") else tuple(LEARNERS),
             "learning": LearnOptions.checked(
                 penalty_discount=self.penalty_discount.number(), pc_alpha=self.pc_alpha.number()
             ),
@@ -185,6 +190,7 @@ class AdvancedForm(Form):
     def _applies(self, key: str) -> bool:
         published = self.worlds.currentData() == "published"
         return {
+            "algorithms": not self.choosing.currentData(),
             "alpha": published and not self._continuous,
             "odds_ratio": not published and not self._continuous,
             "what_if": self._route not in ("plan", "pilot"),

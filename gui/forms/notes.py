@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from engine.catalogues import languages
 from engine.errors import UserError
 from engine.messages import Message
 from engine.specification import Notes
@@ -37,8 +38,11 @@ class NotesForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._logo = ""
-        form = QFormLayout(self)
+        self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
+        self.language = Choice({}, Message("Language"))
+        self.language.currentIndexChanged.connect(self.changed)
+        form.addRow(Label(Message("Language"), self.language), self.language)
         self.lines: dict[str, QLineEdit] = {}
         for key, (name, meaning) in LINES.items():
             self.lines[key] = edit = line_edit(plain(name), meaning)
@@ -60,8 +64,14 @@ class NotesForm(QWidget):
         form.addRow(Label(Message("Paper")), row(self.paper, None, self.logo))
         form.addRow(self.error)
 
+    def add_first(self, name: Message, choice: Choice) -> None:
+        self._form.insertRow(0, Label(name, choice), choice)
+        QWidget.setTabOrder(choice, self.language)
+
     def show_notes(self, notes: Notes) -> None:
         self.blockSignals(True)
+        self.language.offer({"": Message("The same as this window"), **languages()})
+        self.language.choose(notes.language)
         for key, edit in self.lines.items():
             edit.setText(getattr(notes, key))
         self.recommendations.setPlainText(notes.recommendations)
@@ -75,6 +85,7 @@ class NotesForm(QWidget):
             recommendations=self.recommendations.toPlainText().strip(),
             logo=self._logo,
             paper=self.paper.currentData(),
+            language=self.language.currentData(),
         )
 
     def use_logo(self, path: Path) -> None:

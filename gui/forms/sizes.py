@@ -13,11 +13,14 @@ class SizeRange:
     """Two boxes on a form. A blank upper end means one size only, and a list of sizes is taken as it is."""
 
     def __init__(
-        self, form: Form, key: str, name: Message, meaning: Message, ends: tuple[int, int], count: int
+        self, form: Form, key: str, name: Message, meaning: Message, ends: tuple[int, int] | None, count: int
     ) -> None:
         self._key, self._meaning, self._count = key, meaning, count
         self._given: tuple[int, ...] = ()
-        self.low, self.high = NumberEdit(key, ends[0]), NumberEdit(key, ends[1])
+        self._optional = ends is None
+        self.low, self.high = (
+            NumberEdit(key, end, "" if ends else Message("Automatic")) for end in ends or (None, None)
+        )
         for edit, end in ((self.low, Message("{name}, from")), (self.high, Message("{name}, to"))):
             put(edit.setAccessibleName, plain(end.given(name=name)))
         self.field = form.add(key, name, meaning, self.low, Label("–"), self.high)
@@ -33,6 +36,9 @@ class SizeRange:
         self._describe()
 
     def values(self) -> tuple[int, ...]:
+        """Empty where the program may choose, and nothing is typed."""
+        if self._optional and self.low.blank and self.high.blank:
+            return ()
         lower, upper = self.low.whole_numbers() or (self.low.whole_number(),), self.high.whole_numbers()
         if len(lower) > 1 or len(upper) > 1:
             return tuple(sorted({*lower, *upper}))
@@ -52,4 +58,4 @@ class SizeRange:
         except UserError:
             self.field.meaning.setText(self._meaning)
         else:
-            self.field.meaning.setText(sentences(self._meaning, tried))
+            self.field.meaning.setText(sentences(self._meaning, tried if self.values() else ""))

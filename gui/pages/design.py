@@ -8,6 +8,7 @@ from gui.draft import Draft
 from gui.forms.aim import AimForm
 from gui.forms.answers import AnswersForm, ClustersForm
 from gui.forms.sizes import SizeRange
+from gui.order import with_some_samples
 from gui.page import Page
 from gui.widgets.fold import Fold
 from gui.widgets.form import Form
@@ -67,7 +68,7 @@ class _DesignPage(Page):
         if not self._piloted:
             self.draft.question = self.aim.question()
             worlds |= self.clusters.worlds() | self.answers.worlds()
-        Specification.checked(kind=kind, worlds=Worlds.checked(**worlds), **sizes)
+        Specification.checked(kind=kind, worlds=Worlds.checked(**worlds), **with_some_samples(sizes))
         self.draft.design, self.draft.worlds = sizes, worlds
 
 
@@ -80,8 +81,8 @@ class PlanPage(_DesignPage):
             Message("Describe the survey you are planning"),
             Message("Rough answers will do. You will learn how many people to interview."),
         )
-        affordable = Message("The fewest and most you could afford.")
-        self.samples = SizeRange(self.sizes, "samples", RESPONDENTS, affordable, (1000, 20_000), 5)
+        affordable = Message("The fewest and most to try. Leave both blank if you have no idea.")
+        self.samples = SizeRange(self.sizes, "samples", RESPONDENTS, affordable, None, 5)
         self.variables = SizeRange(self.sizes, "variables", VARIABLES, VARIABLES_MEANING, (20, 40), 3)
         if draft.earlier:
             self.samples.show_values(draft.earlier.samples)

@@ -14,13 +14,17 @@ from gui.pages.output import OutputPage
 from gui.report import Printed
 from gui.session import Session
 from gui.widgets.buttons import button
+from gui.widgets.inputs import Choice
 from gui.widgets.preview import Preview
 from gui.widgets.text import hint, label
+from gui.widgets.wording import plain
 
 OTHER_FILES = Message(
     "“Save all files” adds the CSV tables and any network. "
     "A saved study is safe to send: it holds no respondent's row."
 )
+WHAT = Message("What to p&rint")
+LENGTHS = {False: Message("The full datasheet"), True: Message("A two-page brief")}
 TYPING_MILLISECONDS = 600  # the pause after which the preview catches up
 
 
@@ -38,6 +42,9 @@ class ExportPage(OutputPage):
         )
         self.notes = NotesForm()
         self.notes.changed.connect(self._edited)
+        self.length = Choice(LENGTHS, plain(WHAT))
+        self.length.currentIndexChanged.connect(self._lay_out)
+        self.notes.add_first(WHAT, self.length)
         self.unprintable = label(role="warning")
         self.unprintable.hide()
         self.preview = Preview()
@@ -61,6 +68,14 @@ class ExportPage(OutputPage):
         columns.addWidget(self.preview, 5)
         self.body.addLayout(columns)
         self.name_onward_button(Message("&Save the PDF…"))
+
+    @property
+    def brief(self) -> bool:
+        return self.length.currentData()
+
+    def reword(self) -> None:
+        if self.isVisible():
+            self._pause.start()
 
     def enter(self) -> None:
         self.clear_errors()
@@ -88,7 +103,7 @@ class ExportPage(OutputPage):
         self._pause.start()
 
     def _lay_out(self) -> None:
-        self.layouts.request(self.session.printing())
+        self.layouts.request(self.session.printing(self.brief))
 
     def _show(self, printed: Printed) -> None:
         self.preview.show_pdf(printed.pdf, printed.pages)

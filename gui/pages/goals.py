@@ -41,7 +41,6 @@ class GoalsPage(Page):
         self.session = session
         self._own_study: Study | None = None  # the last that this page made
         self._continuous: bool | None = None
-        self._accepted = False
         self.goals = GoalSliders()
         self.effort = EffortChoice()
         self.budget = BudgetForm()
@@ -88,13 +87,6 @@ class GoalsPage(Page):
             self._show_goals_of(self.session.specification)
         self._estimate()
 
-    def validatePage(self) -> bool:
-        """Going on takes a job, which presses Next again when the study is ready."""
-        accepted, self._accepted = self._accepted, False
-        if not accepted:
-            super().validatePage()
-        return accepted
-
     def commit(self) -> None:
         goals = Goals.checked(**self.goals.fields(), **self.budget.fields())
         notes = self.session.specification.notes if self._still_open else Notes()
@@ -135,8 +127,7 @@ class GoalsPage(Page):
             self.session.edit(**dict(specification))
         elif not self._create(specification, dataset):
             return
-        self._accepted = True
-        self.wizard().next()
+        self.go_on()
 
     def _create(self, specification: Specification, dataset: Dataset | None) -> bool:
         def create(path: Path, replace: bool = True) -> None:

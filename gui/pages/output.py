@@ -56,12 +56,10 @@ class OutputPage(Page):
         ):
             QShortcut(QKeySequence(keys), self, action)
 
-    def add_actions(self, *buttons: QWidget) -> None:
-        """Beside the heading."""
-        self.frame.removeWidget(self.heading)
-        top = row(self.heading, *buttons)
-        top.setStretch(0, 1)
-        self.frame.insertLayout(0, top)
+    @property
+    def brief(self) -> bool:
+        """Whether the two-page brief is wanted, in place of the whole datasheet."""
+        return False
 
     def clear_errors(self) -> None:
         super().clear_errors()
@@ -70,6 +68,8 @@ class OutputPage(Page):
     def save_pdf(self) -> None:
         def save(printed: Printed) -> None:
             name = file_stem(self.session.study.title)
+            if printed.brief:
+                name = tr("{title} (brief)", title=name)
             if not printed.report.findings.complete:
                 name = tr("{title} (unfinished)", title=name)
             self._announce(
@@ -145,7 +145,7 @@ class OutputPage(Page):
     def _lay_out_then(self, use: Callable[[Printed], None]) -> None:
         if not self.working:  # a new job would drop the one in hand, which may be gathering or saving
             self.session.save_edits()
-            self.run_job(Message("Laying out the pages…"), self.session.printing(), use)
+            self.run_job(Message("Laying out the pages…"), self.session.printing(self.brief), use)
 
     def _choose_folder(self) -> Path | None:
         return files.choose_folder(self, Message("Choose or make a folder for the files"), files.documents())

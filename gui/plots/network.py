@@ -1,16 +1,17 @@
 """Draws the learned network, and lets a link be picked."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainterPath, QPainterPathStroker
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsPolygonItem
 
-from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox, Pen, RoutedLink
+from engine.datasheet.charts.shapes import Label, NetworkDrawing, NodeBox, Pen, RoutedLink
 from engine.datasheet.charts.styles import ACCENT, ACCENT_LIGHT, INK, MUTED, PANEL
 from gui.plots.canvas import Canvas
-from gui.plots.pens import HIGHLIGHT, fill, polygon, polyline, qt_pen
+from gui.plots.pens import ANCHORS, HIGHLIGHT, fill, polygon, polyline, qt_pen
 
 PICK_PIXELS = (2, 4, 8)  # tried in turn, so that the nearest link wins
 HELD = "#c4cad2"
@@ -42,15 +43,16 @@ class NetworkCanvas(Canvas):
         self.scene().sigMouseClicked.connect(self._clicked)
 
     def show_chart(self, chart: NetworkDrawing) -> None:
-        moved = self.chart is None or (self.chart.nodes, self.chart.links) != (chart.nodes, chart.links)
+        moved = self.chart is None or replace(self.chart, threshold=chart.threshold) != chart
         self.chart = chart
         if moved:
             self.clear()
             self._halo, self._ring = QGraphicsPathItem(), QGraphicsPathItem()
             self._links = {link: _link(link) for link in reversed(chart.links)}
             self._nodes = {node: _node(node, chart.text_size, self.font()) for node in chart.nodes}
+            labels = [_label(label, self.font()) for label in chart.labels]
             for depth, item in enumerate(
-                [self._halo, self._ring, *self._links.values(), *self._nodes.values()]
+                [self._halo, self._ring, *self._links.values(), *self._nodes.values(), *labels]
             ):
                 item.setZValue(depth)
                 self.addItem(item, ignoreBounds=True)
@@ -152,16 +154,39 @@ def _node(node: NodeBox, text_size: float, font: QFont) -> QGraphicsPathItem:
     item = QGraphicsPathItem(outline)
     item.setPen(qt_pen(Pen(ACCENT, 1.4) if node.highlighted else Pen(MUTED, 0.6), zooms=True))
     item.setBrush(_fill_of(node))
-    font.setPixelSize(TYPESET_PIXELS)
-    font.setBold(node.highlighted)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    metrics, letters = QFontMetricsF(font), QPainterPath()
-    for place, line in enumerate(node.lines):
-        baseline = (place - (len(node.lines) - 1) / 2) * LEADING * TYPESET_PIXELS + metrics.capHeight() / 2
-        letters.addText(-metrics.horizontalAdvance(line) / 2, baseline, font, line)
-    text = QGraphicsPathItem(letters, item)
-    text.setPen(qt_pen(None))
-    text.setBrush(fill(INK))
+    letters = _letters(node.lines, font, node.highlighted)
+    text = _inked(letters, INK, item)
     text.setScale(min(text_size / TYPESET_PIXELS, 0.94 * node.width / max(letters.boundingRect().width(), 1)))
     text.setPos(*node.centre)
+    return item
+
+
+def _label(label: Label, font: QFont) -> QGraphicsItem:
+    letters, patch = _letters((label.text,), font, label.bold), QPainterPath()
+    box, scale = letters.boundingRect(), label.size / TYPESET_PIXELS
+    if label.backing:
+        patch.addEllipse(QPointF(), max(box.width(), TYPESET_PIXELS) * 0.6, TYPESET_PIXELS * 0.6)
+    item = _inked(patch, label.backing or INK)
+    _inked(letters, label.colour, item)
+    item.setScale(scale)
+    item.setPos(label.at[0] + (0.5 - ANCHORS[label.anchor]) * box.width() * scale, label.at[1])
+    return item
+
+
+def _letters(lines: tuple[str, ...], font: QFont, bold: bool) -> QPainterPath:
+    """Centred on the origin."""
+    font.setPixelSize(TYPESET_PIXELS)
+    font.setBold(bold)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    metrics, letters = QFontMetricsF(font), QPainterPath()
+    for place, line in enumerate(lines):
+        baseline = (place - (len(lines) - 1) / 2) * LEADING * TYPESET_PIXELS + metrics.capHeight() / 2
+        letters.addText(-metrics.horizontalAdvance(line) / 2, baseline, font, line)
+    return letters
+
+
+def _inked(shape: QPainterPath, colour: str, parent: QGraphicsItem | None = None) -> QGraphicsPathItem:
+    item = QGraphicsPathItem(shape, parent)
+    item.setPen(qt_pen(None))
+    item.setBrush(fill(colour))
     return item

@@ -12,10 +12,9 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsPolygon
 from engine.datasheet.charts.shapes import Area, Axis, Dot, Label, Line, Pen, Plot
 from engine.datasheet.charts.styles import INK, MUTED, RULE
 from gui.plots.canvas import Canvas
-from gui.plots.pens import PIXELS_PER_POINT, SYMBOLS, fill, polygon, polyline, qt_pen
+from gui.plots.pens import ANCHORS, PIXELS_PER_POINT, SYMBOLS, fill, polygon, polyline, qt_pen
 
 HOVER_PIXELS = 9
-ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 
 
 class PlotCanvas(Canvas):
@@ -76,7 +75,8 @@ class PlotCanvas(Canvas):
                 max((metrics.size(0, text).width() for _, text in ticks), default=0) + 14 + title_room
             )
         else:
-            item.setHeight(metrics.height() + 10 + title_room)
+            tallest = max((metrics.size(0, text).height() for _, text in ticks), default=0)
+            item.setHeight(tallest + 10 + title_room)
 
     def _marks(self, chart: Plot) -> list[QGraphicsItem]:
         items: list[QGraphicsItem] = []
@@ -96,6 +96,8 @@ class PlotCanvas(Canvas):
 
 def _wrapped(tick: str, letters: int) -> str:
     """In two lines at most, which are longer than `letters` only as far as they must be."""
+    if "\n" in tick:
+        return tick
     lines = (textwrap.wrap(tick, width) for width in count(letters))
     return "\n".join(next(wrapped for wrapped in lines if len(wrapped) <= 2))
 

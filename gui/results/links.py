@@ -1,6 +1,7 @@
 """The learned network: its picture, a search for any variable, and a table of the same links."""
 
 from dataclasses import replace
+from typing import cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCursor
@@ -17,12 +18,14 @@ from PySide6.QtWidgets import (
 from engine.analyses.links.findings import LIKELY, LearnedNetwork, Link
 from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox, RoutedLink
 from engine.datasheet.network import words
+from engine.datasheet.network.outcome import outcome_picture
 from engine.datasheet.network.pictures import FAINTEST, drawings, neighbourhood
 from engine.graphs.rules import corrections_to
-from engine.messages import Message, tr
+from engine.messages import Message, Text, tr
 from gui.plots.network import NetworkCanvas
 from gui.plots.panel import ChartPanel
 from gui.report import Report
+from gui.results.blocks import column
 from gui.widgets.buttons import button
 from gui.widgets.inputs import Choice, ColumnFinder, ShareSlider
 from gui.widgets.text import caption, hint, label
@@ -74,12 +77,13 @@ class NetworkTab(QWidget):
         self.canvas.variable_picked.connect(self._pick_variable)
         self.canvas.menu_wanted.connect(lambda: self.corrections.popup(QCursor.pos()))
         self.chart = ChartPanel(self.canvas)
+        self.reading = label(role="hint", scale=0.9)
         self.answer = label()
         self.warnings = label(role="warning", scale=0.9)
         self.warnings.setStyleSheet("padding: 3px 6px")
         self.part = Choice({}, Message("Part of the network"))
         self.variable = ColumnFinder(Message("Find a variable"))
-        self.whole = button(Message("Show the w&hole network"), lambda: self.variable.choose(None))
+        self.whole = button(Message("Show everythin&g"), lambda: self.variable.choose(None))
         self.confidence = ShareSlider(
             Message("Least confidence of the links shown"),
             LIKELY,
@@ -95,6 +99,7 @@ class NetworkTab(QWidget):
             signal.connect(self._draw)
         self.table = LinksTable()
         self.table.itemSelectionChanged.connect(self._show_picked)
+        self.prompt = hint(PROMPT)
         self.corrections = QMenu(self)
         self.correct = button(Message("&Correct this link"), lambda: None)
         self.correct.setMenu(self.corrections)
@@ -111,12 +116,12 @@ class NetworkTab(QWidget):
             self.part,
             self.confidence,
             self.table,
-            hint(PROMPT),
+            self.prompt,
             self.correct,
         ):
             beside.addWidget(part)
         columns = QHBoxLayout()
-        columns.addWidget(self.chart, 1)
+        columns.addWidget(column(self.chart, self.reading), 1)
         columns.addWidget(self._side)
         layout = QVBoxLayout(self)
         layout.addWidget(self.answer, 0, Qt.AlignmentFlag.AlignTop)
@@ -127,30 +132,39 @@ class NetworkTab(QWidget):
         network, self._paper = report.findings.network, report.datasheet.paper
         assert network is not None
         self._network, self._drawings = network, drawings(network, self._paper)
-        self._links = {(link.source, link.target): link for link in network.links}
+        self._links = {frozenset((link.source, link.target)): link for link in network.links}
         self.answer.setText(words.answer(network))
         self.warnings.say(" ".join(words.warnings(report.findings)))
         part = Message("Part {part} of {parts}", parts=len(self._drawings))
-        self.part.offer({n: part.given(part=n + 1) for n in range(len(self._drawings))})
+        parts: dict[int | None, Text] = {n: part.given(part=n + 1) for n in range(len(self._drawings))}
+        parts = {0: Message("The whole network")} if len(parts) == 1 else parts
+        self._causes = outcome_picture(report.findings)
+        self.part.offer(({None: self._causes.title} if self._causes else {}) | parts)
         self.variable.offer(dict(sorted(enumerate(network.labels), key=lambda each: each[1].casefold())))
-        self.confidence.setVisible(network.resampled is not None)
         self.chart.setVisible(bool(self._drawings))
+        self.reading.hide()
         self._side.setVisible(bool(self._drawings))
         if self._drawings:
             self._draw()
 
     def _draw(self) -> None:
-        network, focus = self._network, self.variable.currentData()
-        least = self.confidence.share if network.resampled else 0.0
-        if focus is None:
-            drawing = self._drawings[self.part.currentIndex()]
-            title = Message("Links with a confidence of {least:.0%} or more", least=least)
-            title = title if network.resampled else Message("Links from a single search")
+        network, focus, part = self._network, self.variable.currentData(), self.part.currentData()
+        causes = self._causes if focus is None and part is None else None
+        sliding = network.resampled is not None and causes is None
+        least = self.confidence.share if sliding else 0.0
+        title: Text = Message("Links with a confidence of {least:.0%} or more", least=least)
+        if causes:
+            drawing, title = cast(NetworkDrawing, causes.charts[0]), causes.title
+        elif focus is None:
+            drawing = self._drawings[part]
+            title = title if sliding else Message("Links from a single search")
         else:
             drawing = neighbourhood(network, focus, self._paper)
             title = Message("“{variable}” and its neighbours", variable=network.labels[focus])
+        self.reading.say(causes.reading if causes else "")
+        self.confidence.setVisible(sliding)
         self.whole.setVisible(focus is not None)
-        self.part.setVisible(focus is None and len(self._drawings) > 1)
+        self.part.setVisible(focus is None and self.part.count() > 1)
         self.shown = [
             link for link in drawing.links if link.confidence >= least and focus in (None, *link.ends)
         ]
@@ -158,7 +172,7 @@ class NetworkTab(QWidget):
         self.chart.show_chart(replace(drawing, threshold=least), title, reading)
         self.canvas.fade_all_but(self.shown)
         self.canvas.ring(focus)
-        self.table.list_links(network, [self._links[link.ends] for link in self.shown])
+        self.table.list_links(network, [self._links[frozenset(link.ends)] for link in self.shown])
         self._show_picked()
 
     def _pick(self, link: RoutedLink | None) -> None:
@@ -177,8 +191,8 @@ class NetworkTab(QWidget):
         self.correct.setEnabled(picked is not None)
         self.corrections.clear()
         if picked is not None:
-            network, link = self._network, self._links[picked.ends]
-            ends = {network.names[v]: network.labels[v] for v in picked.ends}
+            network, link = self._network, self._links[frozenset(picked.ends)]
+            ends = {network.names[v]: network.labels[v] for v in (link.source, link.target)}
             for sentence, rules in corrections_to(ends, link.directed):
                 self.corrections.addAction(
                     caption(str(sentence)), lambda rules=rules: self.corrected.emit(rules)

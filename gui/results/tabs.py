@@ -1,12 +1,14 @@
 """The tabs of the results page. Each is redrawn only when it is looked at."""
 
 from engine.datasheet.effects.named import named_effects
+from engine.datasheet.slider import size_slider
 from engine.messages import Message
 from gui.report import Report
 from gui.results.details import DetailsTab, SectionTab
 from gui.results.effects import EffectsTab
 from gui.results.explore import ExploreTab
 from gui.results.links import NetworkTab
+from gui.results.size import SizeTab
 from gui.results.verdict import VerdictTab
 from gui.widgets.tabs import Tabs
 from gui.widgets.wording import put
@@ -24,12 +26,15 @@ class ResultTabs(Tabs):
         if (named := named_effects(report.findings)) and named.overall:
             self.effects = EffectsTab()
             self.add(self.effects, Message("Effects"))
-        if report.views:
-            self.explore = ExploreTab()
-            self.add(self.explore, Message("Charts"))
         if report.findings.network:
             self.network = NetworkTab()
             self.add(self.network, Message("Network"))
+        if size_slider(report.findings):
+            self.sizes = SizeTab()
+            self.add(self.sizes, Message("Size and budget"))
+        if report.views:
+            self.explore = ExploreTab()
+            self.add(self.explore, Message("Charts"))
         self.details = DetailsTab()
         self.add(self.details, Message("Every section"))
         self.currentChanged.connect(self._draw)

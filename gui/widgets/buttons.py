@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QRadioButton, QWidget
 
 from engine.messages import Text
-from gui.widgets.wording import put
+from gui.widgets.wording import Wording, put
 
 
 class Button(QPushButton):
@@ -13,7 +13,7 @@ class Button(QPushButton):
         super().__init__(autoDefault=False)
         self.setText(text)
 
-    def setText(self, text: Text) -> None:
+    def setText(self, text: Wording) -> None:
         put(self._show_words, text)
 
     def _show_words(self, text: str) -> None:

@@ -200,6 +200,8 @@ class ColumnFinder(Choice):
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
         put(self.typed.setPlaceholderText, prompt)
+        self.typed.setClearButtonEnabled(True)
+        self.typed.textEdited.connect(lambda text: text or self.take_typed())
         self.typed.editingFinished.connect(self.take_typed)
         self.currentIndexChanged.connect(lambda: self.typed.setCursorPosition(0))
 

@@ -45,6 +45,7 @@ def test_a_language_that_the_team_added_is_switched_to_without_losing_anything(w
     write("de.po", OWN)
     speak("en")
     user.next()
+    user.type(user.page.samples.low, "1000")
     user.type(user.page.samples.high, "2,500")
     user.type(user.page.variables.low, "half typed")
     user.wizard.languages.choose("de")
@@ -97,5 +98,5 @@ def test_a_faulty_translation_is_named_and_stays_in_english(write, user, monkeyp
     write("de.po", text)
     user.next()
     user.wizard.languages.choose("de")
-    assert "Tries 1.000" in user.reads()
+    assert "Tries 20" in user.reads()
     assert said in told[0]

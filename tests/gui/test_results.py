@@ -70,6 +70,7 @@ def listed(network):
 def test_the_table_matches_the_picture_of_the_network(user, saved):
     user.drop(saved("assess"))
     network = show(user, "network")
+    network.part.choose(0)
     assert "so few resamples (10)" in user.reads()
     assert listed(network) == {"age <b>5 & over → visited", "=1+1 → visited", "visited → recovered"}
 
@@ -101,5 +102,5 @@ def test_a_variable_is_found_by_part_of_its_name_and_shown_with_its_neighbours(u
     assert len(listed(network)) == 3
     user.find(network.variable, "no such thing")
     assert network.variable.currentText() == "visited"
-    user.press("Show the whole network")
+    user.press("Show everything")
     assert network.variable.currentData() is None

@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
+from engine.home import translations_folder
 from engine.study.store import Study
 from gui.forms.more import BudgetDialog, MoreDialog
 from gui.pages import output
@@ -161,6 +162,19 @@ def test_another_study_is_replaced_only_when_the_user_says_so(user, saved, finis
     user.press("Save all files")
     wanted = {"datasheet.pdf", "forecast.csv", "links.csv", "network.bif", "network.graphml"}
     assert wanted <= {path.name for path in folder.iterdir()}
+
+
+def test_the_brief_is_two_pages_in_the_language_chosen_for_paper(user, saved, tmp_path):
+    translations_folder().mkdir(parents=True)
+    (translations_folder() / "nl.po").write_text('msgid "What to do next"\nmsgstr "Wat nu te doen"')
+    user.drop(saved("assess"))
+    user.next()
+    user.page.length.choose(True)
+    user.page.notes.language.choose("nl")
+    assert "Wat nu te doen" in user.save_pdf(tmp_path / "brief.pdf")
+    assert page_count((tmp_path / "brief.pdf").read_bytes()) == 2
+    user.press("< Back")
+    assert "What to do next" in user.reads()
 
 
 def test_a_script_without_a_font_is_named_before_saving(user, saved, answer):

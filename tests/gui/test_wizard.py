@@ -27,6 +27,7 @@ from gui.widgets.steps import Steps
 )
 def test_an_impossible_size_is_refused_beside_its_field_and_stays(user, field, typed, said):
     user.next()
+    user.type(user.page.samples.low, "1000")
     sizes = getattr(user.page, field)
     user.type(sizes.high, typed)
     user.next()
@@ -103,6 +104,17 @@ def test_a_study_asked_for_twice_at_once_just_opens(user, saved):
 def test_a_page_can_be_typed_into_on_arrival(user):
     user.next()
     assert user.wizard.focusWidget() is user.page.aim.prevalence
+
+
+def test_sizes_left_blank_are_chosen_for_the_difference_that_matters(user, monkeypatch):
+    monkeypatch.setattr(user.wizard.run_page, "enter", lambda: None)
+    largest = []
+    for points in ("10", "2"):
+        user.click_step(Step.PLAN)
+        user.type(user.page.aim.difference.points, points)
+        user.go_to(Step.RUN)
+        largest.append(user.specification.samples[-1])
+    assert largest[1] > 10 * largest[0]
 
 
 def test_each_effort_has_a_time_before_the_run(user):
