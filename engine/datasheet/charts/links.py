@@ -13,7 +13,7 @@ from engine.datasheet.charts.styles import ACCENT, INK, MUTED, SERIES
 from engine.datasheet.wording import labelled
 from engine.messages import tr
 
-ROOM_FOR_A_SIGN = 10.0
+ROOM_FOR_A_SIGN = 12.0
 
 
 class CalibrationPoint(NamedTuple):
@@ -52,7 +52,7 @@ def calibration_plot(curves: Mapping[str, Sequence[CalibrationPoint]], title: st
 
 def link_pen(confidence: float, directed: bool) -> Pen:
     """Heavier with confidence, and dashed where the direction is unknown."""
-    width = 0.4 + 1.6 * confidence**2
+    width = 0.3 + 1.1 * confidence**2
     return Pen(INK, width) if directed else Pen(ACCENT, width, "dashed")
 
 

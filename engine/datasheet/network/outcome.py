@@ -5,6 +5,7 @@ A sign needs an answer to speak of, so each box names one.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ from engine.graphs.layout.picture import Layout
 from engine.messages import tr, tr_plural, worded
 from engine.study.findings import Findings
 
-MOST_DIRECT, MOST_LINKS = 12, 22
+MOST_DIRECT, MOST_LINKS = 10, 18
 STRONG = 0.4  # the shift at which a line is as wide as it gets
 NO_SIGN = 0.005  # a smaller shift is none
 
@@ -58,8 +59,7 @@ def outcome_picture(findings: Findings, tallest: float | None = None) -> Exhibit
         return None
     width, height = PAGES[findings.specification.notes.paper]
     page = width, tallest or height
-    direct = sum(link.target == network.outcome for link in story.links)
-    count = min(len(story.links), MOST_LINKS, len(story.links) if direct <= MOST_DIRECT else MOST_DIRECT)
+    count = min(len(story.links), MOST_LINKS)
     while not _layout(findings, network, story, count, page).fits(*page) and count > 1:
         count -= 1 + count // 10
     drawing = _drawing(network, story, count, _layout(findings, network, story, count, page))
@@ -74,18 +74,19 @@ def _into(network: LearnedNetwork, target: int) -> list[Link]:
 
 def _story(findings: Findings, network: LearnedNetwork, outcome: int) -> _Story:
     contrasts = _named_contrasts(findings, network, outcome)
-    found: list[tuple[Link, float | None]] = []
-    drawn: set[frozenset[int]] = set()
-    targets = [outcome]
-    for _ in ("causes", "theirs"):
-        step = []
-        for link in (link for target in targets for link in _into(network, target)):
-            if (pair := frozenset((link.source, link.target))) not in drawn:
-                drawn.add(pair)
-                step.append((link, _shift(findings, network, link, contrasts)))
-        step.sort(key=lambda each: -abs(each[1] or 0.0))
-        found += step
-        targets = [link.source for link, _ in step]
+
+    def strongest_first(links: list[Link]) -> list[tuple[Link, float | None]]:
+        shifted = [(link, _shift(findings, network, link, contrasts)) for link in links]
+        return sorted(shifted, key=lambda each: -abs(each[1] or 0.0))
+
+    direct = strongest_first(_into(network, outcome))
+    theirs = []
+    for link, _ in direct[:MOST_DIRECT]:
+        arrows = [each for each in _into(network, link.source) if each.directed and each.source != outcome]
+        theirs.append(strongest_first(arrows))
+    # Each cause gets its own strongest cause before any gets a second.
+    rounds = [[each for each in row if each] for row in zip_longest(*theirs)]
+    found = [*direct[:MOST_DIRECT], *(each for row in rounds for each in row), *direct[MOST_DIRECT:]]
     return _Story([link for link, _ in found], [shift for _, shift in found], contrasts)
 
 
@@ -136,7 +137,8 @@ def _layout(
     tiers = {name: number for number, tier in enumerate(spec.knowledge.tiers) for name in tier}
     times = [tiers.get(network.names[variable]) for variable in variables]
     times[variables.index(links[0].target)] = len(spec.knowledge.tiers)  # the outcome is last
-    return cached_layout(tuple(labels), edges_between(variables, links), *page, times=tuple(times))
+    downwards = tuple(edge._replace(directed=True) for edge in edges_between(variables, links))
+    return cached_layout(tuple(labels), downwards, *page, times=tuple(times))
 
 
 def _pen(shift: float | None, directed: bool = True) -> Pen:
@@ -156,7 +158,7 @@ def _drawing(network: LearnedNetwork, story: _Story, count: int, layout: Layout)
         for link, shift, route in zip(links, shifts, layout.routes, strict=True)
     )
     signs = tuple(
-        Label(place, "+" if shift > 0 else MINUS, INK, 9, bold=True, backing=WHITE)
+        Label(place, "+" if shift > 0 else MINUS, INK, 12, bold=True, backing=WHITE)
         for place, shift in zip(sign_places(layout.routes), shifts, strict=True)
         if shift is not None and abs(shift) >= NO_SIGN
     )

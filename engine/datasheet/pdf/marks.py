@@ -66,7 +66,7 @@ def _draw_label(canvas: Canvas, label: Label, x: float, y: float) -> None:
         ANCHORS[label.anchor],
     )
     if label.backing:
-        width, half = width_of(line, style), 0.6 * label.size
+        width, half = width_of(line, style), min(0.6 * label.size, 5.0)
         left = x - anchor * width
         trace(canvas, rectangle(left - 1.5, y - half, left + width + 1.5, y + half), None, label.backing)
     draw_line(canvas, line, style, x, y, anchor)

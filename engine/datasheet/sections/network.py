@@ -50,7 +50,7 @@ def _pictures(network: LearnedNetwork, paper: str) -> Iterator[Block]:
     )
     for number, picture in enumerate(pictures, 1):
         part = tr("The links found, part {number} of {parts}", number=number, parts=len(pictures))
-        yield Exhibit(part if len(pictures) > 1 else tr("The links found"), (picture,), reading)
+        yield Exhibit(part if len(pictures) > 1 else tr("The links found"), (picture,), reading if number == 1 else "")
     if not pictures:
         return
     drawn = {link.ends for picture in pictures for link in picture.links}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from engine.graphs.layout.layers import Edge
 from engine.graphs.layout.picture import can_fit
 
-MOST_NODES, MOST_EDGES = 26, 40  # beyond these, the eye cannot follow a line
+MOST_NODES, MOST_EDGES = 24, 28  # beyond these, the eye cannot follow a line
 
 
 def split_into_parts(
