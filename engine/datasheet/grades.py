@@ -2,6 +2,7 @@
 
 from engine.analyses.forecast import findings
 from engine.analyses.forecast.findings import Step, Trust
+from engine.analyses.forecast.grades import MOSTLY_ORDERED
 from engine.datasheet.model import Grade, Grades, Tone
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.power import people
@@ -31,17 +32,18 @@ def grades(outlook: Outlook) -> Grades:
 
 
 def _row(outlook: Outlook, grade: findings.Grade) -> Grade:
-    if grade.topic == "effects" and outlook.power:
-        ratings, said = OF_EFFECTS, [outlook.power.what_is_seen(outlook.power.precision.here)]
+    rating, step = OF_CLAIMS[grade.trust], _help(grade.step) if grade.step else ""
+    if grade.topic == "effects" and (power := outlook.power):
+        rating, said = OF_EFFECTS[grade.trust], [power.what_is_seen(power.precision.here)]
+        if power.precision.ordered_share < MOSTLY_ORDERED:
+            rating = Message("Order not known")
+            step = tr("Few can be shown to be causes until you say what came before the outcome.")
     else:
-        ratings, said = OF_CLAIMS, _right_and_found(outlook, grade)
-    text = sentences(*said, _help(grade.step) if grade.step else "") or tr("This was not simulated.")
-    return Grade(TONES[grade.trust], str(SUBJECTS[grade.topic]), str(ratings[grade.trust]), text)
-
-
-def _right_and_found(outlook: Outlook, grade: findings.Grade) -> list[str]:
-    metrics = sorted(outlook.metrics_on(grade.topic), key=lambda metric: not METRICS[metric].judges_claims)
-    return [outlook.expectation(metric) for metric in metrics]
+        metrics = sorted(
+            outlook.metrics_on(grade.topic), key=lambda metric: not METRICS[metric].judges_claims
+        )
+        said = [outlook.expectation(metric) for metric in metrics]
+    return Grade(TONES[grade.trust], str(SUBJECTS[grade.topic]), str(rating), sentences(*said, step))
 
 
 def _help(step: Step) -> str:

@@ -73,9 +73,13 @@ class Outlook:
         topics = [METRICS[metric].topic for metric in shares]
         return tuple(sorted(shares, key=lambda m: (topics.index(METRICS[m].topic), METRICS[m].judges_claims)))
 
+    @property
+    def network_metrics(self) -> tuple[Metric, ...]:
+        """Those that judge a learned network. Power has a section and sentences of its own."""
+        return tuple(metric for metric in self.metrics if not METRICS[metric].of_comparisons)
+
     def metrics_on(self, topic: str) -> tuple[Metric, ...]:
-        """Power has a section and sentences of its own."""
-        return tuple(m for m in self.metrics if METRICS[m].topic == topic and m != "power")
+        return tuple(metric for metric in self.network_metrics if METRICS[metric].topic == topic)
 
     @cached_property
     def hardest_goal(self) -> Metric:

@@ -1,16 +1,15 @@
-"""Which kinds of finding can be relied on."""
+"""Whether each figure is good enough to rely on."""
 
 import math
-from typing import Literal
 
+from engine.analyses.forecast.findings import Trust
+from engine.analyses.forecast.grades import LEAD, SOUND
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.wording import tenths
 from engine.evaluate.metrics import METRICS, Metric
 from engine.messages import Message, tr
 
-Reliance = Literal["sound", "lead", "unsound", "unknown"]
-SOUND, LEAD = 0.8, 0.6
-ANSWERS: dict[Reliance, Message] = {
+ANSWERS: dict[Trust, Message] = {
     "sound": Message("Mostly"),
     "lead": Message("Only in part"),
     "unsound": Message("No"),
@@ -18,7 +17,7 @@ ANSWERS: dict[Reliance, Message] = {
 }
 
 
-def reliance(outlook: Outlook, metric: Metric) -> Reliance:
+def reliance(outlook: Outlook, metric: Metric) -> Trust:
     figure = outlook.figure(metric)
     if math.isnan(figure.median):
         return "unknown"

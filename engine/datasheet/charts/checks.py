@@ -63,7 +63,7 @@ def forecast_against_actual(outlook: Outlook) -> Plot:
     legend = []
     for algorithm, series in zip(outlook.spec.learners, every_series(), strict=False):
         legend.append(Key(learner_name(algorithm), dot=series.dot((0, 0), size=6)))
-        for metric in outlook.metrics:
+        for metric in outlook.network_metrics:
             said, real = outlook.figure(metric, algorithm=algorithm), outlook.actual(metric, algorithm).median
             if math.isnan(said.median + real):
                 continue

@@ -12,6 +12,7 @@ from engine.datasheet.outlook import outlook_of
 from engine.datasheet.phrases import learner_name
 from engine.datasheet.reliance import reliance
 from engine.datasheet.wording import labelled, lines, percent, sentences
+from engine.learn.reasons import REASONS
 from engine.messages import Message, tr, tr_plural
 from engine.study.findings import Findings
 from engine.vocabulary import Resampling
@@ -144,8 +145,12 @@ def _about_resampling(network: LearnedNetwork, wanted: int) -> Iterator[str]:
         )
 
 
+def why_this_learner(findings: Findings) -> str:
+    return str(findings.choice.reason.message(REASONS)) if findings.choice else ""
+
+
 def other_learner(findings: Findings, network: LearnedNetwork) -> str:
-    if not findings.forecast or findings.forecast.algorithm == network.algorithm:
+    if findings.choice or not findings.forecast or findings.forecast.algorithm == network.algorithm:
         return ""
     return tr(
         "This network was learned with {used}. The goal now favours {favoured}: run the study again to learn "

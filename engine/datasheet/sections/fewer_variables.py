@@ -3,6 +3,7 @@
 from engine.datasheet.model import Paragraph, Section
 from engine.datasheet.outlook import outlook_of
 from engine.datasheet.sections.common import what_if
+from engine.datasheet.wording import sentences
 from engine.messages import tr
 from engine.study.findings import Findings
 
@@ -27,6 +28,10 @@ def build(findings: Findings) -> Section | None:
             "link is real if one causes the other directly or only through dropped variables, and false if "
             "they merely share a dropped cause. So fewer is not always better. The published method ignores "
             "this, and simulates smaller, complete worlds."
+        )
+    if outlook.by_power:
+        how = sentences(
+            how, tr("Leaving out a common cause can narrow a range and still make the effect wrong.")
         )
     blocks = Paragraph(how), *what_if.evidence(outlook, "variables", sizes)
     return Section("fewer-variables", title, question, what_if.change(outlook, "variables", sizes[0]), blocks)

@@ -17,7 +17,7 @@ def build(findings: Findings) -> Section | None:
         return None
     rows: list[tuple[str, ...]] = []
     outside, errors = set(), []
-    for metric in outlook.metrics:
+    for metric in outlook.network_metrics:
         cells = []
         for column, algorithm in enumerate(outlook.spec.learners, 1):
             said, real = outlook.figure(metric, algorithm=algorithm), outlook.actual(metric, algorithm).median

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.datasheet.alerts import shortfalls
 from engine.datasheet.model import Block, Bullets, Section, Subheading
 from engine.datasheet.outlook import Outlook, outlook_of
+from engine.datasheet.phrases import plain_name
 from engine.datasheet.sources import record_of
 from engine.datasheet.wording import sentences
 from engine.learn.limits import LIMITS
@@ -71,11 +72,12 @@ def _of_the_forecast(outlook: Outlook) -> Iterator[str]:
             "No outcome was named. Effects are on the variable with the most causes, direct or indirect, in "
             "each world; another outcome may be easier or harder."
         )
-    if not spec.knowledge.empty:
-        yield tr(
-            "The forecast makes no use of what the team already knows about arrows, which can only help if "
-            "it is right."
-        )
+    if spec.knowledge.required or spec.knowledge.forbidden:
+        yield tr("The forecast uses the team's time order, but not the arrows that it required or forbade.")
+    if names := [
+        plain_name(m) for m in outlook.network_metrics if (outlook.algorithm, m) in forecast.uncorrected
+    ]:
+        yield tr("These figures are the worlds' own, not corrected for the data: {names}.", names=names)
     if forecast.stable is False:
         yield tr(
             "The trials reached their cap before the recommendation settled, so another seed could change it."

@@ -21,6 +21,11 @@ def build(findings: Findings) -> Section | None:
         return Section(*opening, str(what_if.NOT_RUN), ())
     answer = what_if.change(outlook, "samples", sizes[-1])
     blocks = what_if.evidence(outlook, "samples", sizes)
+    if outlook.by_power and (power := outlook.power):
+        needed = power.precision.needed
+        return Section(
+            *opening, sentences(answer, power.prescription(needed) if needed else ""), tuple(blocks)
+        )
     if row.status == "met":
         answer = sentences(answer, more_respondents(outlook))
         if differs_from_sample(row):

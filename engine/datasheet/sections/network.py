@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.analyses.links.confidence import corrected_for
 from engine.analyses.links.findings import LearnedNetwork, Resampled
 from engine.datasheet.model import Block, Bullets, Exhibit, Facts, Paragraph, Section, Subheading, Table
 from engine.datasheet.network import words
@@ -9,7 +10,6 @@ from engine.datasheet.network.outcome import outcome_picture
 from engine.datasheet.network.pictures import drawings
 from engine.datasheet.phrases import learner_name
 from engine.datasheet.wording import first_few, lines, sentences, shortened
-from engine.graphs.knowledge import Knowledge
 from engine.learn.limits import LIMITS
 from engine.messages import tr, tr_plural, worded
 from engine.study.findings import Findings
@@ -30,7 +30,7 @@ def build(findings: Findings) -> Section | None:
         *_pictures(network, spec.notes.paper),
         *_listing(network),
         Subheading(tr("How the network was learned")),
-        Facts(tuple(_basis(network, spec.knowledge))),
+        Facts(tuple(_basis(findings, network))),
         Bullets(tuple(str(LIMITS[limit]) for limit in network.limits)),
         Paragraph(str(words.HIDDEN_CAUSES), "warning"),
     )
@@ -50,7 +50,9 @@ def _pictures(network: LearnedNetwork, paper: str) -> Iterator[Block]:
     )
     for number, picture in enumerate(pictures, 1):
         part = tr("The links found, part {number} of {parts}", number=number, parts=len(pictures))
-        yield Exhibit(part if len(pictures) > 1 else tr("The links found"), (picture,), reading if number == 1 else "")
+        yield Exhibit(
+            part if len(pictures) > 1 else tr("The links found"), (picture,), reading if number == 1 else ""
+        )
     if not pictures:
         return
     drawn = {link.ends for picture in pictures for link in picture.links}
@@ -83,15 +85,19 @@ def _listing(network: LearnedNetwork) -> Iterator[Block]:
     yield Table(title, header, rows, (5.4, 3.1, 5.4, 2.3), "lclr", note=sentences(*notes))
 
 
-def _basis(network: LearnedNetwork, known: Knowledge) -> Iterator[tuple[str, str]]:
-    yield tr("Learner"), learner_name(network.algorithm)
+def _basis(findings: Findings, network: LearnedNetwork) -> Iterator[tuple[str, str]]:
+    known = findings.specification.knowledge
+    yield (
+        tr("Learner"),
+        lines(*filter(None, [learner_name(network.algorithm), words.why_this_learner(findings)])),
+    )
     yield tr("Rows"), worded(network.rows)
     if network.resampled:
         yield tr("Resamples"), _resampling(network.resampled)
-        yield (
-            tr("Confidence"),
-            tr("The share of votes, corrected by how often such links proved real in simulated surveys."),
+        corrected = tr(
+            "The share of votes, corrected by how often such links proved real in simulated surveys."
         )
+        yield tr("Confidence"), corrected if corrected_for(network.algorithm) else tr("The share of votes.")
     label_of = dict(zip(network.names, network.labels, strict=True))
     if tiers := [_named([label_of[name] for name in tier]) for tier in known.tiers if tier]:
         yield tr("Time order given"), lines(*(f"{n}. {tier}" for n, tier in enumerate(tiers, 1)))

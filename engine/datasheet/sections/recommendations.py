@@ -1,6 +1,7 @@
 """The design or learner to choose, and what its results can be used for."""
 
 from engine.datasheet.model import Block, Paragraph, Section, Subheading, Table
+from engine.datasheet.network.words import why_this_learner
 from engine.datasheet.outlook import Outlook, outlook_of
 from engine.datasheet.phrases import full_name, goals_in_words, simulation_error, span, value
 from engine.datasheet.reliance import ANSWERS, reliance, reliance_rule
@@ -24,6 +25,8 @@ def build(findings: Findings) -> Section | None:
         else "",
     )
     blocks: list[Block] = [Paragraph(goal)]
+    if why := why_this_learner(findings):
+        blocks.append(Paragraph(why))
     if own := spec.notes.recommendations.strip():
         blocks += [Subheading(tr("From the team, in their own words")), Paragraph(own)]
     blocks += [
@@ -40,7 +43,7 @@ def build(findings: Findings) -> Section | None:
 
 def reliance_table(outlook: Outlook) -> Table:
     rows = []
-    for metric in outlook.metrics:
+    for metric in outlook.network_metrics:
         figure, higher = outlook.figure(metric), METRICS[metric].higher_is_better
         guessable = (figure.median - outlook.chance(metric)) * METRICS[metric].sign < 0.05
         typical = sentences(

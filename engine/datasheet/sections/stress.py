@@ -22,7 +22,7 @@ def build(findings: Findings) -> Section | None:
         return None
     losses, clear = {}, set()
     for stress in tests.stressed:
-        for metric in outlook.metrics:
+        for metric in outlook.network_metrics:
             before, after = _figure(outlook, tests, None, metric), _figure(outlook, tests, stress, metric)
             loss = (before.median - after.median) * METRICS[metric].sign
             losses[stress, metric] = loss
@@ -72,7 +72,7 @@ def _answer(outlook: Outlook, tests: StressTests, losses: dict[Case, float], cle
 
 
 def _table(outlook: Outlook, tests: StressTests, clear: set[Case]) -> Table:
-    stresses, metrics = [None, *tests.stressed], outlook.metrics
+    stresses, metrics = [None, *tests.stressed], outlook.network_metrics
     rows = [
         (str(STRESSES[s]) if s else tr("No stress"), *(_median(outlook, tests, s, m) for m in metrics))
         for s in stresses

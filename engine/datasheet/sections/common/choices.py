@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
+from operator import itemgetter
 
 from engine.analyses.forecast.findings import Recommendation
 from engine.datasheet.charts import heat_map, readings
@@ -10,12 +12,13 @@ from engine.datasheet.model import Block, Exhibit, Table
 from engine.datasheet.outlook import Outlook
 from engine.datasheet.phrases import learner_name, plain_name
 from engine.datasheet.wording import UNDEFINED, duration, fixed, money, percent_beside, sentences
+from engine.evaluate.metrics import METRICS
 from engine.messages import tr, worded
 
 
 def designs(outlook: Outlook) -> Iterator[Block]:
     rows, headline = outlook.forecast.recommendations, outlook.forecast.headline
-    yield Table(
+    table = Table(
         tr("The smallest sample for each number of variables"),
         (
             tr("Variables"),
@@ -36,12 +39,23 @@ def designs(outlook: Outlook) -> Iterator[Block]:
             smallest=outlook.spec.samples[0],
         ),
     )
+    yield _without_chances(table) if outlook.by_power else table
     judged = [row for row in rows if not math.isnan(row.share)]
     if any(map(differs_from_sample, judged)):
         yield _enrolment(outlook, judged)
-    if len(outlook.forecast.figures) > 1:
+    if len(outlook.forecast.figures) > 1 and outlook.by_power:
+        chart = heat_map.metric_map(outlook, "power", outlook.algorithm)
+        yield Exhibit(tr("Every design"), (chart,), str(readings.METRIC_MAP))
+    elif len(outlook.forecast.figures) > 1:
         reading = sentences(readings.SHARE_MAP, tr("Each row uses the learner named for it above."))
         yield Exhibit(tr("Chance of meeting the goal"), (heat_map.share_map(outlook),), reading)
+
+
+def _without_chances(table: Table) -> Table:
+    """Power is itself a chance, in the typical world."""
+    kept = itemgetter(0, 1, 2, 4)
+    rows = tuple(kept(row) for row in table.rows)
+    return replace(table, header=kept(table.header), rows=rows, widths=kept(table.widths), note="")
 
 
 def _design(outlook: Outlook, row: Recommendation) -> tuple[str, ...]:
@@ -84,36 +98,39 @@ def _enrolment(outlook: Outlook, rows: list[Recommendation]) -> Table:
         notes.append(tr("Enrolment is rounded up to whole clusters."))
     if goals.cost_per_respondent is not None:
         cost = money(goals.cost_per_respondent, goals.currency, exact=True)
-        notes.append(tr("The budget is {cost} for each person enrolled, and covers nothing else.", cost=cost))
+        notes.append(tr("The budget has {cost} for each person enrolled.", cost=cost))
+    if goals.cost_per_cluster is not None:
+        cost = money(goals.cost_per_cluster, goals.currency, exact=True)
+        notes.append(tr("The budget has {cost} for each cluster.", cost=cost))
     cells = tuple(zip(*columns.values(), strict=True))
     align = "l" + "r" * (len(columns) - 1)
     return Table(tr("Enrolment"), tuple(columns), cells, align=align, note=sentences(*notes))
 
 
 def learners(outlook: Outlook) -> Iterator[Block]:
-    spec, goals = outlook.spec, tuple(outlook.spec.thresholds)
-    rows = tuple(
-        (
-            learner_name(algorithm),
-            percent_beside(outlook.share(algorithm=algorithm), spec.share),
-            *(outlook.median(metric, algorithm=algorithm) for metric in goals),
-            duration(outlook.forecast.seconds.get(algorithm, math.nan)),
-        )
-        for algorithm in spec.learners
-    )
+    spec = outlook.spec
+    judged = [metric for metric in spec.thresholds if not METRICS[metric].of_comparisons]
+    columns = {tr("Learner"): [learner_name(algorithm) for algorithm in spec.learners]}
+    if judged:
+        chances = [percent_beside(outlook.share(algorithm=each), spec.share) for each in spec.learners]
+        columns[tr("Chance of meeting the goal")] = chances
+    for metric in judged or outlook.network_metrics:
+        columns[plain_name(metric)] = [outlook.median(metric, algorithm=each) for each in spec.learners]
+    columns[tr("Time")] = [duration(outlook.forecast.seconds.get(each, math.nan)) for each in spec.learners]
     note = tr(
-        "The recommended learner is marked. The chance is the share of worlds that succeed, and the other "
-        "figures are medians. The time is for one search, and the first learner pays for counts that all of "
+        "The recommended learner is marked. The figures are "
+        "medians over the worlds. The time is for one search, and the first learner pays for counts that all "
+        "of "
         "them use."
     )
     yield Table(
         tr("Learners"),
-        (tr("Learner"), tr("Chance of meeting the goal"), *map(plain_name, goals), tr("Time")),
-        rows,
-        widths=(1.5, 1.2, *[1.0] * len(goals), 0.9),
-        align="l" + "r" * (len(goals) + 2),
+        tuple(columns),
+        tuple(zip(*columns.values(), strict=True)),
+        widths=(1.7, *[1.0] * (len(columns) - 1)),
+        align="l" + "r" * (len(columns) - 1),
         marked=frozenset({(spec.learners.index(outlook.algorithm), 0)}),
-        note=sentences(note, _by_the_median_rule(outlook)),
+        note=sentences(note, _by_the_median_rule(outlook) if judged else ""),
     )
 
 

@@ -39,18 +39,19 @@ def change(outlook: Outlook, across: curves.Across, size: Size) -> str:
 
 def evidence(outlook: Outlook, across: curves.Across, sizes: list[Size]) -> list[Block]:
     charts = tuple(curves.metric_curves(outlook, m, across, outlook.algorithm) for m in _charted(outlook))
+    chance = [] if outlook.by_power else [tr("Chance of meeting the goal")]
     rows = tuple(
         (
             tr("{number} (now)", number=getattr(size, across))
             if size == outlook.size
             else worded(getattr(size, across)),
             *(outlook.median(metric, size) for metric in outlook.metrics),
-            percent_beside(outlook.share(size), outlook.spec.share),
+            *[percent_beside(outlook.share(size), outlook.spec.share)] * len(chance),
         )
         for size in sizes
     )
-    header = str(curves.TITLES[across]), *map(plain_name, outlook.metrics), tr("Chance of meeting the goal")
+    header = str(curves.TITLES[across]), *map(plain_name, outlook.metrics), *chance
     title = tr("Medians with {learner}", learner=outlook.learner)
-    widths = (1.3, *[1.0] * len(outlook.metrics), 1.1)
+    widths = (1.3, *[1.0] * (len(header) - 1))
     table = Table(title, header, rows, widths, "l" + "r" * (len(header) - 1))
     return [Exhibit("", charts, str(readings.CURVES)), table]
