@@ -76,7 +76,7 @@ class Outlook:
     @property
     def network_metrics(self) -> tuple[Metric, ...]:
         """Those that judge a learned network. Power has a section and sentences of its own."""
-        return tuple(metric for metric in self.metrics if not METRICS[metric].of_comparisons)
+        return tuple(metric for metric in self.metrics if METRICS[metric].judges_learner)
 
     def metrics_on(self, topic: str) -> tuple[Metric, ...]:
         return tuple(metric for metric in self.network_metrics if METRICS[metric].topic == topic)

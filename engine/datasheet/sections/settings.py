@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.analyses.forecast.findings import Forecast
 from engine.datasheet.model import Facts, Section
+from engine.datasheet.network.words import METHODS
 from engine.datasheet.phrases import learner_name
 from engine.datasheet.sections.common.survey import Fact
 from engine.datasheet.sources import file_name
@@ -37,7 +38,7 @@ def build(findings: Findings) -> Section:
         rows += [*_worlds(spec.worlds), *_simulation(spec, findings.forecast, findings.complete)]
     rows.append((tr("Failed trials"), worded(findings.failed)))
     if findings.network:
-        rows.append((tr("Resamples"), f"{worded(spec.resamples)} ({spec.resampling})"))
+        rows.append((tr("Resamples"), f"{worded(spec.resamples)} ({METHODS[spec.resampling].name})"))
     if spec.source:
         rows += [(tr("File"), file_name(spec.source)), (tr("Its checksum"), spec.source.checksum)]
     answer = tr(

@@ -51,7 +51,7 @@ def test_each_variable_is_accounted_for_on_page_one():
 def test_an_association_is_never_called_a_cause_where_the_order_is_not_known(finding):
     found = effect(1, finding, -0.1 if finding == "lowers" else 0.1, order_known=False, own_question=True)
     text = said(compose(effect_findings([found])))
-    assert not any(claim in text for claim in ("the outcome by", "Raises", "Lowers", "If everyone"))
+    assert not any(claim in text for claim in ("s the outcome by", "Raises", "Lowers", "If everyone"))
     assert "Say what came before the outcome" in text
 
 

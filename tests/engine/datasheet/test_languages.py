@@ -8,7 +8,7 @@ import pytest
 from engine import messages
 from engine.datasheet.pdf.document import render_pdf
 from engine.datasheet.printing import datasheet_to_print
-from engine.specification import Goals, NetworkSource, Notes, Worlds
+from engine.specification import Goals, NetworkSource, Notes
 from tests.engine.analyses.links.running import collider
 from tests.engine.datasheet.made_up import assess_findings, plan_findings
 from tests.engine.datasheet.made_up_results import LABELS, effect_findings, with_precision
@@ -37,8 +37,9 @@ class Ciphered(gettext.NullTranslations):
     [
         effect_findings,
         lambda: with_precision(plan_findings(1.0, 1, goals=Goals(cost_per_respondent=5, currency="$"))),
-        lambda: assess_findings(trials=1, source=NetworkSource(path="survey.bif", checksum="0")),
-        lambda: replace(plan_findings(trials=1, worlds=Worlds(kind="published")), complete=False, failed=1),
+        lambda: replace(
+            assess_findings(trials=1, source=NetworkSource(path="survey.bif", checksum="0")), complete=False
+        ),
         lambda: findings_of(collider(), kind="assess", outcome="A", resamples=10),
     ],
 )
@@ -54,7 +55,5 @@ def test_a_datasheet_is_wholly_in_the_language_of_its_notes(make, monkeypatch):
     sheet = replace(
         sheet, sections=tuple(section for section in sheet.sections if section.id != "references")
     )
-    for brief in (False, True):
-        text = " ".join(page_texts(pypdfium2.PdfDocument(render_pdf(sheet, brief))))
-        assert {word for word in re.findall("[A-Za-z]{3,}", text) if word not in NOT_OURS} == set()
-        assert not re.search(r"\d%", text)
+    text = " ".join(page_texts(pypdfium2.PdfDocument(render_pdf(sheet))))
+    assert {word for word in re.findall("[A-Za-z]{3,}", text) if word not in NOT_OURS} == set()

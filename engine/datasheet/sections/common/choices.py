@@ -109,7 +109,7 @@ def _enrolment(outlook: Outlook, rows: list[Recommendation]) -> Table:
 
 def learners(outlook: Outlook) -> Iterator[Block]:
     spec = outlook.spec
-    judged = [metric for metric in spec.thresholds if not METRICS[metric].of_comparisons]
+    judged = [metric for metric in spec.thresholds if METRICS[metric].judges_learner]
     columns = {tr("Learner"): [learner_name(algorithm) for algorithm in spec.learners]}
     if judged:
         chances = [percent_beside(outlook.share(algorithm=each), spec.share) for each in spec.learners]
