@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from engine import __version__
 from engine.catalogues import languages
-from engine.cli.preparing import add_preparing
+from engine.cli.preparing import add_preparing, add_question
 from engine.cli.values import count, path, positive, share
 from engine.evaluate.metrics import METRICS
 from engine.learn.learners import LEARNERS
@@ -91,6 +91,7 @@ def parser() -> Parser:
     _sizes(sub["extend"], "further")
     for add_options, commands in (
         (add_preparing, "plan assess learn inspect"),
+        (add_question, "plan assess learn"),
         (_worlds, "plan assess check"),
         (_effort, "plan assess check learn extend"),
         (_trials, "plan assess check extend"),
@@ -174,9 +175,6 @@ def _resamples(command: Parser) -> None:
 
 def _links(command: Parser) -> None:
     command.add_argument("--resampling", choices=("bootstrap", "jackknife"), help="default: bootstrap")
-    command.add_argument(
-        "--knowledge", type=path, metavar="FILE", help="tiers, and forbidden or required arrows"
-    )
 
 
 def _goals(command: Parser) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from engine import limits
 from engine.analyses.forecast.textbook import usual_samples
-from engine.cli.preparing import NEED_A_FILE, study_of_file
+from engine.cli.preparing import NEED_A_FILE, question_of, study_of_file
 from engine.cli.values import Options, given
 from engine.dataset import Dataset
 from engine.errors import UserError
@@ -48,6 +48,7 @@ def new_study(options: Options) -> tuple[Specification, Dataset | None]:
             raise UserError(
                 Message("There is nothing to assess: name a data file, or give --variables and --samples.")
             )
+        settings["question"].check_share()
         return Specification.checked(kind=command, **settings), None
     _refuse(options, TAKEN_FROM_DATA, Message("{option} is taken from the data file: leave it out."))
     return study_of_file(options, settings)
@@ -79,6 +80,7 @@ def _settings(options: Options) -> Options:
         **given(options, PLAIN),
         "worlds": worlds,
         "learning": LearnOptions.checked(**given(options, LearnOptions.model_fields)),
+        "question": question_of(options),
         "goals": _goals(Goals(), options),
         "notes": _notes(Notes(), options),
     }

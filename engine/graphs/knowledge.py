@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from itertools import dropwhile, zip_longest
+from itertools import chain, dropwhile, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -25,15 +25,37 @@ class Knowledge(Frozen):
 
     Nothing outside the first tier points into it, so "nothing causes age" needs one tier only.
     A variable in no tier is otherwise free. The first tier may be empty.
+
+    `first` is assumed and not stated: variables that come before every tier, with no arrow into them.
     """
 
     tiers: tuple[tuple[str, ...], ...] = ()
     forbidden: tuple[tuple[str, str], ...] = ()
     required: tuple[tuple[str, str], ...] = ()
+    first: tuple[str, ...] = ()
 
     @property
     def empty(self) -> bool:
+        """Whether the team stated nothing."""
         return not (any(self.tiers) or self.forbidden or self.required)
+
+    @property
+    def stated(self) -> "Knowledge":
+        return self.changed(first=())
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The variables that the team's rules mention."""
+        return tuple(dict.fromkeys(chain(*self.tiers, *self.forbidden, *self.required)))
+
+    def with_first(self, names: Sequence[str]) -> "Knowledge":
+        """Assume that nothing causes these, unless the rules give one a cause or put others before it."""
+        caused = {effect for _, effect in self.required}
+        for number, tier in enumerate(self.tiers):
+            if not set(tier) <= set(names) - caused:
+                caused.update(*self.tiers[number + 1 :])
+                break
+        return self.changed(first=tuple(name for name in names if name not in caused))
 
     def after(self, name: str) -> set[str]:
         """The variables in later tiers than `name`'s."""
@@ -47,6 +69,7 @@ class Knowledge(Frozen):
             tiers=tuple(tuple(name for name in tier if name in kept) for tier in self.tiers),
             forbidden=tuple(arrow for arrow in self.forbidden if kept.issuperset(arrow)),
             required=tuple(arrow for arrow in self.required if kept.issuperset(arrow)),
+            first=tuple(name for name in self.first if name in kept),
         )
 
     def joined(self, other: "Knowledge") -> "Knowledge":
@@ -59,17 +82,16 @@ class Knowledge(Frozen):
             ),
             forbidden=tuple(dict.fromkeys(self.forbidden + other.forbidden)),
             required=tuple(dict.fromkeys(self.required + other.required)),
-        )
+        ).with_first(tuple(dict.fromkeys(self.first + other.first)))
 
     def constraints(self, names: Sequence[str]) -> Constraints | None:
         """The matrices for variables called `names`. Knowledge that cannot hold is refused."""
-        if self.empty:
+        if self.empty and not self.first:
             return None
         place = {name: v for v, name in enumerate(names)}
-        for group in (*self.tiers, *self.forbidden, *self.required):
-            for name in group:
-                if name not in place:
-                    raise UserError(unknown_name(name, names), "knowledge")
+        for name in (*self.names, *self.first):
+            if name not in place:
+                raise UserError(unknown_name(name, names), "knowledge")
         forbidden = self._against_time(place)
         self._check_required(forbidden, place)
         required = np.zeros_like(forbidden)
@@ -88,8 +110,13 @@ class Knowledge(Frozen):
                         "knowledge",
                     )
                 tier_of[place[name]] = number
-        first = tier_of == 0
-        return (tier_of[:, None] > tier_of) | np.outer(~first, first)
+        earliest = tier_of == 0
+        forbidden = (tier_of[:, None] > tier_of) | np.outer(~earliest, earliest)
+        first = [place[name] for name in self.first]
+        forbidden[first] = False
+        forbidden[:, first] = True
+        np.fill_diagonal(forbidden, False)
+        return forbidden
 
     def _check_required(self, against_time: Array, place: dict[str, int]) -> None:
         if not self.required:

@@ -2,7 +2,9 @@
 
 from pydantic import Field
 
+from engine.errors import UserError
 from engine.frozen import Frozen
+from engine.messages import Message
 
 
 class Question(Frozen):
@@ -13,3 +15,11 @@ class Question(Frozen):
     by: str | None = None  # effects are also given within each of its answers
     difference: float | None = Field(None, gt=0, lt=1e15)  # the smallest that matters; None: the usual
     references: dict[str, str] = Field(default_factory=dict)  # by column, where the user picked one
+
+    def check_share(self) -> None:
+        """For an outcome that happens or not."""
+        if self.difference is not None and self.difference >= 1:
+            whole = Message(
+                "The difference is in the outcome's share, so it is below 1: write 0.05 or 5% for 5 points."
+            )
+            raise UserError(whole, "difference")

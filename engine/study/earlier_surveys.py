@@ -6,9 +6,10 @@ from typing import Any
 from engine.limits import FEWEST_SHOWN
 from engine.specification import Specification, SurveySource
 from engine.survey.preparing.personal import may_be_personal, named_positions
-from engine.survey.wordings import OWN_LEVELS, RARE, made_up, remark
+from engine.survey.wordings import BLANK_LEVEL, OWN_LEVELS, RARE, made_up, remark
 
 Saved = dict[str, Any]
+NOT_LISTED, BY_HAND = "Not among the columns chosen.", "Set aside by choice."  # as 0.1.0 wrote them
 
 
 def from_format_1(spec: Saved) -> Saved:
@@ -22,7 +23,11 @@ def from_format_1(spec: Saved) -> Saved:
     margins = dict(zip(profile["names"], profile["margins"], strict=False))  # continuous data have none
     choices = {choice["name"]: choice for choice in preparation["columns"]}
     positions = named_positions([(column["name"], column["label"]) for column in record["columns"]])
+    preparation["as_is"] = any(choice["gap_level"] == BLANK_LEVEL for choice in choices.values())
+    if any(choice["reason"] == NOT_LISTED for choice in choices.values()):
+        preparation["listed"] = [name for name, choice in choices.items() if choice["use"] != "excluded"]
     for choice in choices.values():
+        choice["edited"] = bool(choice.get("renamed")) or choice["reason"] == BY_HAND
         choice["reason"] = _noted(choice["reason"]) if choice["reason"] else None
     for column in record["columns"]:
         column["treatment"] = [_noted(column["treatment"])]

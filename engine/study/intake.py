@@ -9,8 +9,9 @@ import numpy as np
 
 from engine.dataset import Dataset
 from engine.errors import UserError
+from engine.graphs.knowledge import Knowledge, unknown_name
 from engine.messages import Message
-from engine.specification import NetworkSource, Specification, SurveySource, Worlds
+from engine.specification import NetworkSource, Question, Specification, SurveySource, Worlds
 from engine.specification.study import usual_resamples
 from engine.study.store import Study
 from engine.survey.choices import Preparation
@@ -26,15 +27,29 @@ class DataNeeded(UserError):
 def specify(
     kind: Literal["plan", "assess", "learn"], survey: "Survey", preparation: Preparation, **settings: Any
 ) -> tuple[Specification, Dataset]:
-    """`settings` are fields of `Specification`.
+    """`settings` are fields of `Specification`. Its question may be spelt as the user typed it.
 
     For `plan` the survey is a pilot, and `variables` and `samples` are the grid. Otherwise the
     data give the size, and any `variables` and `samples` are what-if sizes.
     """
+    from engine.study.asking import asked_of_file
+    from engine.survey.preparing.disclosure import revealed
     from engine.survey.preparing.encoding import encode, for_saving
 
+    knowledge: Knowledge = settings.get("knowledge", Knowledge())
+    for name in knowledge.names:
+        if name not in survey.named:
+            raise UserError(unknown_name(name, list(survey.named)), "knowledge")
     preparation = for_saving(survey, preparation)
     dataset, record = encode(survey, preparation)
+    first = [
+        c.name
+        for c in preparation.used
+        if c.first and c.name in dataset.names and c.name != preparation.outcome
+    ]
+    settings["knowledge"] = knowledge.within(dataset.names).with_first(first)
+    question = settings.get("question", Question())
+    settings["question"] = asked_of_file(question, survey, revealed(survey, preparation), dataset)
     path = Path(survey.path).resolve()
     source = SurveySource(
         path=str(path),
@@ -50,6 +65,8 @@ def specify_network(
     path: Path, rows: int, outcome: str | None = None, **settings: Any
 ) -> tuple[Specification, Dataset]:
     """An assessment of `rows` respondents sampled from a known network."""
+    from engine.study.asking import asked_of
+
     seed = Specification.checked(
         kind="assess", variables=(2,), samples=(rows,), seed=settings.get("seed", 0)
     ).seed
@@ -59,6 +76,7 @@ def specify_network(
             Message('The network has no variable called "{name}": check the spelling.', name=outcome),
             "outcome",
         )
+    settings["question"] = asked_of(settings.get("question", Question()), dataset, outcome)
     source = NetworkSource(path=str(path.resolve()), checksum=checksum(path))
     return _specify("assess", source, dataset, outcome, settings), dataset
 

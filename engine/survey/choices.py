@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, JsonValue, field_validator
 
 from engine.frozen import Frozen
 from engine.messages import Text
@@ -11,6 +11,11 @@ from engine.remarks import Remark
 from engine.survey.wordings import said
 
 Use = Literal["categorical", "binned", "continuous", "excluded"]
+Operator = Literal["=", "!=", "<", "<=", ">", ">="]
+DesignRole = Literal["weight", "stratum", "cluster", "count"]
+DESIGN_ROLES: tuple[DesignRole, ...] = ("weight", "stratum", "cluster", "count")
+# Stands for a value by its place among the column's values, which says nothing without the file.
+UNSAID = "#unsaid "
 
 
 class ReadOptions(Frozen):
@@ -37,11 +42,19 @@ class ColumnChoice(_Editable):
     private: bool = False  # identifiers or free text: the values are never shown or saved
     withheld: bool = False  # an answer's wording may be personal, and the user has not approved it
     missing_codes: tuple[str, ...] = ()
+    not_missing: tuple[str, ...] = ()  # values that were guessed to be codes, until the user undid that
     left_out: tuple[str, ...] = ()  # values that only say the question did not apply
-    gap_level: str = ""  # the answer that gaps become; if empty, their rows are left out
+    gap_level: str = ""  # the answer that gaps become, if they are not to stay gaps
+    gates: tuple[str, ...] = ()  # the columns whose answers tell who was not asked this one
+    skipped: bool = False  # every gap means that the question was not asked
     cuts: tuple[float, ...] = ()  # each starts a new range
+    groups: int | None = None  # how many equal groups the cuts make; None if they were typed
     rare_below: int = Field(0, ge=0)  # answers given by fewer rows are merged
     renamed: dict[str, str] = Field(default_factory=dict)  # answers given one name are merged
+    order: tuple[str, ...] = ()  # of the levels, where the user set it
+    short: str = ""  # the name in pictures, where the user typed one
+    first: bool = False  # the respondent's own age, sex or ethnicity, which has no causes
+    edited: bool = False  # by the user, so that a new proposal leaves it alone
 
     @property
     def used(self) -> bool:
@@ -60,15 +73,53 @@ class ColumnChoice(_Editable):
         return tuple(sorted(set(cuts)))
 
 
+class Condition(Frozen):
+    """With = it is met by any of the values, and with != by none of them. A missing answer never meets it."""
+
+    column: str
+    operator: Operator
+    values: tuple[str, ...] = Field(min_length=1)
+
+    def remark(self) -> Remark:
+        values: list[JsonValue] = [None if value.startswith(UNSAID) else value for value in self.values]
+        return Remark(
+            id="condition", arguments={"column": self.column, "operator": self.operator, "values": values}
+        )
+
+
+class Screening(Frozen):
+    """How columns were picked from many for being related to the outcome."""
+
+    outcome: str
+    columns: int  # that were tested
+    unanalysed: int  # the comparisons of answers in those that were left out
+    needed: dict[str, float]  # the G statistic that each of those picked had to reach
+
+
 class Preparation(_Editable):
     """A choice for every column of the file, in the file's order."""
 
     columns: tuple[ColumnChoice, ...] = ()
     outcome: str | None = None
+    where: tuple[Condition, ...] = ()  # who is studied
+    unfinished: Condition | None = None  # interviews that are left out
+    weight: str | None = None
+    stratum: str | None = None
     cluster: str | None = None
-    stratum: str | None = None  # set where cluster numbers start again in each stratum
+    count: str | None = None  # how many respondents each row stands for
     continuous: bool = False
-    chosen_for: str | None = None  # the outcome whose closest relatives were picked from many columns
+    as_is: bool = False
+    complete_rows: bool = (
+        True  # as in release 0.1.0: a row with any gap is left out, and strata only nest clusters
+    )
+    chosen_for: str | None = None  # the outcome, if columns were picked from many for being related to it
+    screening: Screening | None = None
+    changes: tuple[Remark, ...] = ()  # how the file differs from the one that these choices were made for
+    # What was asked of the proposal, so that it can be made again.
+    listed: tuple[str, ...] = ()
+    kept: tuple[str, ...] = ()
+    mentioned: tuple[str, ...] = ()
+    most: int | None = None
 
     @property
     def used(self) -> tuple[ColumnChoice, ...]:
@@ -91,7 +142,11 @@ class ColumnRecord(Frozen):
     use: str
     treatment: tuple[Remark, ...]  # what was done, or why it is set aside
     answers: tuple[str, ...]  # empty unless the column is analysed
-    missing: int
+    missing: int  # blanks and missing codes, in all the file's rows
+    blank: int = 0  # of the rows analysed, those whose answer was not recorded
+    unasked: int = 0  # and those to which the question did not apply
+    short: str = ""  # the name in pictures; empty if the column is set aside, and in format 1
+    first: bool = False
     made_up: dict[str, Remark] = Field(default_factory=dict)  # the answers that the program named
 
     def shown(self, answer: str) -> Text:
@@ -101,8 +156,10 @@ class ColumnRecord(Frozen):
 class PreparationRecord(Frozen):
     """What the datasheet reports about the preparation."""
 
-    rows: int
+    rows: int  # respondents in the file
     rows_used: int
     columns: tuple[ColumnRecord, ...]
     remarks: tuple[Remark, ...] = ()
+    population: tuple[Remark, ...] = ()  # the conditions that those studied meet
+    screened: int = 0  # comparisons with the outcome that were looked at and not analysed
     simulated: bool = False  # the bundled example, which must be labelled wherever it shows

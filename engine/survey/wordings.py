@@ -1,19 +1,28 @@
 """The words for what a preparation saves: why a column is set aside, what was done to it, and its remarks."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 from pydantic import JsonValue
 
 from engine.messages import Message, Plural, Text
 from engine.remarks import Remark
 
+if TYPE_CHECKING:
+    from engine.survey.choices import Condition
+
 _SET_ASIDE = {
     "by-hand": Message("Set aside by choice."),
     "not-listed": Message("Not among the columns chosen."),
-    "named-cluster": Message("Named as the cluster column."),
+    "design-weight": Message("Used as the sampling weights."),
+    "design-stratum": Message("Used as the strata of the sample."),
+    "design-cluster": Message("Used as the clusters of the sample."),
+    "design-count": Message("Says how many respondents each row stands for."),
+    "new-column": Message("Not in the file that the preparation was saved from."),
     "people": Message("Holds people's names."),
     "long-numbers": Message("Holds long numbers, such as those of telephones or identity cards."),
     "map-position": Message("A map position."),
+    "like-a-position": Message("Looks like a map position, together with the column beside it."),
     "not-numbers": Message("Holds categories, which cannot be analysed as numbers."),
     "empty": Message("Empty: nobody answered."),
     "one-answer": Message("Everyone who answered gave the same answer."),
@@ -25,11 +34,10 @@ _SET_ASIDE = {
     "scattered": Message("Too many different answers, none of them common: merge them by hand to use it."),
     "mixed": Message("Mixes numbers with many kinds of coded answer, so its ranges would mislead."),
     "unlabelled": Message("Holds many codes without labels, so its ranges would mean nothing."),
-    "mostly-blank": Message("Blank or not asked for more than half of the rows."),
-    "gated": Message('Who was asked depends on "{column}", so a "Not asked" answer would make false links.'),
-    "costs-rows": Message("Its gaps would leave less than {share:.0%} of the rows."),
+    "few-answers": Message("Too few of those studied answered it."),
+    "follows-outcome": Message("Asked only after certain answers to the outcome, so it cannot explain it."),
     "less-related": Message(
-        "Usable, but {most} columns are enough: those most related to the outcome came first."
+        "Usable, but {most} columns are enough: the background and those related to the outcome came first."
     ),
     "no-room": Message(
         "Usable, but {most} columns are enough: background and complete questions came first."
@@ -50,29 +58,69 @@ _DONE = {
         '{count} row without an answer is kept as "{answer}".',
         '{count} rows without an answer are kept as "{answer}".',
     ),
-    "gaps-left-out": Plural(
-        "{count} row without a usable answer is left out.",
-        "{count} rows without a usable answer are left out.",
+    "not-asked-by": Plural(
+        "{count} row was not asked, going by {columns}.", "{count} rows were not asked, going by {columns}."
     ),
+    "not-asked-rows": Plural("{count} row is taken as not asked.", "{count} rows are taken as not asked."),
+    "blank-rows": Plural("{count} row has no usable answer.", "{count} rows have no usable answer."),
 }
 _OF_THE_FILE = {
     "noted": Message("{text}"),  # a sentence that release 0.1.0 saved
     "example": Message("This is the bundled example. Its answers are simulated and describe no real people."),
-    "flattered": Message(
-        'These columns were chosen from many for being related to "{outcome}". Choosing and learning from '
-        "the same rows flatters the result: links to it look stronger and surer than they would in new data."
+    "screened": Message(
+        'Columns tested against "{outcome}": {columns}. Picked for being clearly related to it: {picked}. '
+        "The others were picked without looking at it. Every test counts towards the false discovery rate, "
+        "but picking still flatters the sizes of the weakest effects."
     ),
-    "unweighted": Message(
-        "Survey weights are not used in learning, "
-        "so the results describe the respondents, not the population."
+    "no-weights": Message(
+        "No sampling weights are used, so the results describe a population only if everyone in it "
+        "was as likely to be sampled."
     ),
-    "lost-to-outcome": Message(
-        "The {share:.0%} of rows that are left out may differ from the rest. "
-        'Most have no answer to the outcome, "{outcome}".'
+    "weighted": Message(
+        'The rows are weighted by "{column}", so the results describe the population sampled.'
     ),
-    "lost-to-gaps": Message(
-        "The {share:.0%} of rows that are left out may differ from the rest. The most gaps are in {columns}."
+    "counted": Message('Each row stands for as many respondents as "{column}" says.'),
+    "strata": Plural(
+        '"{column}" puts the rows in {count} stratum.', '"{column}" puts the rows in {count} strata.'
     ),
+    "lonely-strata": Plural(
+        "{count} stratum has a single sampling unit, and is merged with the next.",
+        "{count} strata have a single sampling unit, and each is merged with the next.",
+    ),
+    "outside": Plural(
+        "{count} row does not meet the conditions on who is studied.",
+        "{count} rows do not meet the conditions on who is studied.",
+    ),
+    "unfinished": Plural(
+        '{count} interview was not completed, going by "{column}", and is left out.',
+        '{count} interviews were not completed, going by "{column}", and are left out.',
+    ),
+    "weightless": Plural(
+        '{count} row is left out, since its weight in "{column}" is zero or blank.',
+        '{count} rows are left out, since their weight in "{column}" is zero or blank.',
+    ),
+    "not-asked-outcome": Plural(
+        '{count} row was not asked "{outcome}" and is left out: the results are about those who were.',
+        '{count} rows were not asked "{outcome}" and are left out: the results are about those who were.',
+    ),
+    "mostly-unanswered": Plural(
+        "{count} row is left out as an unfinished interview, since most of its answers are blank.",
+        "{count} rows are left out as unfinished interviews, since most of their answers are blank.",
+    ),
+    "incomplete": Plural("{count} row with a gap is left out.", "{count} rows with a gap are left out."),
+    "many-blanks": Message(
+        "Over {share:.0%} of the answers are blank in {columns}. The analysis assumes that those who gave "
+        "no answer are like others who said the same elsewhere."
+    ),
+    "unanalysed-knowledge": Message(
+        "What is known about {columns} is not used, since they are not analysed."
+    ),
+    "columns-gone": Message("The saved preparation uses columns that this file lacks: {columns}."),
+    "columns-new": Message("These columns are new, and are set aside: {columns}."),
+    "columns-changed": Message(
+        "These columns now hold another kind of value, and are prepared afresh: {columns}."
+    ),
+    "answers-changed": Message('The answers to "{column}" were {before}, and are now {now}.'),
     "shared-gaps": Message(
         '"{first}" and "{second}" keep their blanks as an answer, and tend to be blank for the same rows. '
         "Such columns look linked because of who was asked or replied, whatever was said."
@@ -101,6 +149,14 @@ _ANSWERS = {
     "no": Message("No"),
     "yes": Message("Yes"),
 }
+_CONDITIONS = {
+    "=": Message("{column} is {values:or}"),
+    "!=": Message("{column} is not {values:or}"),
+    "<": Message("{column} is under {values}"),
+    "<=": Message("{column} is {values} or less"),
+    ">": Message("{column} is over {values}"),
+    ">=": Message("{column} is {values} or more"),
+}
 WORDINGS: dict[str, Message] = _SET_ASIDE | _DONE | _OF_THE_FILE | _ANSWERS
 
 
@@ -108,12 +164,27 @@ def remark(id: str, **arguments: JsonValue) -> Remark:
     return Remark(id=id, arguments=arguments)
 
 
+def quoted(names: Iterable[str]) -> list[JsonValue]:
+    return [f'"{name}"' for name in names]
+
+
 def said(remark: Remark) -> Message:
+    if remark.id == "condition":
+        return _condition(**remark.arguments)
     if remark.id in WORDINGS:
         return remark.message(WORDINGS)
     from engine.survey.preparing.roles import REASONS
 
     return remark.message(REASONS)
+
+
+def condition_text(condition: "Condition") -> Message:
+    return said(condition.remark())
+
+
+def _condition(column: Any, operator: Any, values: Any) -> Message:
+    named = [Message("a withheld answer") if value is None else value for value in values]
+    return _CONDITIONS[operator].given(column=column, values=named)
 
 
 def sentences(remarks: Iterable[Remark]) -> str:
@@ -134,6 +205,13 @@ def made_up(id: str, **arguments: JsonValue) -> MadeUp:
 
 def shown(answer: str) -> Text:
     return said(answer.remark) if isinstance(answer, MadeUp) else answer
+
+
+def is_unnamed(answer: str) -> bool:
+    """Whether a level of a dataset stands for rare answers or for gaps, and so is nobody's own answer."""
+    return answer in (RARE, BLANK_LEVEL, NOT_ASKED, NO_ANSWER) or answer.startswith(
+        made_up("rare-answer", number="")
+    )
 
 
 RARE = made_up("rare-answers")

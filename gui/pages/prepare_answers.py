@@ -11,11 +11,14 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
+from engine.messages import Message, tr, worded
 from engine.survey.choices import ColumnChoice
 from engine.survey.preparing.editing import can_be_missing
 from engine.survey.preparing.levels import Answer
+from engine.survey.wordings import shown
 from gui.theme import colours
 from gui.widgets.text import tooltip
+from gui.widgets.wording import put
 
 ANSWER, ROWS, LEVEL = range(3)
 MOST_SHOWN = 300
@@ -42,11 +45,11 @@ class AnswersTable(QTableWidget):
     def __init__(self) -> None:
         super().__init__(0, 3)
         self.answers: list[Answer] = []
-        self.setAccessibleName("Answers in this column")
-        self.setAccessibleDescription(
-            "Untick an answer to read it as missing. Type over the last cell to rename it."
+        put(self.setAccessibleName, Message("Answers in this column"))
+        put(
+            self.setAccessibleDescription,
+            Message("Untick an answer to read it as missing. Type over the last cell to rename it."),
         )
-        self.setHorizontalHeaderLabels(["Answer", "Rows", "Analysed as"])
         self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
@@ -64,28 +67,35 @@ class AnswersTable(QTableWidget):
             header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
         self.itemChanged.connect(self._changed)
 
-    def show_answers(self, choice: ColumnChoice, answers: list[Answer]) -> None:
+    def show_answers(self, choice: ColumnChoice, answers: list[Answer], reference: str | None) -> None:
+        self.setHorizontalHeaderLabels([tr("Answer"), tr("Rows"), tr("Analysed as")])
         gaps = [answer for answer in answers[MOST_SHOWN:] if answer.kind == "gap"]
         self.answers = answers[:MOST_SHOWN] + gaps
         largest = max((answer.count for answer in answers), default=1)
         self.blockSignals(True)
         self.setRowCount(len(self.answers))
         for row, answer in enumerate(self.answers):
-            name = self._cell(row, ANSWER, answer.name)
+            name = self._cell(row, ANSWER, str(shown(answer.name)))
+            font = name.font()
+            font.setBold(answer.level == reference)
+            name.setFont(font)
             name.setData(Qt.ItemDataRole.CheckStateRole, None)
             if can_be_missing(choice, answer):
                 name.setFlags(name.flags() | Qt.ItemFlag.ItemIsUserCheckable)
                 name.setCheckState(Qt.CheckState.Unchecked if answer.kind == "gap" else Qt.CheckState.Checked)
-            self._cell(row, ROWS, f"{answer.count:,}").setData(
+            self._cell(row, ROWS, worded(answer.count)).setData(
                 Qt.ItemDataRole.UserRole, answer.count / largest
             )
-            level = self._cell(row, LEVEL, answer.level or "(rows left out)")
+            level = self._cell(row, LEVEL, str(shown(answer.level)) or tr("(a gap)"))
             if answer.kind != "gap" and choice.use != "continuous":
                 level.setFlags(level.flags() | Qt.ItemFlag.ItemIsEditable)
         self.blockSignals(False)
 
     def selected(self) -> list[Answer]:
         return [self.answers[row] for row in sorted({index.row() for index in self.selectedIndexes()})]
+
+    def select_level(self, level: str) -> None:
+        self.selectRow(next(row for row, answer in enumerate(self.answers) if answer.level == level))
 
     def rename_current(self) -> None:
         if item := self.item(max(self.currentRow(), 0), LEVEL):

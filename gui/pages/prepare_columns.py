@@ -13,20 +13,17 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
-from engine.survey.choices import ColumnChoice, Preparation
-from engine.survey.preparing.coverage import Coverage
-from engine.survey.preparing.levels import missing_count
-from engine.survey.preparing.record import treatment_of
-from engine.survey.table import Survey
-from engine.survey.wordings import sentences
+from engine.messages import Message, worded
+from engine.survey.choices import Preparation
+from engine.survey.preparing.overview import Overview
 from gui.theme import colours
 from gui.widgets.text import tooltip
+from gui.widgets.wording import put
 
 Role = Qt.ItemDataRole
 Index = QModelIndex | QPersistentModelIndex
-HEADINGS = ("Column", "Gaps", "What is done, or why not")
+HEADINGS = (Message("Column"), Message("Gaps"), Message("What is done, or why not"))
 NAME, GAPS, WHY = range(3)
-SHOWN = {"all": "All columns", "used": "Used", "aside": "Set aside", "costly": "Costing rows"}
 
 
 class ColumnsModel(QAbstractTableModel):
@@ -35,27 +32,16 @@ class ColumnsModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.names: list[str] = []
-        self._choices: dict[str, ColumnChoice] = {}
+        self._used: set[str] = set()
         self._texts: dict[str, tuple[str, ...]] = {}  # worked out only for the rows in view
-        self._gaps: dict[str, int] = {}
 
-    def show(self, survey: Survey, preparation: Preparation, counted: Coverage | None) -> None:
-        self._survey, self._outcome = survey, preparation.outcome
-        self._choices = {choice.name: choice for choice in preparation.columns}
-        self._gaps = counted.gaps if counted else self._gaps
-        self._texts = {}
+    def show(self, overview: Overview, preparation: Preparation) -> None:
+        """The ticks follow `preparation` at once, while its overview is still being worked out."""
+        self._overview, self._texts = overview, {}
+        self._used = {choice.name for choice in preparation.used}
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, NAME, WHY)
         if self.names:
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.names) - 1, WHY))
-
-    def matching(self, search: str, shown: str) -> list[str]:
-        words, names = search.casefold().split(), []
-        for name, choice in self._choices.items():
-            why = "" if choice.used else sentences(treatment_of(self._survey.named[name], choice))
-            text = f"{name} {self._survey.named[name].label} {why}".casefold()
-            wanted = {"used": choice.used, "aside": not choice.used, "costly": self._gaps.get(name)}
-            if wanted.get(shown, True) and all(word in text for word in words):
-                names.append(name)
-        return sorted(names, key=lambda name: -self._gaps[name]) if shown == "costly" else names
 
     def list_only(self, names: list[str]) -> None:
         self.beginResetModel()
@@ -70,7 +56,7 @@ class ColumnsModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         return (
-            HEADINGS[section]
+            str(HEADINGS[section])
             if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
             else None
         )
@@ -80,14 +66,14 @@ class ColumnsModel(QAbstractTableModel):
         return flags | Qt.ItemFlag.ItemIsUserCheckable if index.column() == NAME else flags
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        choice = self._choices[self.names[index.row()]]
+        name = self.names[index.row()]
         if role == Role.DisplayRole:
-            return self._row(choice)[index.column()]
+            return self._row(name)[index.column()]
         if role == Role.ToolTipRole:
-            return tooltip(self._row(choice)[index.column()])
+            return tooltip(self._row(name)[index.column()])
         if role == Role.CheckStateRole and index.column() == NAME:
-            return Qt.CheckState.Checked if choice.used else Qt.CheckState.Unchecked
-        if role == Role.ForegroundRole and not choice.used:
+            return Qt.CheckState.Checked if name in self._used else Qt.CheckState.Unchecked
+        if role == Role.ForegroundRole and name not in self._used:
             return QColor(colours().muted)
         if role == Role.TextAlignmentRole and index.column() == GAPS:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -97,17 +83,15 @@ class ColumnsModel(QAbstractTableModel):
         self.ticked.emit(self.names[index.row()], Qt.CheckState(value) == Qt.CheckState.Checked)
         return True
 
-    def _row(self, choice: ColumnChoice) -> tuple[str, ...]:
-        if choice.name not in self._texts:
-            column = self._survey.named[choice.name]
-            gaps = max(self._gaps.get(choice.name, 0), missing_count(column, choice))
-            self._texts[choice.name] = (
-                column.caption,
-                f"{gaps:,}" if gaps else "",
-                ("The outcome. " if choice.name == self._outcome else "")
-                + sentences(treatment_of(column, choice)),
+    def _row(self, name: str) -> tuple[str, ...]:
+        if name not in self._texts:
+            overview, gaps = self._overview, self._overview.gaps(name)
+            self._texts[name] = (
+                overview.survey.named[name].caption,
+                worded(gaps) if gaps else "",
+                overview.treatment(name),
             )
-        return self._texts[choice.name]
+        return self._texts[name]
 
 
 class ColumnsView(QTableView):
@@ -119,8 +103,8 @@ class ColumnsView(QTableView):
         super().__init__()
         self.columns = columns
         self.setModel(columns)
-        self.setAccessibleName("Columns of the file")
-        self.setAccessibleDescription("Space uses or sets aside the selected columns.")
+        put(self.setAccessibleName, Message("Columns of the file"))
+        put(self.setAccessibleDescription, Message("Space uses or sets aside the selected columns."))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)

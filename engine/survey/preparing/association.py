@@ -6,6 +6,9 @@ import numpy as np
 
 from engine.dataset import Array
 
+FIXES = 0.95  # the share of the information, or the rank correlation, of a recode
+REPEATS = 0.85  # and of another measure of the same thing
+
 
 class Detail(NamedTuple):
     """A column in as much detail as its rows can bear: its own values, or fine ranges of them."""
@@ -30,35 +33,25 @@ def information(table: Array) -> float:
     return entropy(table.sum(0)) + entropy(table.sum(1)) - entropy(table)
 
 
-def relatedness(first: Array, second: Array) -> float:
-    """The G statistic less twice its degrees of freedom (Akaike's rule), over rows with both answers."""
+def g_statistic(first: Array, second: Array) -> tuple[float, int]:
+    """The statistic of the test of independence and its degrees of freedom, over rows with both answers."""
     table = cross_table(first, second, (int(first.max()) + 1, int(second.max()) + 1))[1:, 1:]
     freedom = (np.count_nonzero(table.sum(0)) - 1) * (np.count_nonzero(table.sum(1)) - 1)
-    return 2 * table.sum() * information(table) - 2 * freedom
+    return max(2 * table.sum() * information(table), 0.0), int(freedom)
 
 
-def is_recode(first: Detail, second: Detail) -> bool:
+def is_recode(first: Detail, second: Detail, closeness: float = FIXES) -> bool:
     """True where one column all but fixes the other, as age in years fixes the age group."""
     table = cross_table(first.codes, second.codes, (first.size, second.size))[1:, 1:]
     total, margins = table.sum(), (table.sum(1), table.sum(0))
     if total < 50 or any(total - margin.max() < 10 for margin in margins):
         return False
     # The edges of fine ranges do not fall on a recode's own cut points, which blurs the match.
-    needed = 0.9 if first.numeric != second.numeric else 0.95
+    needed = closeness - 0.05 if first.numeric != second.numeric else closeness
     if information(table) >= needed * min(map(entropy, margins)):
         return True
     if not (first.numeric and second.numeric):
         return False
     ranks = [margin.cumsum() - margin / 2 - total / 2 for margin in margins]
     spread = np.sqrt(np.prod([margin @ rank**2 for margin, rank in zip(margins, ranks, strict=True)]))
-    return bool(abs(ranks[0] @ table @ ranks[1]) >= 0.95 * spread)
-
-
-def gaps_explained(gaps: Array, other: Detail) -> float:
-    """The share of the variance in who has a gap that another column explains, its own gaps included."""
-    table = cross_table(other.codes, gaps, (other.size, 2))
-    sizes, share = table.sum(1), gaps.mean()
-    if share in (0, 1):
-        return 0.0
-    within = (table.prod(1)[sizes > 0] / sizes[sizes > 0]).sum() / len(gaps)
-    return float(1 - within / (share * (1 - share)))
+    return bool(abs(ranks[0] @ table @ ranks[1]) >= closeness * spread)

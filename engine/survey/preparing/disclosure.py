@@ -1,25 +1,56 @@
 """Keep out of a saved preparation any value that few people gave, or that may be personal."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
+from engine.dataset import Array
 from engine.limits import FEWEST_SHOWN
-from engine.survey.choices import ColumnChoice, Preparation
+from engine.survey.choices import UNSAID, ColumnChoice, Condition, Preparation
 from engine.survey.preparing.levels import with_code
+from engine.survey.preparing.matching import codes_called
 from engine.survey.table import Column, Survey
 
-# Stands for a value by its place among the column's values, which says nothing without the file.
-UNSAID = "#unsaid "
 
-
-def concealed(analysed: Survey, preparation: Preparation) -> Preparation:
-    """The preparation as it may be saved. `analysed` holds only the rows that are analysed."""
-    return _reworded(analysed, preparation, _concealed)
+def concealed(survey: Survey, preparation: Preparation, rows: Array) -> Preparation:
+    """The preparation as it may be saved, given the rows that are analysed."""
+    choices = [
+        _concealed(survey.named[choice.name], choice, rows) for choice in _quoting(survey, preparation)
+    ]
+    return _with_conditions(
+        preparation.with_choices(choices), partial(concealed_condition, survey, preparation)
+    )
 
 
 def revealed(survey: Survey, preparation: Preparation) -> Preparation:
     """A saved preparation, with its values read again from the file that it was made for."""
-    return _reworded(survey, preparation, _revealed)
+
+    def spelt(condition: Condition) -> Condition:
+        column = survey.named.get(condition.column)
+        values = [
+            column.answer(code) if column and (code := _code(value)) else value for value in condition.values
+        ]
+        return condition.changed(values=tuple(values))
+
+    # Release 0.1.0 read, and set aside, empty columns at the end of a file.
+    preparation = preparation.but(
+        columns=tuple(c for c in preparation.columns if c.used or c.name in survey.named)
+    )
+    choices = [_revealed(survey.named[choice.name], choice) for choice in _quoting(survey, preparation)]
+    return _with_conditions(preparation.with_choices(choices), spelt)
+
+
+def concealed_condition(survey: Survey, preparation: Preparation, condition: Condition) -> Condition:
+    """A number that a column is compared with is the user's own. An answer that is named may not be."""
+    column, choice = survey.named[condition.column], preparation.choice(condition.column)
+    counts, values = column.counts(), []
+    for value in condition.values:
+        codes = codes_called(column, value)
+        is_answer = codes and (condition.operator in ("=", "!=") or codes[0] in column.word_codes)
+        secret = is_answer and (choice.hidden or counts[codes].sum() < FEWEST_SHOWN)
+        values.append(f"{UNSAID}{codes[0]}" if secret else value)
+    return condition.changed(values=tuple(values))
 
 
 def can_be_said(column: Column, choice: ColumnChoice, value: str) -> bool:
@@ -27,17 +58,26 @@ def can_be_said(column: Column, choice: ColumnChoice, value: str) -> bool:
     return bool(code and not choice.hidden and column.counts()[code] >= FEWEST_SHOWN)
 
 
-def _reworded(
-    survey: Survey, preparation: Preparation, reword: Callable[[Column, ColumnChoice], ColumnChoice]
-) -> Preparation:
-    quoting = [c for c in preparation.columns if c.missing_codes or c.left_out or c.renamed]
-    return preparation.with_choices(
-        reword(survey.named[c.name], c) for c in quoting if c.name in survey.named
-    )
+def _quoting(survey: Survey, preparation: Preparation) -> list[ColumnChoice]:
+    return [
+        c
+        for c in preparation.columns
+        if (c.missing_codes or c.not_missing or c.left_out or c.renamed) and c.name in survey.named
+    ]
 
 
-def _concealed(column: Column, choice: ColumnChoice) -> ColumnChoice:
-    counts = column.counts()
+def _with_conditions(preparation: Preparation, reword: Callable[[Condition], Condition]) -> Preparation:
+    unfinished = preparation.unfinished and reword(preparation.unfinished)
+    return preparation.but(where=tuple(map(reword, preparation.where)), unfinished=unfinished)
+
+
+def _code(text: str) -> int | None:
+    token = re.fullmatch(rf"{UNSAID}(\d+)", text)
+    return int(token[1]) if token else None
+
+
+def _concealed(column: Column, choice: ColumnChoice, rows: Array) -> ColumnChoice:
+    counts = column.counts(rows)
     named = {name: code for code, name in _names(column)} if choice.renamed else {}
 
     def token(text: str, code: int | None) -> str:
@@ -45,6 +85,7 @@ def _concealed(column: Column, choice: ColumnChoice) -> ColumnChoice:
 
     return choice.but(
         missing_codes=tuple(token(value, column.code_of(value)) for value in choice.missing_codes),
+        not_missing=tuple(token(value, column.code_of(value)) for value in choice.not_missing),
         left_out=tuple(token(value, column.code_of(value)) for value in choice.left_out),
         renamed={token(old, named.get(old)): new for old, new in choice.renamed.items()},
     )
@@ -52,7 +93,7 @@ def _concealed(column: Column, choice: ColumnChoice) -> ColumnChoice:
 
 def _revealed(column: Column, choice: ColumnChoice) -> ColumnChoice:
     def value(text: str) -> str:
-        return column.value(int(text.removeprefix(UNSAID))) if text.startswith(UNSAID) else text
+        return column.value(code) if (code := _code(text)) else text
 
     renamed = {old: new for old, new in choice.renamed.items() if not old.startswith(UNSAID)}
     for code, name in _names(column) if renamed != choice.renamed else ():
@@ -60,6 +101,7 @@ def _revealed(column: Column, choice: ColumnChoice) -> ColumnChoice:
             renamed[name] = choice.renamed[token]
     return choice.but(
         missing_codes=tuple(map(value, choice.missing_codes)),
+        not_missing=tuple(map(value, choice.not_missing)),
         left_out=tuple(map(value, choice.left_out)),
         renamed=renamed,
     )

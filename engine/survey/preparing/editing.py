@@ -15,7 +15,14 @@ from engine.survey.preparing.review import Review
 from engine.survey.preparing.treatments import in_categories, in_ranges, is_numeric, treated
 from engine.survey.spelling import folded, tidy
 from engine.survey.table import BLANK, Column
-from engine.survey.wordings import remark
+from engine.survey.wordings import NOT_ASKED, UNTICKED, remark
+
+GAP_MEANINGS = {
+    "found": Message("As found"),
+    "skipped": Message("All not asked"),
+    str(UNTICKED): Message('All mean "No"'),
+    str(NOT_ASKED): Message('An answer, "Not asked"'),
+}
 
 
 def has_numbers(column: Column, choice: ColumnChoice) -> bool:
@@ -39,6 +46,8 @@ def used_as(review: Review, choice: ColumnChoice, use: Use | None, field: str = 
         raise refusal(Message('"{column}" holds free text or identifiers, so it cannot be analysed.'))
     if review.objection == remark("map-position"):
         raise refusal(Message('"{column}" is a map position, which could locate people: leave it out.'))
+    if not (choice.used or choice.edited or choice.private):
+        choice = review.choice  # as suits the rows that are studied now
     if choice.private and not choice.used:
         choice = choice.but(private=kind not in ("place", "date"))
         # The cut points of telephone numbers would be parts of them.
@@ -64,11 +73,36 @@ def approved(choice: ColumnChoice) -> ColumnChoice:
     return choice.but(private=False, withheld=False) if choice.used else choice.but(withheld=False)
 
 
+def gap_meaning(choice: ColumnChoice) -> str:
+    return str(choice.gap_level) or ("skipped" if choice.skipped else "found")
+
+
+def with_gap_meaning(choice: ColumnChoice, meaning: str) -> ColumnChoice:
+    """As found, a gap is a blank unless another column shows that the question was not asked."""
+    return choice.but(
+        gap_level="" if meaning in ("found", "skipped") else meaning, skipped=meaning == "skipped"
+    )
+
+
+def with_short_name(_: Column, choice: ColumnChoice, typed: str) -> ColumnChoice:
+    return choice.but(short=tidy(typed))
+
+
+def moved(column: Column, choice: ColumnChoice, level: str, by: int) -> ColumnChoice:
+    """Move a level up or down among the others."""
+    if choice.use == "binned":
+        raise UserError(Message("Ranges of numbers stay in their own order."), "answers")
+    order = [str(name) for name in levels_of(column, choice).names]
+    place = order.index(level)
+    order.insert(max(place + by, 0), order.pop(place))
+    return choice.but(order=tuple(order))
+
+
 def with_cuts(column: Column, choice: ColumnChoice, typed: str) -> ColumnChoice:
     cuts = {parse_number(part) for part in _listed(typed)}
     if not cuts or np.isnan(list(cuts)).any() or len(cuts) >= limits.MAX_LEVELS:
         raise UserError(Message("Type the numbers at which new ranges start, such as 18.5; 25; 30."), "cuts")
-    choice = choice.but(cuts=tuple(sorted(cuts)))
+    choice = choice.but(cuts=tuple(sorted(cuts)), groups=None)
     sizes = [answer.count for answer in levels_of(column, choice).answers if answer.kind == "range"]
     if len(sizes) < 2:
         raise UserError(
@@ -106,12 +140,13 @@ def can_be_missing(choice: ColumnChoice, answer: Answer) -> bool:
     return answer.kind != "range" and answer.codes[0] != BLANK and not choice.private
 
 
-def counted_as_answer(column: Column, choice: ColumnChoice, answer: Answer, counted: bool) -> ColumnChoice:
-    """Read one value as missing, or undo that."""
-    value = column.value(answer.codes[0])
+def read_as_missing(choice: ColumnChoice, value: str, is_missing: bool) -> ColumnChoice:
     missing = tuple(code for code in choice.missing_codes if code != value)
     left_out = tuple(code for code in choice.left_out if code != value)
-    return choice.but(missing_codes=missing if counted else (*missing, value), left_out=left_out)
+    undone = tuple(code for code in choice.not_missing if code != value)
+    if not is_missing:
+        return choice.but(missing_codes=missing, left_out=left_out, not_missing=(*undone, value))
+    return choice.but(missing_codes=(*missing, value), left_out=left_out, not_missing=undone)
 
 
 def renamed(choice: ColumnChoice, answers: Iterable[Answer], name: str) -> ColumnChoice:

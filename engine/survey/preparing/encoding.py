@@ -1,87 +1,104 @@
 """Turn a survey and its preparation into the dataset that is learned from."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from engine import limits
-from engine.dataset import Array, Dataset, Design
+from engine.dataset import Array, Dataset
 from engine.errors import UserError
 from engine.messages import Message
-from engine.survey.choices import ColumnChoice, Preparation, PreparationRecord
-from engine.survey.preparing.coverage import Coverage, coverage_of
+from engine.survey.choices import DESIGN_ROLES, ColumnChoice, Preparation, PreparationRecord
+from engine.survey.preparing.coverage import Coverage, coverage_of, gap_cells
 from engine.survey.preparing.disclosure import concealed, revealed
-from engine.survey.preparing.levels import amounts, levels_of
+from engine.survey.preparing.levels import GAP, amounts, levels_of
 from engine.survey.preparing.ranges import without_thin_ranges
 from engine.survey.preparing.record import record_of
-from engine.survey.table import BLANK, Column, Survey
+from engine.survey.preparing.sample_design import design_of
+from engine.survey.table import Column, Survey
+from engine.survey.wordings import sentences
 
 
 def encode(survey: Survey, preparation: Preparation) -> tuple[Dataset, PreparationRecord]:
     preparation = revealed(survey, preparation)
     counted = check(survey, preparation)
+    population, kept = counted.population, counted.kept
     used = [choice for choice in preparation.used if choice.name not in counted.constant]
-    values = np.empty((len(used), counted.rows_used), np.float64 if preparation.continuous else np.uint8)
-    answers = []
-    for row, choice in zip(values, used, strict=True):
-        row[:], names = _encoded(survey.named[choice.name], choice, counted.kept)
-        answers.append(names)
+    shape = (len(used), counted.rows_used)
+    values = np.zeros(shape, np.float64 if preparation.continuous else np.uint8)
+    blank, unasked = np.zeros(shape, bool), np.zeros(shape, bool)
+    answers, measurements = {}, {}
+    for variable, choice in enumerate(used):
+        column = population.column(choice.name)
+        blank[variable], unasked[variable] = (
+            cells[kept] for cells in gap_cells(population, preparation, choice)
+        )
+        if choice.use == "continuous":
+            values[variable], answers[choice.name] = (
+                np.nan_to_num(_numbers(column, choice)[column.codes[kept]]),
+                (),
+            )
+            continue
+        values[variable], answers[choice.name] = _levels(column, choice, kept)
+        if is_measured(column, choice):
+            measurements[variable] = _numbers(column, choice)[column.codes[kept]]
+    design, remarks = design_of(survey, preparation, counted.rows)
     dataset = Dataset(
         values,
-        np.array([len(names) for names in answers], np.int64),
-        tuple(choice.name for choice in used),
-        tuple(tuple(map(str, names)) for names in answers),
-        Design(clusters=_clusters(survey, preparation, counted.kept)),
+        np.array([len(names) for names in answers.values()], np.int64),
+        tuple(answers),
+        tuple(tuple(map(str, names)) for names in answers.values()),
+        replace(design, blank=blank if blank.any() else None, unasked=unasked if unasked.any() else None),
+        measurements,
     )
-    return dataset, record_of(
-        survey, preparation, counted, dataset, dict(zip(dataset.names, answers, strict=True))
-    )
+    return dataset, record_of(preparation, counted, answers, remarks)
+
+
+def is_measured(column: Column, choice: ColumnChoice) -> bool:
+    """Whether every answer is a number, unlike minutes with a level for "on the premises"."""
+    if choice.use != "binned":
+        return choice.use == "continuous"
+    return all(answer.kind == "range" for answer in levels_of(column, choice).answers if answer.level)
 
 
 def for_saving(survey: Survey, preparation: Preparation) -> Preparation:
     """The preparation with no cut point or value that would give away what a few people answered."""
     preparation = revealed(survey, preparation)
-    kept = coverage_of(survey, preparation).kept
+    counted = coverage_of(survey, preparation)
     widened = []
-    for choice in preparation.columns:
-        if choice.cuts:
-            column = survey.named[choice.name]
-            codes = amounts(column, choice)
-            cuts = without_thin_ranges(column.numbers[codes - 1], column.counts(kept)[codes], choice.cuts)
-            widened.append(choice.but(cuts=cuts))
-    analysed = replace(survey, columns=tuple(replace(c, codes=c.codes[kept]) for c in survey.columns))
-    return concealed(analysed, preparation.with_choices(widened))
+    for choice in (choice for choice in preparation.columns if choice.cuts):
+        column = survey.named[choice.name]
+        codes = amounts(column, choice)
+        cuts = without_thin_ranges(column.numbers[codes - 1], column.counts(counted.rows)[codes], choice.cuts)
+        widened.append(choice.but(cuts=cuts))
+    return concealed(survey, preparation.with_choices(widened), counted.rows)
 
 
 def check(survey: Survey, preparation: Preparation, counted: Coverage | None = None) -> Coverage:
     """Raise `UserError` unless the preparation leaves something to analyse."""
-    if survey.rows < limits.MIN_ROWS:
+    for name in (*(getattr(preparation, role) for role in DESIGN_ROLES), *(c.name for c in preparation.used)):
+        if name and name not in survey.named:
+            gone = Message('The file no longer has the column "{column}": prepare it again.', column=name)
+            raise UserError(gone)
+    counted = counted or coverage_of(survey, preparation)
+    if counted.population.respondents < limits.MIN_ROWS:
         few = Message(
             "The file has too few rows to learn from ({rows}): use one with at least {least} respondents."
         )
-        raise UserError(few.given(rows=survey.rows, least=limits.MIN_ROWS))
-    for name in (preparation.cluster, preparation.stratum, *(choice.name for choice in preparation.used)):
-        if name and name not in survey.named:
-            raise UserError(
-                Message('The file no longer has the column "{column}": prepare it again.', column=name)
-            )
+        raise UserError(few.given(rows=counted.population.respondents, least=limits.MIN_ROWS))
     for choice in preparation.used:
-        _check_answers(survey.named[choice.name], choice)
-    counted = counted or coverage_of(survey, preparation)
+        _check_answers(counted.population.column(choice.name), choice)
     if counted.rows_used < limits.MIN_ROWS:
-        gappy = Message(
-            "Only {rows} rows answer every chosen column, and {least} are needed: "
-            'leave out columns with many gaps, such as "{column}".'
-        )
-        raise UserError(
-            gappy.given(rows=counted.rows_used, least=limits.MIN_ROWS, column=counted.costliest()[0]),
-            "columns",
-        )
+        left = Message("Too few rows are left to learn from ({rows}), as {least} are needed. {why}")
+        why = sentences(counted.left_out)
+        raise UserError(left.given(rows=counted.rows_used, least=limits.MIN_ROWS, why=why), "columns")
     _check_size(len(preparation.used) - len(counted.constant), counted.rows_used, preparation.continuous)
     if preparation.outcome in counted.constant:
         flat = Message('The outcome "{column}" has one answer in the rows that are analysed: choose another.')
         raise UserError(flat.given(column=preparation.outcome), "outcome")
-    if preparation.cluster and np.count_nonzero(survey.named[preparation.cluster].counts(counted.kept)) < 2:
+    clusters = design_of(survey, preparation, counted.rows)[0].clusters
+    if clusters is not None and not clusters.any():
         single = Message('"{column}" puts every row in one cluster: choose another, or none.')
         raise UserError(single.given(column=preparation.cluster), "cluster")
     return counted
@@ -115,26 +132,17 @@ def _check_size(variables: int, rows: int, continuous: bool) -> None:
         raise UserError(many, "columns")
 
 
-def _encoded(column: Column, choice: ColumnChoice, kept: Array) -> tuple[Array, tuple[str, ...]]:
-    codes = column.codes[kept]
-    if choice.use == "continuous":
-        return column.numbers[codes.astype(np.int64) - 1], ()
-    levels = levels_of(column, choice, column.counts(kept))
-    of_row = levels.of_code[codes]
-    given = np.bincount(of_row, minlength=len(levels.names)) > 0
-    return (np.cumsum(given) - 1)[of_row], tuple(
-        name for name, seen in zip(levels.names, given, strict=True) if seen
-    )
+def _levels(column: Column, choice: ColumnChoice, kept: Array) -> tuple[Array, tuple[str, ...]]:
+    """Each kept row's level, with 0 in a gap, and the names of the levels that anyone gave."""
+    counts = column.counts(kept)
+    levels = levels_of(column, choice, counts)
+    given = np.isin(np.arange(len(levels.names)), levels.of_code[counts > 0])
+    of_code = np.where(levels.of_code == GAP, 0, (np.cumsum(given) - 1)[levels.of_code])
+    return of_code[column.codes[kept]], tuple(compress(levels.names, given))
 
 
-def _clusters(survey: Survey, preparation: Preparation, kept: Array) -> Array | None:
-    """A row whose cluster is blank is a cluster of its own."""
-    if not preparation.cluster:
-        return None
-    column = survey.named[preparation.cluster]
-    clusters = column.codes[kept].astype(np.int64)
-    blank = clusters == BLANK
-    if preparation.stratum:
-        clusters += survey.named[preparation.stratum].codes[kept].astype(np.int64) * column.size
-    clusters[blank] = -1 - np.arange(blank.sum())
-    return np.unique(clusters, return_inverse=True)[1]
+def _numbers(column: Column, choice: ColumnChoice) -> Array:
+    """The quantity that each code stands for, or NaN."""
+    of_code, codes = np.full(column.size, np.nan), amounts(column, choice)
+    of_code[codes] = column.numbers[codes - 1]
+    return of_code

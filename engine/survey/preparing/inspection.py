@@ -2,55 +2,68 @@
 
 from typing import Any
 
-from engine.dataset import Array
-from engine.survey.choices import ColumnChoice, Preparation
-from engine.survey.preparing.coverage import coverage_of
-from engine.survey.preparing.disclosure import revealed
+from engine.survey.choices import DESIGN_ROLES, ColumnChoice, Preparation
+from engine.survey.preparing.coverage import Coverage, coverage_of
+from engine.survey.preparing.disclosure import concealed_condition, revealed
 from engine.survey.preparing.encoding import for_saving
 from engine.survey.preparing.levels import levels_of, missing_count
+from engine.survey.preparing.outcomes import answers_as_prepared
 from engine.survey.preparing.record import treatment_of, warnings_for
-from engine.survey.table import Column, Survey
-from engine.survey.wordings import remark, said, sentences
+from engine.survey.preparing.short_names import short_names
+from engine.survey.table import Survey
+from engine.survey.wordings import condition_text, remark, said, sentences
 
 
 def describe(survey: Survey, preparation: Preparation) -> dict[str, Any]:
     """Works on any table, however small."""
-    preparation = revealed(survey, for_saving(survey, preparation))
+    settled = revealed(survey, for_saving(survey, preparation))
+    preparation = preparation.with_choices(settled.used)
     counted = coverage_of(survey, preparation)
-    columns = []
+    short = short_names([(survey.named[choice.name], choice) for choice in preparation.used])
+    columns: dict[bool, list[dict[str, Any]]] = {False: [], True: []}
     for choice in preparation.columns:
         column = survey.named[choice.name]
-        if choice.name in counted.constant:
-            choice = choice.aside(remark("one-answer-left"))
-        columns.append(
+        columns[bool(column.made_from)].append(
             {
                 "name": column.name,
                 "label": column.title,
-                "use": choice.use,
-                "levels": _shown_levels(column, choice, counted.kept),
+                "short": short.get(choice.name),
+                "use": "excluded" if choice.name in counted.constant else choice.use,
+                "levels": _shown_levels(choice, counted),
                 "missing": missing_count(column, choice),
-                "reason": sentences(treatment_of(column, choice, counted.kept)),
+                "blank": counted.blank.get(choice.name),
+                "unasked": counted.unasked.get(choice.name),
+                "first": choice.first,
+                "reason": sentences(treatment_of(choice, counted)),
             }
         )
+    remarks = [
+        *([remark("example")] if survey.simulated else []),
+        *counted.left_out,
+        *warnings_for(preparation, counted),
+    ]
     return {
         "rows": survey.rows,
         "rows_used": counted.rows_used,
         "format": str(survey.format),
         **survey.options.model_dump(),
         "sheets": list(survey.sheets),
-        "cluster": preparation.cluster,
-        "notes": [
-            *([str(said(remark("example")))] if survey.simulated else []),
-            *map(str, survey.notes),
-            *(str(said(warning)) for warning in warnings_for(survey, preparation, counted)),
+        **{role: getattr(preparation, role) for role in DESIGN_ROLES},
+        "where": [
+            str(condition_text(concealed_condition(survey, preparation, c))) for c in preparation.where
         ],
-        "columns": columns,
+        "outcome": preparation.outcome,
+        "event": answers_as_prepared(survey, preparation).event if preparation.outcome else None,
+        "notes": [*map(str, survey.notes), *(str(said(each)) for each in remarks)],
+        "columns": columns[False],
+        "made_columns": columns[True],
     }
 
 
-def _shown_levels(column: Column, choice: ColumnChoice, rows: Array) -> list[str]:
+def _shown_levels(choice: ColumnChoice, counted: Coverage) -> list[str]:
     if choice.use == "continuous" or (choice.private and not choice.used):
         return []
+    column = counted.population.column(choice.name)
     if not choice.used and column.size <= 30:
         choice = choice.but(rare_below=0)
-    return list(levels_of(column, choice, column.counts(rows)).names)
+    return list(levels_of(column, choice, column.counts(counted.kept)).names)

@@ -29,7 +29,7 @@ class Answer:
     codes: Array
     count: int
     kind: Literal["value", "step", "range", "gap"]  # a step is a value on an ordered scale
-    level: str = ""  # what it is analysed as; if empty, its rows are left out
+    level: str = ""  # what it is analysed as; if empty, it is a gap
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,14 +97,16 @@ def levels_of(column: Column, choice: ColumnChoice, analysed: Array | None = Non
             answer.level = gap_level
         if gap_level not in names:
             names.insert(0 if plain(gap_level) in NO else len(names), gap_level)
+    safe = _safe_names(names, answers, choice, column.counts() if analysed is None else analysed)
+    ranks = {name: rank for rank, name in enumerate(choice.order)}
+    names.sort(key=lambda name: ranks.get(safe[name], len(ranks)))
     places = {name: place for place, name in enumerate(names)}
     of_code = np.full(column.size, GAP, np.int16 if len(names) < 2**15 else np.int32)
     for answer in answers:
         of_code[answer.codes] = places.get(answer.level, GAP)
-    safe = _safe_names(names, answers, choice, column.counts() if analysed is None else analysed)
     for answer in answers:
         answer.level = safe.get(answer.level, "")
-    return Levels(answers, tuple(safe.values()), of_code, merged)
+    return Levels(answers, tuple(safe[name] for name in names), of_code, merged)
 
 
 def _safe_names(
@@ -165,6 +167,7 @@ def _answers(column: Column, choice: ColumnChoice) -> list[Answer]:
         codes = amounts(column, choice)
         single[codes] = False
         values, cuts = column.numbers[codes - 1], () if choice.use == "continuous" else choice.cuts
+        cuts = tuple(cut for cut in cuts if len(values) and values[0] < cut <= values[-1])
         parts = np.split(codes, np.searchsorted(values, cuts))
         for name, part in zip(range_names(values, cuts), parts, strict=True):
             if len(part):

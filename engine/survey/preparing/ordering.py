@@ -2,6 +2,7 @@
 
 import re
 
+from engine.survey.preparing.matching import bare
 from engine.survey.vocabulary import NO, NON_ANSWER, YES, plain
 
 _SCALES = [
@@ -16,12 +17,36 @@ _SCALES = [
     moderate.* higher high large severe alot very veryhigh verymuch highest extreme.*""",
     "verypoor verybad poor bad fair adequate average good v(ery)?good excellent",
     "poorest lowest poorer second poor middle third fourth rich richer highest richest",
-    """none no(formal)?(education|school.*) pre-?(school|primary) (some|incomplete)primary
+    """none no(formal)?(education|school.*) pre-?(school|primary) (\\d+-)?\\d+(st|nd|rd|th)grade.*
+    (some|incomplete)primary
     (completed?)?primary.* middleschool (some|incomplete|lower)secondary (completed?|upper)?secondary.*
-    highschool somecollege college.* bachelor.* tertiary university higher.* master.* postgrad.* doctora.*""",
+    (lessthan|below|no)highschool (some|incomplete)highschool highschool.* vocational.* somecollege.*
+    (associate|diploma).* college.* bachelor.* tertiary university higher.* master.* postgrad.* doctora.*""",
     "muchworse worse somewhatworse (stayed|about)?(the)?same somewhatbetter better muchbetter",
     "underweight norm(al)?(weight)? overweight obese",
     "negative neutral positive",
+    # French, Spanish, Portuguese and Swahili, without accents.
+    """jamais|nunca|kamwe rarement|rara(mente|vez)|casinunca|quasenunca|marachache
+    parfois|quelquefois|a(s|lgunas)?ve[cz]es|wakatimwingine
+    souvent|amenudo|fre[cq]uentemente|muitasvezes|maranyingi (casi|quase)s(i)?empre|tressouvent
+    toujours|s(i)?empre|kilawakati|daima""",
+    """(pasdutoutdaccord|(muy|totalmente)endesacuerdo|discordototalmente|sikubalikabisa)
+    (pasdaccord|endesacuerdo|discordo|sikubali) (ni.+ni.+|nem.+nem.+|neutre|neutral|neutro)
+    (daccord|deacuerdo|concordo|nakubali)
+    (toutafaitdaccord|(muy|totalmente)deacuerdo|concordototalmente|nakubalikabisa)""",
+    """(tres|muy|muito)(mauvaise?|mal[ao]|ruim|ma)|pessim[ao]|mbayasana mauvaise?|mal[ao]|ruim|ma|mbaya
+    moyen(ne)?|passable|regular|razoavel|wastani bon(ne)?|buen[ao]|bom|boa|nzuri
+    (tres|muy|muito)(bon(ne)?|buen[ao]|bom|boa)|nzurisana excell?ente?|otim[ao]""",
+    """(tres|muy|muito)(faible|bas|ba(j|ix)[ao]) faible|bas(se)?|ba(j|ix)[ao]|leger|leve|chini
+    moyen(ne)?|medi[ao]|moder(ee?|ad[ao])|kati elevee?|haute?|alt[ao]|sever[eao]|grave|juu
+    (tres|muy|muito)(elevee?|alt[ao])""",
+    """(le)?pluspauvre|tres?pauvre|(mas|mais|muy|muito)pobre|maskinisana pauvre|pobre|second|segundo|maskini
+    moyen|medio|intermedio|kati riche|rico|quatrieme|[cq]uarto|tajiri
+    (le)?plusriche|tresriche|(mas|mais|muy|muito)rico|tajirisana""",
+    """aucun.*|sans.*|ningun.*|sin.*|nenhum.*|sem.*|hakuna.*|hajasoma prescolaire|pre-?e?escolar|awali
+    (primaire|primari[ao]|(ensino)?fundamental)incomplet.* primaire.*|primari.*|(ensino)?fundamental.*|msingi
+    (secondaire|secundari[ao]|(ensino)?medio)incomplet.* secondaire.*|secundari.*|(ensino)?medio.*|sekondari
+    (ensino)?superi(eur|or).*|universi.*|chuo.*""",
 ]
 _RANKS = [[re.compile(step) for step in scale.split()] for scale in _SCALES]
 _AMOUNT = re.compile(
@@ -47,8 +72,8 @@ def natural_order(answers: list[str]) -> tuple[list[str], int]:
     main = sorted(set(answers) - set(last), key=_alphabetical)
     parts = [re.split("[ _]", answer.replace("_to_", "-")) for answer in main]
     shared = set.intersection(*map(set, parts)) if parts else set()  # as in always_treat and never_treat
-    words = [plain(" ".join(own)) for own in parts]
-    cores = [plain(" ".join(part for part in own if part not in shared)) for own in parts]
+    words = [plain(bare(" ".join(own))) for own in parts]
+    cores = [plain(bare(" ".join(part for part in own if part not in shared))) for own in parts]
     rankings = [_amounts(words), *(_on_scale(each, scale) for each in (words, cores) for scale in _RANKS)]
     ranks = max(rankings, key=len)
     # One answer may stand outside a scale, as "does not drive" does.

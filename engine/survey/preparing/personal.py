@@ -4,7 +4,6 @@ Strong evidence sets a column aside. Weak evidence only withholds its wording, w
 """
 
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
@@ -12,15 +11,14 @@ import numpy as np
 
 from engine.remarks import Remark
 from engine.survey.preparing import personal_words as known
+from engine.survey.preparing.matching import bare, word_set, words_in
 from engine.survey.preparing.role_names import words_of
 from engine.survey.table import Column
 from engine.survey.vocabulary import MISSING_LABEL, NON_ANSWER, plain
 from engine.survey.wordings import remark
 
 SAMPLE = 60  # answers that are looked at in one column
-_PARTICLES = frozenset(
-    ["de", "da", "do", "dos", "das", "del", "la", "van", "von", "bin", "binti", "al", "el"]
-)
+_PARTICLES = word_set("""de da do dos das del la van von bin binti al el""")
 _ENDINGS = re.compile(r".{3,}(?:tion|sion|ment|ness|ing|ed|ity|ly|ive|ous|ful|ical|cion|cao|dad|dade|mente)")
 _GLUED_NAME = re.compile(r"\w+name")
 _CONTACT = re.compile(r"\S@\S+\.\w|https?://|(?<![\d.,])(?:\+|0)(?:[ ().-]{0,2}\d){8}|\d{9}")
@@ -40,6 +38,9 @@ def personal_columns(columns: Sequence[Column]) -> dict[str, Remark]:
             found[column.name] = remark("people")
         elif _holds_long_numbers(column):
             found[column.name] = remark("long-numbers")
+    for pair in pairwise(columns):
+        if all(map(_is_degrees, pair)) and max(abs(np.median(column.numbers)) for column in pair) > 4:
+            found |= {column.name: remark("like-a-position") for column in pair}
     return found | dict.fromkeys(_positions(columns), remark("map-position"))
 
 
@@ -64,7 +65,7 @@ def may_be_personal(name: str, label: str, answers: Sequence[str]) -> bool:
 
 def named_positions(headers: Collection[tuple[str, str]]) -> set[str]:
     """The names of the columns, among these names and labels, that are called a part of a map position."""
-    texts = {name: " ".join(map(_bare, (words_of(name), words_of(label)))).strip() for name, label in headers}
+    texts = {name: " ".join(map(bare, (words_of(name), words_of(label)))).strip() for name, label in headers}
     mapped = any(map(_LATITUDE.search, texts.values()))
     patterns = [_LATITUDE, _COORDINATE, *([_BESIDE_LATITUDE] if mapped else [])]
     return {name for name, text in texts.items() if any(pattern.search(text) for pattern in patterns)}
@@ -79,9 +80,6 @@ def _positions(columns: Sequence[Column]) -> set[str]:
         points = sum(bool(_GEOPOINT.fullmatch(answer)) for answer in answers)
         if (measured and column.name in named) or points > len(answers) / 2:
             found.add(column.name)
-    for first, second in pairwise(columns):
-        if _is_degrees(first) and _is_degrees(second):
-            found |= {first.name, second.name}
     return found
 
 
@@ -103,7 +101,7 @@ def _holds_names(header: set[str], answers: Sequence[str]) -> bool:
     if header & known.NAME or any(map(_GLUED_NAME.fullmatch, header)):
         return len(strange) >= len(answers) / 2
     given = sum(
-        len(words) <= 4 and not known.GIVEN_NAMES.isdisjoint(words[:2]) for words in map(_words, strange)
+        len(words) <= 4 and not known.GIVEN_NAMES.isdisjoint(words[:2]) for words in map(words_in, strange)
     )
     return given >= max(0.3 * len(answers), 2)
 
@@ -124,7 +122,7 @@ def _is_contact(answer: str) -> bool:
 
 def _is_strange(answer: str) -> bool:
     """Whether it is made of words that are no ordinary answer's."""
-    words = [word for word in _words(answer) if word not in _PARTICLES and len(word) > 1]
+    words = [word for word in words_in(answer) if word not in _PARTICLES and len(word) > 1]
     if any(word in known.GIVEN_NAMES for word in words):
         return True
     ordinary = (known.EVERYDAY.__contains__, _ENDINGS.fullmatch, lambda word: word[:-1] in known.EVERYDAY)
@@ -146,16 +144,4 @@ def _real(answers: Sequence[str]) -> list[str]:
 
 
 def _header(name: str, label: str) -> set[str]:
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", f"{name} {label}")
-    return set(_words(text))
-
-
-def _words(text: str) -> list[str]:
-    """Split by what is between words, since some scripts write vowels as marks, which are not letters."""
-    return [word for word in re.split(r"[\s\d_/.,:;?()\[\]-]+", _bare(text).replace("'", "")) if word]
-
-
-def _bare(text: str) -> str:
-    """In lower case, and without the accents of Latin letters."""
-    decomposed = unicodedata.normalize("NFD", text.casefold().replace("’", "'"))
-    return unicodedata.normalize("NFC", re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", decomposed))
+    return set(words_in(f"{name} {label}"))

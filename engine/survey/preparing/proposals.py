@@ -1,26 +1,30 @@
 """Propose a use for every column. The wizard and the command line start from the same proposal."""
 
-from collections.abc import Collection, Sequence
-from difflib import get_close_matches
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from engine.dataset import Array
 from engine.errors import UserError
 from engine.messages import Message
-from engine.survey.choices import ColumnChoice, Preparation
+from engine.remarks import Remark
+from engine.survey.choices import DESIGN_ROLES, ColumnChoice, Condition, DesignRole, Preparation
+from engine.survey.preparing.coverage import coverage_of
+from engine.survey.preparing.design_columns import design_columns
+from engine.survey.preparing.disclosure import revealed
 from engine.survey.preparing.editing import has_numbers, used_as
-from engine.survey.preparing.review import Review, reviews_of
+from engine.survey.preparing.matching import find_column
+from engine.survey.preparing.population import Population, population_of
+from engine.survey.preparing.review import Review, among, reviews_of
+from engine.survey.preparing.sample_design import design_of
 from engine.survey.preparing.selection import Candidate, Selection
+from engine.survey.preparing.skips import find_gates, gaps_in, unasked_rows
+from engine.survey.preparing.subjects import is_trial_arm
 from engine.survey.preparing.treatments import as_outcome, in_ranges
-from engine.survey.table import Column, Progress, Survey
+from engine.survey.table import Progress, Survey
 from engine.survey.wordings import BLANK_LEVEL, remark
 
-FEWEST_CLUSTERS = 10
-
-
-def most_columns(rows: int) -> int:
-    return min(max(rows // 5, 20), 40)
+NEARBY = 40  # columns before a question, among which to look for what decides who is asked it
 
 
 def propose(
@@ -31,166 +35,264 @@ def propose(
     columns: Sequence[str] | None = None,
     most: int | None = None,
     progress: Progress | None = None,
+    where: Sequence[Condition] = (),
+    keep: Collection[str] = (),
+    mentioned: Collection[str] = (),
+    design: Mapping[DesignRole, str | None] | None = None,
 ) -> Preparation:
-    """`columns` are used whatever speaks against them, and no others except the outcome.
+    """`columns` are used whatever speaks against them, and no others except the outcome and `keep`.
 
-    `most` overrules the number of columns that is chosen where many are usable.
+    `keep` holds the columns that the user asks about, which are never set aside. Those `mentioned` in what
+    the team knows stay if they are usable. `most` overrules the number of columns that is chosen where many
+    are usable, and `design` overrules the design columns that are recognised.
     """
     reviews = reviews_of(survey, progress)
-    outcome = find_column(survey, outcome, "outcome").name if outcome else None
-    listed = {find_column(survey, name, "columns").name for name in columns} if columns else None
-    required = (listed or set()) | ({outcome} if outcome else set())
-    choices: dict[str, ColumnChoice] = {}
-    candidates = []
-    for place, review in enumerate(reviews):
-        name = review.column.name
-        if name not in required and listed is not None:
-            choices[name] = review.choice.aside(remark("not-listed"))
-        elif as_is:
-            choices[name] = _as_it_is(review, continuous)
-        elif name in required:
-            field = "outcome" if name == outcome else "columns"
-            choice = used_as(review, review.choice, "continuous" if continuous else None, field)
-            choice = as_outcome(review.column, choice) if name == outcome else choice
-            candidates.append(Candidate(review.column, choice, place, review.is_box, required=True))
-        elif review.objection or (continuous and not has_numbers(review.column, review.choice)):
-            reason = review.objection or remark("not-numbers")
-            choices[name] = review.choice.aside(reason)
-        else:
-            choice = review.choice.but(use="continuous") if continuous else review.choice
-            candidates.append(Candidate(review.column, choice, place, review.is_box))
-    target = next((candidate for candidate in candidates if candidate.column.name == outcome), None)
-    selection = _select(survey, candidates, target, most)
-    for name, choice in selection.choices.items():
-        choices[name] = _recut(survey.named[name], choice, selection.kept)
-    if outcome and not choices[outcome].used:
-        raise UserError(
-            Message('The outcome "{column}" has only one answer: choose another column.', column=outcome),
-            "outcome",
-        )
-    cluster, stratum = (None, None) if as_is else _design([r for r in reviews if r.column.name != outcome])
 
-    return Preparation(
-        columns=tuple(choices[column.name] for column in survey.columns),
-        outcome=outcome,
-        cluster=cluster,
-        stratum=stratum,
+    def named(names: Collection[str], field: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(find_column(survey, name, field).name for name in names))
+
+    asked = Preparation(
+        columns=tuple(review.choice.aside(review.objection) for review in reviews),
+        outcome=find_column(survey, outcome, "outcome").name if outcome else None,
+        where=tuple(where),
+        listed=named(columns or (), "columns"),
+        kept=named(keep, "exposures"),
+        mentioned=tuple(mentioned),
+        most=most,
+        as_is=as_is,
         continuous=continuous,
-        chosen_for=outcome if selection.crowded else None,
+        complete_rows=False,
     )
+    asked = _with_design(survey, asked, reviews, design or {}).but(unfinished=_unfinished(asked, reviews))
+    if asked.outcome and not as_is:
+        everyone = population_of(survey, asked.but(outcome=None))
+        asked = asked.with_choices([_with_skips(everyone, asked, asked.outcome)]).but(outcome=asked.outcome)
+    population = population_of(survey, asked)
+    if asked.outcome and not len(population.rows):
+        nobody = Message('Nobody answered "{column}": choose another outcome.', column=asked.outcome)
+        raise UserError(nobody, "outcome")
+    proposal = _as_they_are(population, asked, reviews) if as_is else _selected(population, asked, reviews)
+    if asked.outcome and not proposal.outcome:
+        flat = Message('The outcome "{column}" has only one answer: choose another column.')
+        raise UserError(flat.given(column=asked.outcome), "outcome")
+    return proposal
 
 
-def with_edits(
-    proposal: Preparation, earlier: Preparation, edited: Collection[str], uses: bool
+def propose_again(
+    survey: Survey, earlier: Preparation, progress: Progress | None = None, **changes: Any
 ) -> Preparation:
-    """A new proposal that keeps what the user did to some columns and, with `uses`, whether they are used."""
+    """A proposal with some of `propose`'s arguments changed, which keeps what the user did to columns.
+
+    Naming the columns or their number overrules which of them the user had ticked.
+    """
+    earlier = _with_typed_cuts_marked(survey, revealed(survey, earlier))
+    roles = ("cluster",) if earlier.complete_rows else DESIGN_ROLES
+    design = {role: getattr(earlier, role) for role in roles} | dict(changes.pop("design", {}))
+    settings: dict[str, Any] = {
+        **{
+            name: getattr(earlier, name)
+            for name in ("outcome", "as_is", "continuous", "most", "where", "mentioned")
+        },
+        "columns": earlier.listed,
+        "keep": earlier.kept,
+        **changes,
+    }
+    proposal = propose(survey, progress=progress, design=design, **settings)
+    if (proposal.as_is, proposal.continuous) != (earlier.as_is, earlier.continuous):
+        return proposal
+    same_uses = (proposal.listed, proposal.most) == (earlier.listed, earlier.most)
+    fixed = {proposal.outcome, *proposal.kept, *(getattr(proposal, role) for role in DESIGN_ROLES)}
     kept = []
-    for old, new in zip(earlier.columns, proposal.columns, strict=False):
-        if old.name not in edited:
-            continue
-        if old.used == new.used or (uses and old.name != proposal.outcome):
-            kept.append(old)
-        elif new.use in ("excluded", "continuous"):
-            kept.append(old.but(use=new.use, reason=new.reason))
+    for old in (choice for choice in earlier.columns if choice.edited and choice.name in survey.named):
+        new = proposal.choice(old.name)
+        if old.used != new.used and (old.name in fixed or not same_uses):
+            use = (
+                new.use if new.use in ("excluded", "continuous") else "binned" if old.cuts else "categorical"
+            )
+            old = old.but(use=use, reason=new.reason, gates=new.gates, skipped=new.skipped)
+        if old.name == proposal.outcome != earlier.outcome:
+            old = as_outcome(survey.named[old.name], old)
+        kept.append(old)
+    proposal = proposal.with_choices(kept).but(changes=earlier.changes)
+    population = population_of(survey, proposal)
+    equal = [choice for choice in kept if choice.use == "binned" and choice.groups]
+    return proposal.with_choices(in_ranges(population.column(c.name), c, c.groups) for c in equal)
+
+
+def reopened(survey: Survey, saved: Preparation, progress: Progress | None = None) -> Preparation:
+    """A saved study's preparation, ready to be edited. One of 0.1.0 is proposed again, with its edits."""
+    reviews = reviews_of(survey, progress)
+    saved = revealed(survey, saved)
+    if saved.complete_rows or [c.name for c in saved.columns] != [review.column.name for review in reviews]:
+        return propose_again(survey, saved)
+    return saved
+
+
+def with_edits(survey: Survey, preparation: Preparation, choices: Sequence[ColumnChoice]) -> Preparation:
+    """With the user's own choices for these columns, and with who was asked any that they brought in."""
+    used = {choice.name for choice in preparation.used}
+    for choice in choices:
+        if not choice.used and choice.name in (preparation.outcome, *preparation.kept):
+            needed = Message(
+                'Your question is about "{column}", so it stays: change the question to set it aside.'
+            )
+            raise UserError(needed.given(column=choice.name))
+    edited = preparation.with_choices(choice.but(edited=True) for choice in choices)
+    if added := [choice.name for choice in choices if choice.used and choice.name not in used]:
+        population = population_of(survey, edited)
+        return edited.with_choices(_with_skips(population, edited, name) for name in added)
+    return edited
+
+
+def _with_typed_cuts_marked(survey: Survey, earlier: Preparation) -> Preparation:
+    """Release 0.1.0 did not note which cut points were typed, but those it proposed can be made again."""
+    if not earlier.complete_rows:
+        return earlier
+    rows, typed = coverage_of(survey, earlier).rows, []
+    for choice in (choice for choice in earlier.used if choice.cuts):
+        column = survey.named[choice.name]
+        if choice.cuts not in (in_ranges(column, choice, rows=each).cuts for each in (None, rows)):
+            typed.append(choice.but(edited=True))
+    return earlier.with_choices(typed)
+
+
+def _with_design(
+    survey: Survey, asked: Preparation, reviews: list[Review], named: Mapping[DesignRole, str | None]
+) -> Preparation:
+    chosen = {role: name and find_column(survey, name, role).name for role, name in named.items()}
+    taken = [name for name in chosen.values() if name]
+    for role, name in chosen.items():
+        if name and name == asked.outcome:
+            both = Message(
+                '"{column}" is the outcome, so it cannot describe the sampling: choose another column.'
+            )
+            raise UserError(both.given(column=name), role)
+        if name and taken.count(name) > 1:
+            twice = Message(
+                '"{column}" can be only one of the weights, strata, clusters and counts: choose one.'
+            )
+            raise UserError(twice.given(column=name), role)
+    free = [review for review in reviews if review.column.name not in (asked.outcome, *taken)]
+    recognised = design_columns([review.column for review in free], [review.role for review in free])
+    found = {} if asked.as_is else recognised._asdict()
+    for role in ("weight", "count"):  # a column that the user wants analysed was mistaken for one
+        if found.get(role) in (*asked.kept, *asked.listed):
+            del found[role]
+    return asked.but(**{role: name or None for role, name in (found | chosen).items()})
+
+
+def _design_reason(asked: Preparation, name: str) -> Remark | None:
+    """Strata and clusters are analysed too only if the user asks about them."""
+    roles = [role for role in DESIGN_ROLES if getattr(asked, role) == name]
+    wanted = roles and roles[0] in ("stratum", "cluster") and name in (*asked.kept, *asked.listed)
+    return remark(f"design-{roles[0]}") if roles and not wanted else None
+
+
+def _selected(population: Population, asked: Preparation, reviews: list[Review]) -> Preparation:
+    required = dict.fromkeys(asked.listed, "columns") | dict.fromkeys(asked.kept, "exposures")
+    required |= {asked.outcome: "outcome"} if asked.outcome else {}
+    aside, candidates = [], {}
+    for place, whole in enumerate(reviews):
+        name = whole.column.name
+        if reason := _design_reason(asked, name):
+            aside.append(whole.choice.aside(reason))
+        elif asked.listed and name not in required:
+            aside.append(whole.choice.aside(remark("not-listed")))
+        elif whole.role and name not in required:
+            aside.append(whole.choice.aside(whole.objection))
         else:
-            kept.append(old.but(use="binned" if old.cuts else "categorical"))
-    design = {"cluster": earlier.cluster, "stratum": earlier.stratum} if earlier.columns else {}
-    return proposal.with_choices(kept).but(**design)
+            review = among(whole, population.column(name))
+            choice, protected = _treatment(review, asked, required.get(name))
+            if choice.used:
+                candidates[name] = Candidate(
+                    review.column, choice, place, review.is_box, review.is_background, protected
+                )
+            else:
+                aside.append(choice)
+    exposures = [candidates[name] for name in asked.kept if name in candidates]
+    clusters = design_of(population.survey, asked, population.rows)[0].clusters
+    selection = Selection(
+        list(candidates.values()), candidates.get(asked.outcome or ""), exposures, asked.most, clusters
+    )
+    proposal = asked.with_choices([*aside, *selection.choices.values()])
+    gappy = [c.name for c in proposal.used if c.name != asked.outcome and candidates[c.name].gap_share]
+    proposal = proposal.with_choices(_with_skips(population, proposal, name) for name in gappy)
+    picked = selection.screening and selection.screening.needed
+    return proposal.but(screening=selection.screening, chosen_for=asked.outcome if picked else None)
 
 
-def with_cluster(preparation: Preparation, name: str | None) -> Preparation:
-    """The cluster column is never analysed, so it cannot be the outcome."""
-    if name == preparation.cluster:
-        return preparation
-    if name and name == preparation.outcome:
-        both = Message('"{column}" cannot be both the outcome and the cluster column: choose one.')
-        raise UserError(both.given(column=name), "cluster")
-    aside = [preparation.choice(name).aside(remark("named-cluster"))] if name else []
-    return preparation.with_choices(aside).but(cluster=name, stratum=None)
+def _treatment(review: Review, asked: Preparation, field: str | None) -> tuple[ColumnChoice, bool]:
+    """How a column would be used, and whether it must be. `field` is the setting that demands it, if any."""
+    column, choice = review.column, review.choice
+    if field:
+        choice = used_as(review, choice, "continuous" if asked.continuous else None, field)
+        if column.name == asked.outcome:
+            skips = asked.choice(column.name)
+            choice = as_outcome(column, choice.but(gates=skips.gates, skipped=skips.skipped))
+        return choice, True
+    if asked.continuous and not review.objection and not has_numbers(column, choice):
+        return choice.aside(remark("not-numbers")), False
+    protected = column.name in asked.mentioned or is_trial_arm(column)
+    if review.objection and not (protected and review.objection.id in ("copy", "almost-constant")):
+        return choice.aside(review.objection), False
+    return choice.but(use="continuous") if asked.continuous else choice, protected
 
 
-def find_column(survey: Survey, wanted: str, field: str) -> Column:
-    """The column with this name or, failing that, the only one with this label or name in another case."""
-    if wanted in survey.named:
-        return survey.named[wanted]
-    key = " ".join(wanted.casefold().split())
-    matches = [
-        column for column in survey.columns if key in (column.name.casefold(), column.label.casefold())
+def _with_skips(population: Population, preparation: Preparation, name: str) -> ColumnChoice:
+    """A column's choice, with who was asked it. If most of those have no answer, neither were they."""
+    survey, choice = population.survey, preparation.choice(name)
+    column, reviews = survey.named[name], reviews_of(survey)
+    place = survey.columns.index(column)
+    gates = [
+        (review.column, preparation.columns[at])
+        for at, review in enumerate(reviews)
+        if not review.role and at != place and review.column.size > 2
+        if -NEARBY <= at - place <= NEARBY // 4
+        or review.is_background
+        or review.column.name == preparation.outcome
     ]
-    if len(matches) == 1:
-        return matches[0]
-    near = [column.name for column in matches] or get_close_matches(wanted, list(survey.named), 1)
-    if near:
-        unknown = Message('The file has no column "{column}": did you mean "{near}"?', near=near[0])
-    else:
-        unknown = Message('The file has no column "{column}": check its name against the file.')
-    raise UserError(unknown.given(column=wanted), field)
+    choice = choice.but(gates=find_gates(column, choice, gates))
+    asked = population.rows[~unasked_rows(survey, preparation, choice)[population.rows]]
+    return choice.but(skipped=bool(2 * np.count_nonzero(gaps_in(column, choice)[asked]) > len(asked)))
 
 
-def _select(
-    survey: Survey, candidates: list[Candidate], outcome: Candidate | None, most: int | None
-) -> Selection:
-    """A row without the outcome says nothing about it, so the floor is a share of the rows that have it."""
-    rows = ~outcome.gaps() if outcome else np.ones(survey.rows, bool)
-    if outcome and not rows.any():
-        raise UserError(
-            Message('Nobody answered "{column}": choose another outcome.', column=outcome.column.name),
-            "outcome",
-        )
-    usual = most_columns(int(rows.sum()))
-
-    def among(rows: Array) -> Selection:
-        # It is not worth choosing for the sake of a few columns.
-        for room in (most,) if most else (usual + usual // 4, usual):
-            selection = Selection(rows, room)
-            selection.choose(candidates, outcome)
-            if not selection.crowded:
-                break
-        return selection
-
-    chosen = among(rows)
-    if len(chosen.admitted) < min(5, len(candidates) / 2):
-        # Refusals and abandoned interviews are blank throughout, and would take every question with them.
-        answered = sum(~candidate.gaps() for candidate in candidates)
-        interviewed = rows & (answered > np.max(answered) / 3)
-        if interviewed.any() and len((retried := among(interviewed)).admitted) >= 2 * len(chosen.admitted):
-            return retried
-    return chosen
-
-
-def _recut(column: Column, choice: ColumnChoice, rows: Array) -> ColumnChoice:
-    """Ranges that are equal in the whole file are not so among adults alone."""
-    return in_ranges(column, choice, rows=rows) if choice.use == "binned" and rows.mean() < 0.9 else choice
-
-
-def _as_it_is(review: Review, continuous: bool) -> ColumnChoice:
+def _as_they_are(population: Population, asked: Preparation, reviews: list[Review]) -> Preparation:
     """No ranges, no merging and no rows left out: a blank is one more answer."""
-    column = review.column
-    choice = ColumnChoice(name=column.name, private=review.choice.private, withheld=review.choice.withheld)
-    if review.objection == remark("map-position"):
-        return choice.aside(review.objection)
-    if np.count_nonzero(column.counts()) < 2:
-        return choice.aside(remark("one-answer"))
-    if continuous:
-        placeholders = tuple(value for value in review.choice.missing_codes if value in column.words)
-        choice = choice.but(use="continuous", missing_codes=placeholders)
-        return used_as(review, choice, "continuous", "columns")
-    return choice.but(use="categorical", gap_level=BLANK_LEVEL)
+    choices = []
+    for review in reviews:
+        name, own = review.column.name, review.choice
+        column = population.column(name)
+        choice = ColumnChoice(name=name, private=own.private, withheld=own.withheld, first=own.first)
+        wanted = name in (asked.outcome, *asked.listed, *asked.kept)
+        if reason := _design_reason(asked, name):
+            choice = choice.aside(reason)
+        elif (asked.listed or column.made_from) and not wanted:
+            choice = choice.aside(remark("not-listed"))
+        elif review.objection == remark("map-position") or (
+            review.objection == remark("like-a-position") and not wanted
+        ):
+            choice = choice.aside(review.objection)
+        elif np.count_nonzero(column.counts()) < 2:
+            choice = choice.aside(remark("one-answer"))
+        elif asked.continuous:
+            placeholders = tuple(value for value in own.missing_codes if value in column.words)
+            choice = choice.but(use="continuous", missing_codes=placeholders)
+            choice = used_as(review._replace(column=column), choice, "continuous", "columns")
+        else:
+            choice = choice.but(use="categorical", gap_level=BLANK_LEVEL)
+        choices.append(choice)
+    # The conditions must pick the same rows as before, and a missing code meets none.
+    tested = {condition.column: asked.choice(condition.column).missing_codes for condition in asked.where}
+    return asked.with_choices(c.but(missing_codes=tested[c.name]) if c.name in tested else c for c in choices)
 
 
-def _design(reviews: list[Review]) -> tuple[str | None, str | None]:
-    """The cluster column, and the stratum column where cluster numbers are only unique within it."""
-
-    def with_role(kind: str) -> list[Column]:
-        return [review.column for review in reviews if review.role and review.role.kind == kind]
-
-    for cluster in with_role("cluster") + with_role("place"):
-        if FEWEST_CLUSTERS < cluster.size <= len(cluster.codes) / 2:
-            return cluster.name, None
-        for stratum in with_role("stratum") if cluster.size <= FEWEST_CLUSTERS else ():
-            if (
-                len(np.unique(stratum.codes.astype(np.int64) * cluster.size + cluster.codes))
-                >= FEWEST_CLUSTERS
-            ):
-                return cluster.name, stratum.name
-    return None, None
+def _unfinished(asked: Preparation, reviews: list[Review]) -> Condition | None:
+    """The results that mean an interview was not completed, unless the user is asking about them."""
+    studied = {asked.outcome, *asked.kept, *asked.listed, *(condition.column for condition in asked.where)}
+    found = []
+    for column, role in ((review.column, review.role) for review in reviews):
+        if role and role.completed and column.name not in studied:
+            codes = [code for code in range(1, column.size) if column.value(code) not in role.completed]
+            found.append((int(column.counts()[codes].sum()), column.name, tuple(map(column.answer, codes))))
+    count, name, results = max(found, default=(0, "", ()))
+    return Condition(column=name, operator="=", values=results) if count and not asked.as_is else None

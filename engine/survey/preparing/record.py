@@ -4,33 +4,38 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.dataset import Array, Dataset
 from engine.limits import FEWEST_SHOWN
 from engine.remarks import Remark
 from engine.survey.choices import ColumnChoice, ColumnRecord, Preparation, PreparationRecord
 from engine.survey.numerals import number_text
 from engine.survey.preparing.association import cross_table
 from engine.survey.preparing.coverage import Coverage
-from engine.survey.preparing.disclosure import can_be_said
-from engine.survey.preparing.levels import GAP, levels_of, missing_count
-from engine.survey.table import Column, Survey
-from engine.survey.wordings import MadeUp, remark
+from engine.survey.preparing.disclosure import can_be_said, concealed_condition
+from engine.survey.preparing.levels import GAP, codes_of, levels_of, missing_count
+from engine.survey.preparing.short_names import short_names
+from engine.survey.wordings import MadeUp, quoted, remark
 
+MANY_BLANKS = 0.2  # of those who were asked
 SHARED_GAPS = 0.2  # the correlation between two columns' gaps that is worth a warning
 
 
-def treatment_of(column: Column, choice: ColumnChoice, rows: Array | None = None) -> tuple[Remark, ...]:
-    """Why a column is set aside, or what is done to it, quoting no value that few of `rows` hold."""
+def treatment_of(choice: ColumnChoice, counted: Coverage) -> tuple[Remark, ...]:
+    """Why a column is set aside, or what is done to it, quoting no value that few of those analysed gave."""
+    if choice.name in counted.constant:
+        return (remark("one-answer-left"),)
     if not choice.used:
         return (choice.reason,) if choice.reason else ()
-    analysed = column if rows is None else replace(column, codes=column.codes[rows])
+    column = counted.population.column(choice.name)
+    analysed = replace(column, codes=column.codes[counted.kept])
     levels = levels_of(column, choice)
     is_box = set(choice.renamed.values()) == {"No", "Yes"} or choice.gap_level == "No"
     if choice.use == "continuous":
         done = [remark("as-numbers")]
     elif choice.use == "binned":
         counts = analysed.counts()
-        thin = any(counts[a.codes].sum() < FEWEST_SHOWN for a in levels.answers if a.kind == "range")
+        thin = not choice.cuts or any(
+            counts[a.codes].sum() < FEWEST_SHOWN for a in levels.answers if a.kind == "range"
+        )
         done = [remark("cut") if thin else remark("cut-at", cuts=[*map(number_text, choice.cuts)])]
     else:
         done = [remark("yes-or-no") if is_box else remark("categories", count=len(levels.names))]
@@ -43,75 +48,86 @@ def treatment_of(column: Column, choice: ColumnChoice, rows: Array | None = None
     common = [value for value in choice.missing_codes if can_be_said(analysed, choice, value)]
     if common:
         done.append(remark("read-as-missing", values=[*common]))
-    if len(common) < len(choice.missing_codes) and not choice.hidden:
+    if len(common) < len(codes_of(column, choice.missing_codes)) and not choice.hidden:
         done.append(remark("rare-missing"))
     kept = sum(a.count for a in levels.answers if a.level == choice.gap_level != a.name)
     if choice.gap_level and kept:
         done.append(remark("gaps-kept", count=kept, answer=choice.gap_level))
-    if lost := sum(answer.count for answer in levels.answers if not answer.level):
-        done.append(remark("gaps-left-out", count=lost))
+    if unasked := counted.unasked.get(choice.name):
+        by_gates = remark("not-asked-by", count=unasked, columns=quoted(choice.gates))
+        done.append(
+            by_gates if choice.gates and not choice.skipped else remark("not-asked-rows", count=unasked)
+        )
+    if blank := counted.blank.get(choice.name):
+        done.append(remark("blank-rows", count=blank))
     return tuple(done)
 
 
 def record_of(
-    survey: Survey,
-    preparation: Preparation,
-    counted: Coverage,
-    dataset: Dataset,
-    answers: dict[str, tuple[str, ...]],
+    preparation: Preparation, counted: Coverage, answers: dict[str, tuple[str, ...]], of_design: list[Remark]
 ) -> PreparationRecord:
+    """`answers` are those of each column that is analysed."""
+    survey = counted.population.survey
+    short = short_names([(survey.named[c.name], c) for c in preparation.used if c.name in answers])
     columns = []
     for choice in preparation.columns:
-        column = survey.named[choice.name]
-        if choice.name in counted.constant:
-            choice = choice.aside(remark("one-answer-left"))
-        own = answers.get(column.name, ())
+        column, own = survey.named[choice.name], answers.get(choice.name, ())
         columns.append(
             ColumnRecord(
                 name=column.name,
                 label=column.title,
-                use=choice.use,
-                treatment=treatment_of(column, choice, counted.kept),
+                use=choice.use if choice.name in answers else "excluded",
+                treatment=treatment_of(choice, counted),
                 answers=own,
                 missing=missing_count(column, choice),
+                blank=counted.blank.get(choice.name, 0),
+                unasked=counted.unasked.get(choice.name, 0),
+                short=short.get(choice.name, ""),
+                first=choice.first,
                 made_up={answer: answer.remark for answer in own if isinstance(answer, MadeUp)},
             )
         )
-    remarks = [remark("example")] if survey.simulated else []
-    remarks += warnings_for(survey, preparation, counted)
-    if dataset.design.clusters is not None:
-        clusters = int(dataset.design.clusters.max()) + 1
-        remarks.append(remark("clusters", column=preparation.cluster, count=clusters))
+    example = [remark("example")] if survey.simulated else []
     return PreparationRecord(
-        rows=survey.rows,
+        rows=counted.population.respondents,
         rows_used=counted.rows_used,
         columns=tuple(columns),
-        remarks=(*remarks, remark("unweighted")),
+        remarks=(*example, *counted.left_out, *warnings_for(preparation, counted), *of_design),
+        population=tuple(
+            concealed_condition(survey, preparation, each).remark() for each in preparation.where
+        ),
+        screened=preparation.screening.unanalysed if preparation.screening else 0,
         simulated=survey.simulated,
     )
 
 
-def warnings_for(survey: Survey, preparation: Preparation, counted: Coverage) -> list[Remark]:
+def warnings_for(preparation: Preparation, counted: Coverage) -> list[Remark]:
     """The ways in which this preparation could mislead."""
-    warnings = []
-    if preparation.chosen_for:
-        warnings.append(remark("flattered", outcome=survey.named[preparation.chosen_for].title))
-    lost, outcome = survey.rows - counted.rows_used, preparation.outcome
-    if (share := lost / survey.rows) > 0.05:
-        if outcome and counted.gaps[outcome] > lost / 2:
-            warnings.append(remark("lost-to-outcome", share=share, outcome=survey.named[outcome].title))
-        else:
-            costliest = [f'"{survey.named[name].title}"' for name in counted.costliest()]
-            warnings.append(remark("lost-to-gaps", share=share, columns=[*costliest]))
-    if pair := _sharing_gaps(survey, preparation, counted):
+    survey, warnings = counted.population.survey, list(preparation.changes)
+    if screening := preparation.screening:
+        outcome = survey.named[screening.outcome].title
+        warnings.append(
+            remark("screened", outcome=outcome, columns=screening.columns, picked=len(screening.needed))
+        )
+    blankest = [
+        survey.named[name].title
+        for name in counted.blankest(5)
+        if counted.blank[name] > MANY_BLANKS * (counted.rows_used - counted.unasked[name])
+    ]
+    if blankest:
+        warnings.append(remark("many-blanks", share=MANY_BLANKS, columns=quoted(blankest)))
+    analysed = {choice.name for choice in preparation.used} - counted.constant
+    if unused := [name for name in preparation.mentioned if name not in analysed]:
+        warnings.append(remark("unanalysed-knowledge", columns=quoted(unused)))
+    if pair := _sharing_gaps(preparation, counted):
         warnings.append(remark("shared-gaps", first=pair[0], second=pair[1]))
     return warnings
 
 
-def _sharing_gaps(survey: Survey, preparation: Preparation, counted: Coverage) -> tuple[str, str] | None:
+def _sharing_gaps(preparation: Preparation, counted: Coverage) -> tuple[str, str] | None:
     earlier: dict[str, np.ndarray] = {}
     for choice in [choice for choice in preparation.used if choice.gap_level not in ("", "No")][:50]:
-        column = survey.named[choice.name]
+        column = counted.population.column(choice.name)
         gaps = (levels_of(column, choice.but(gap_level="")).of_code == GAP)[column.codes[counted.kept]]
         if gaps.sum() < 10:
             continue

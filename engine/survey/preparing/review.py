@@ -15,8 +15,9 @@ from engine.survey.preparing.missing import missing_codes
 from engine.survey.preparing.personal import is_withheld, personal_columns
 from engine.survey.preparing.role_names import words_of
 from engine.survey.preparing.roles import Role, roles_of
+from engine.survey.preparing.subjects import comes_first, is_background
 from engine.survey.preparing.tick_boxes import Box, find_tick_boxes
-from engine.survey.preparing.treatments import treated
+from engine.survey.preparing.treatments import in_categories, treated
 from engine.survey.table import BLANK, Column, Progress, Survey
 from engine.survey.vocabulary import NO, YES, plain
 from engine.survey.wordings import RARE, remark
@@ -28,22 +29,17 @@ class Review(NamedTuple):
     objection: Remark | None  # why it should be set aside, if it should
     role: Role | None
     is_box: bool
-    guessed: tuple[str, ...] = ()  # the missing codes that nobody declared
+    is_background: bool  # age, education, wealth and the like
+    guessed: tuple[str, ...]  # the missing codes that nobody declared
 
     @property
-    def can_be_outcome(self) -> bool:
-        return self.column.size > 2 and not self.choice.private
+    def can_be_used(self) -> bool:
+        barred = self.objection == remark("map-position") or (self.role and self.role.kind == "text")
+        return not barred and np.count_nonzero(self.column.counts()) > 1
 
 
-_KEPT_ROLES = (
-    "cluster",
-    "place",
-    "stratum",
-    "weight",
-    "count",
-    "date",
-    "text",
-)  # whatever their values look like
+# These stand whatever the values look like.
+_KEPT_ROLES = ("cluster", "place", "stratum", "weight", "count", "date", "text")
 _reviews: WeakKeyDictionary[Survey, list[Review]] = WeakKeyDictionary()
 
 
@@ -51,6 +47,23 @@ def reviews_of(survey: Survey, progress: Progress | None = None) -> list[Review]
     if survey not in _reviews:
         _reviews[survey] = _review_all(survey.columns, progress or (lambda _: None))
     return _reviews[survey]
+
+
+def review_of(survey: Survey, name: str) -> Review:
+    return next(review for review in reviews_of(survey) if review.column.name == name)
+
+
+def among(review: Review, column: Column) -> Review:
+    """The review of a column as it is among some of the rows. What it is was judged from them all."""
+    if column is review.column:
+        return review
+    choice, objection = review.choice, review.objection
+    if not (choice.private or review.is_box):
+        choice = (treated if choice.use == "binned" else in_categories)(column, choice.but(cuts=()))
+    if not review.role and not (objection and objection.id in ("lists-ticks", "empty", "copy")):
+        nobody = column.size == 1 + len(codes_of(column, choice.missing_codes))
+        objection = remark("few-answers") if nobody else _objection(column, choice)
+    return review._replace(column=column, choice=choice, objection=objection)
 
 
 def hardly_varies(counts: Array) -> Remark | None:
@@ -82,7 +95,9 @@ def _review_all(columns: tuple[Column, ...], progress: Progress) -> list[Review]
         role = None if box else role
         choice = ColumnChoice(name=column.name, missing_codes=codes, private=bool(role and role.private))
         if not choice.private:
-            choice = choice.but(withheld=not box and is_withheld(column))
+            choice = choice.but(
+                withheld=not box and is_withheld(column), first=not role and comes_first(column)
+            )
             left_out = tuple(value for value in structural[column.name] if value not in codes)
             choice = _as_yes_no(choice, box) if box else treated(column, choice.but(left_out=left_out))
         if column.name in ticks.summaries:
@@ -94,7 +109,8 @@ def _review_all(columns: tuple[Column, ...], progress: Progress) -> list[Review]
         if not objection:
             original = originals.setdefault(_fingerprint(column), column.name)
             objection = remark("copy", column=original) if original != column.name else None
-        reviews.append(Review(column, choice, objection, role, bool(box), found[len(reviews)].guessed))
+        guessed = found[len(reviews)].guessed
+        reviews.append(Review(column, choice, objection, role, bool(box), is_background(column), guessed))
     return reviews
 
 

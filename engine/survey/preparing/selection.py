@@ -1,6 +1,5 @@
-"""Choose which of the usable columns to analyse together, and how to pay for their gaps."""
+"""Choose which of the usable columns to analyse together."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,25 +8,21 @@ import numpy as np
 
 from engine.dataset import Array
 from engine.remarks import Remark
-from engine.survey.choices import ColumnChoice
-from engine.survey.preparing.association import Detail, gaps_explained, is_recode, relatedness
+from engine.survey.choices import ColumnChoice, Screening
+from engine.survey.preparing.association import FIXES, REPEATS, Detail, is_recode
 from engine.survey.preparing.levels import GAP, amounts, levels_of
-from engine.survey.preparing.review import hardly_varies
-from engine.survey.preparing.role_names import words_of
+from engine.survey.preparing.matching import words_in
+from engine.survey.preparing.screening import screen
+from engine.survey.preparing.skips import closed_codes
 from engine.survey.preparing.treatments import LONGEST_SCALE, is_numeric
 from engine.survey.table import Column
-from engine.survey.wordings import NO_ANSWER, NOT_ASKED, remark
+from engine.survey.wordings import remark
 
-ROWS_KEPT = 0.8
 # Shares of the rows for which a column has a gap.
 FEW_GAPS = 0.05
-MANY_GAPS = 0.15  # leaving out more rows for one skip pattern would change who the results are about
-MOST_GAPS = 0.5
-EXPLAINED = 0.25  # gaps that another column explains this well are a skip pattern
-_BACKGROUND = re.compile(
-    r"\b(?:age|sex|gender|educ\w*|schooling|wealth|income|residence|urban|region|marital|race|ethnic\w*"
-    r"|religion)\b"
-)
+MANY_GAPS = 0.2
+MOST_GAPS = 0.9
+FEWEST_ANSWERS = 30
 
 
 @dataclass(eq=False)
@@ -36,23 +31,30 @@ class Candidate:
     choice: ColumnChoice
     place: int  # in the file
     is_box: bool = False
+    is_background: bool = False
     required: bool = False
 
     @cached_property
     def of_code(self) -> Array:
         return levels_of(self.column, self.choice).of_code
 
-    @property
-    def is_background(self) -> bool:
-        return bool(_BACKGROUND.search(words_of(self.column.title)))
+    @cached_property
+    def gap_share(self) -> float:
+        return float(self.column.counts()[self.of_code == GAP].sum() / len(self.column.codes))
 
-    def gaps(self) -> Array:
-        return (self.of_code == GAP)[self.column.codes]
+    @property
+    def standing(self) -> tuple[float, bool, int]:
+        """Of two that say the same: the one with fewer gaps; a grouping before its long list; the earlier."""
+        long_list = self.choice.use == "categorical" and self.column.size > 25
+        return round(self.gap_share / FEW_GAPS), long_list, self.place
 
     def levels(self) -> Array:
         """Each row's level, from 1, with 0 for a gap."""
+        if self.choice.use == "continuous":
+            return self.detail.codes
         return (self.of_code + 1)[self.column.codes]
 
+    @cached_property
     def detail(self) -> Detail:
         column, room = self.column, min(max(len(self.column.codes) // 20, 4), 100)
         counts = np.where(self.of_code == GAP, 0, column.counts())
@@ -67,125 +69,167 @@ class Candidate:
         return Detail(codes.astype(np.int16)[column.codes], int(codes.max()) + 1, numeric)
 
 
+def most_columns(rows: int) -> int:
+    return min(max(rows // 5, 20), 40)
+
+
 class Selection:
-    """Columns are admitted one at a time, while the rows that answer them all stay above the floor.
+    """`choices` says what becomes of each candidate. `clusters` numbers each row's, if there are any."""
 
-    The floor is a share of the file, or of `rows` where those are only a part of it.
-    """
-
-    def __init__(self, rows: Array, most: int) -> None:
-        self.rows = rows
-        self.kept = rows.copy()
-        self.floor = int(np.ceil(ROWS_KEPT * (len(rows) if rows.mean() >= 1 - MANY_GAPS else rows.sum())))
-        self.most = most
-        self.crowded = False  # usable columns were left out for want of room
-        self.admitted: dict[Candidate, Detail] = {}
-        self.choices: dict[str, ColumnChoice] = {}
-
-    def choose(self, candidates: Sequence[Candidate], outcome: Candidate | None) -> None:
-        """Fill `choices`. Where room is short, the columns most related to the outcome come first."""
-        if outcome:
-            self._admit(outcome, outcome.choice, outcome.detail())
-        self._consider_all([c for c in candidates if c.required and c is not outcome])
-        shares = {c: self._share(c.gaps()) for c in candidates if not c.required}
-        queue = [candidate for candidate, share in shares.items() if share <= MOST_GAPS]
-        for candidate in shares.keys() - set(queue):
-            self._set_aside(candidate, remark("mostly-blank"))
-        if outcome:
-            target = outcome.levels()
-            queue.sort(key=lambda c: -relatedness(c.levels(), target))
-            background = [c for c in queue if c.is_background and shares[c] <= FEW_GAPS][: self.most // 5]
-            queue.sort(key=lambda c: c not in background)
-        else:
-            queue.sort(
-                key=lambda c: (shares[c] > MANY_GAPS, shares[c] > FEW_GAPS, c.is_box, not c.is_background)
-            )
-        while queue and (room := self.most - len(self.admitted)) > 0:
-            self._consider_all(queue[:room])
-            del queue[:room]
-            self._dismiss_flattened()
-        for candidate in queue:
-            self._set_aside(candidate, remark("less-related" if outcome else "no-room", most=self.most))
-        self.crowded = bool(queue)
-
-    def _share(self, gaps: Array) -> float:
-        return np.count_nonzero(gaps & self.rows) / np.count_nonzero(self.rows)
-
-    def _turn(self, candidate: Candidate, gaps: Array) -> tuple[float, bool, int]:
-        """Fewest further rows lost first; then a grouping before its long list; then the earliest."""
-        cost = self._share(gaps & self.kept)
-        long_list = candidate.choice.use == "categorical" and candidate.column.size > 25
-        return cost if cost > 0.02 else 0, long_list, candidate.place
-
-    def _consider_all(self, batch: list[Candidate]) -> None:
-        gaps = {candidate: candidate.gaps() for candidate in batch}
-
-        while gaps:
-            candidate = min(gaps, key=lambda each: self._turn(each, gaps[each]))
-            if objection := self._consider(candidate, gaps.pop(candidate)):
+    def __init__(
+        self,
+        candidates: Sequence[Candidate],
+        outcome: Candidate | None,
+        exposures: Sequence[Candidate],
+        most: int | None,
+        clusters: Array | None,
+    ) -> None:
+        self.choices = {candidate.column.name: candidate.choice for candidate in candidates}
+        self.screening: Screening | None = None
+        self._outcome, self._exposures, self._clusters = outcome, exposures, clusters
+        self._required = [candidate for candidate in candidates if candidate.required]
+        optional = []
+        for candidate in candidates:
+            if not candidate.required and (objection := self._objection(candidate)):
                 self._set_aside(candidate, objection)
+            elif not candidate.required:
+                optional.append(candidate)
+        usual = most_columns(len(candidates[0].column.codes)) if candidates else 0
+        # It is not worth choosing for the sake of a few columns.
+        if not self._takes_all(optional, most or usual + usual // 4):
+            self._choose(optional, most or usual)
 
-    def _consider(self, candidate: Candidate, gaps: Array) -> Remark | None:
-        """Admit the column, or say why not."""
-        detail, choice = candidate.detail(), candidate.choice
-        continuous = choice.use == "continuous"
-        # Measurements analysed as numbers may be very closely correlated and still be different things.
-        compared = {} if candidate.required or continuous else self.admitted
-        recodes = [other for other, its_detail in compared.items() if is_recode(detail, its_detail)]
-        for other in recodes:
-            if other.required or (0, *self._turn(other, gaps)[1:]) < self._turn(candidate, gaps):
-                return _overlap(other)
-        for other in recodes:  # it came in first only for being a little closer to the outcome
-            del self.admitted[other]
-            self._set_aside(other, _overlap(candidate))
-        left, cost = self.kept & ~gaps, self._share(self.kept & gaps)
-        affordable = np.count_nonzero(left) >= self.floor
-        if candidate.required and (affordable or continuous):
-            return self._admit(candidate, choice, detail)
-        gate = self._gate(gaps) if cost > MANY_GAPS or not affordable else None
-        # The rows lost may hold all of another column's rarer answers.
-        if affordable and not gate and self._share(gaps) > FEW_GAPS:
-            flat = self._flattened(self.kept)
-            gate = next((c.column.name for c in self._flattened(left) if c not in flat), None)
-        if gate and not candidate.required:
-            return remark("gated", column=gate)
-        if affordable:
-            return self._admit(candidate, choice, detail)
-        if continuous:
-            return remark("costs-rows", share=ROWS_KEPT)
-        return self._admit(candidate, choice.but(gap_level=NOT_ASKED if gate else NO_ANSWER), detail)
-
-    def _admit(self, candidate: Candidate, choice: ColumnChoice, detail: Detail) -> Remark | None:
-        self.admitted[candidate] = detail
-        self.choices[choice.name] = choice
-        if not choice.gap_level:
-            self.kept &= ~candidate.gaps()
+    def _objection(self, candidate: Candidate) -> Remark | None:
+        if not candidate.gap_share:
+            return None
+        answers = (1 - candidate.gap_share) * len(candidate.column.codes)
+        if candidate.gap_share > MOST_GAPS or (candidate.gap_share > 0.5 and answers < FEWEST_ANSWERS):
+            return remark("few-answers")
+        if self._outcome:
+            gaps = candidate.levels() == 0
+            if closed_codes(self._outcome.column, self._outcome.choice, gaps, np.arange(len(gaps))).any():
+                return remark("follows-outcome")
         return None
 
-    def _gate(self, gaps: Array) -> str | None:
-        """The admitted column that best tells who was asked this one."""
-        explained = {
-            other.column.name: gaps_explained(gaps[self.kept], detail._replace(codes=detail.codes[self.kept]))
-            for other, detail in self.admitted.items()
+    def _takes_all(self, optional: list[Candidate], room: int) -> bool:
+        admitted, overlaps = list(self._required), {}
+        for candidate in sorted(optional, key=lambda each: each.standing):
+            if recodes := _recodes(candidate, admitted, FIXES):
+                overlaps[candidate] = recodes[0]
+            elif len(admitted) >= room:
+                return False
+            else:
+                admitted.append(candidate)
+        for candidate, other in overlaps.items():
+            self._set_aside(candidate, _overlap(other))
+        return True
+
+    def _choose(self, optional: list[Candidate], most: int) -> None:
+        """The background comes first, then what is clearly related to the outcome, then complete questions.
+
+        Only the second step looks at the outcome, and chance alone seldom passes it.
+        """
+        blind = sorted(optional, key=lambda c: (c.gap_share > MANY_GAPS, c.gap_share > FEW_GAPS, c.is_box))
+        admitted = list(self._required)
+        background = [c for c in blind if c.gap_share <= MANY_GAPS and c.is_background]
+        self._admit(background, admitted, min(most, len(admitted) + max(most // 4, 1)))
+        others = [c for c in blind if c not in admitted and self.choices[c.column.name].used]
+        needed = self._admit_related(others, admitted, most) if self._outcome and others else {}
+        self._admit(others, admitted, most)
+        self._name_those_that_stay()
+        left = [c for c in others if c not in admitted and self.choices[c.column.name].used]
+        for candidate in left:
+            self._set_aside(candidate, remark("less-related" if self._outcome else "no-room", most=most))
+        if self._outcome:
+            self.screening = Screening(
+                outcome=self._outcome.column.name,
+                columns=len(others),
+                unanalysed=sum(max(int(c.of_code.max()), 1) for c in others if c not in admitted),
+                needed={c.column.name: least for c, least in needed.items() if c in admitted},
+            )
+
+    def _admit_related(
+        self, others: list[Candidate], admitted: list[Candidate], most: int
+    ) -> dict[Candidate, float]:
+        """Returns the G statistic that each of them needed to get in."""
+        assert self._outcome is not None
+        levels = [candidate.levels() for candidate in others]
+        tests = screen(levels, self._outcome.levels(), self._clusters)
+        closeness = dict(zip(others, tests.closeness.tolist(), strict=True))
+        related = sorted(
+            (c for c, passed in zip(others, tests.passed, strict=True) if passed), key=lambda c: -closeness[c]
+        )
+        # What goes with both an exposure and the outcome may confound them, however far down the list it is.
+        confounding: dict[Candidate, float] = {}
+        for exposure in self._exposures:
+            its = screen(levels, exposure.levels(), self._clusters)
+            for place in np.flatnonzero(its.passed & tests.passed):
+                weaker = min(its.closeness[place], tests.closeness[place])
+                confounding[others[place]] = max(weaker, confounding.get(others[place], -np.inf))
+        self._admit(
+            sorted(confounding, key=lambda c: -confounding[c]), admitted, min(most, len(admitted) + most // 3)
+        )
+        confounders = set(admitted)
+        self._admit(related, admitted, most)
+        waiting = [c for c in related if c not in admitted and self.choices[c.column.name].used]
+        to_pass, to_lead = tests.needed(-np.inf), tests.needed(closeness[waiting[0]] if waiting else -np.inf)
+        return {
+            candidate: round(float((to_pass if candidate in confounders else to_lead)[place]), 3)
+            for place, candidate in enumerate(others)
+            if candidate in admitted
         }
-        best = max(explained, key=explained.__getitem__, default=None)
-        return best if best and explained[best] >= EXPLAINED else None
 
-    def _flattened(self, rows: Array) -> list[Candidate]:
-        """The admitted columns that have nearly one answer in these rows."""
-        optional = [c for c in self.admitted if not c.required and c.choice.use != "continuous"]
-        return [c for c in optional if hardly_varies(np.bincount(c.levels()[rows])[1:])]
+    def _admit(self, queue: Sequence[Candidate], admitted: list[Candidate], most: int) -> None:
+        """Add to `admitted` from the front of the queue, with one column for each thing measured."""
+        for candidate in queue:
+            if len(admitted) >= most:
+                break
+            if candidate in admitted or not self.choices[candidate.column.name].used:
+                continue
+            alike = _repeated(candidate, admitted)
+            if better := [other for other in alike if other.required or other.standing < candidate.standing]:
+                self._set_aside(candidate, _overlap(better[0]))
+                continue
+            for other in alike:  # it came in first only for being a little closer to the outcome
+                admitted.remove(other)
+                self._set_aside(other, _overlap(candidate))
+            admitted.append(candidate)
 
-    def _dismiss_flattened(self) -> None:
-        for candidate in self._flattened(self.kept):
-            del self.admitted[candidate]
-            self._set_aside(candidate, remark("almost-constant"))
-        self.kept = self.rows.copy()
-        for candidate, detail in self.admitted.items():
-            self._admit(candidate, self.choices[candidate.column.name], detail)
+    def _name_those_that_stay(self) -> None:
+        """A column may have given way to one that later gave way itself."""
+        for name, choice in self.choices.items():
+            reason = choice.reason
+            while (
+                reason and reason.id == "overlaps" and not self.choices[str(reason.arguments["column"])].used
+            ):
+                reason = self.choices[str(reason.arguments["column"])].reason
+            self.choices[name] = choice.but(reason=reason)
 
     def _set_aside(self, candidate: Candidate, reason: Remark) -> None:
         self.choices[candidate.column.name] = candidate.choice.aside(reason)
+
+
+def _recodes(candidate: Candidate, admitted: Sequence[Candidate], closeness: float) -> list[Candidate]:
+    if (
+        candidate.choice.use == "continuous"
+    ):  # such measurements may be very close and still be different things
+        return []
+    return [other for other in admitted if is_recode(candidate.detail, other.detail, closeness)]
+
+
+def _repeated(candidate: Candidate, admitted: Sequence[Candidate]) -> list[Candidate]:
+    """Those that say the same. Two close measures, such as weight and BMI, may both stay, but not a third.
+
+    One that only resembles a required column may be its confounder, and stays.
+    """
+    close = _recodes(candidate, admitted, REPEATS)
+    same = _recodes(candidate, close, FIXES)
+    stem = words_in(candidate.column.name)[:2]
+    optional = [other for other in close if not other.required]
+    namesakes = [
+        other for other in optional if words_in(other.column.name)[:2] == stem and len("".join(stem)) > 2
+    ]
+    return same or namesakes or (optional if len(optional) > 1 else [])
 
 
 def _overlap(other: Candidate) -> Remark:

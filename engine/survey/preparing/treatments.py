@@ -8,6 +8,7 @@ from engine.survey.choices import ColumnChoice
 from engine.survey.preparing.levels import amounts, codes_of, levels_of, stands_for_names
 from engine.survey.preparing.ranges import quantile_cuts
 from engine.survey.table import BLANK, Column
+from engine.survey.vocabulary import NON_ANSWER, plain
 
 LONGEST_SCALE = 7  # more distinct numbers than this are cut into ranges
 
@@ -38,12 +39,13 @@ def in_ranges(
     counts, codes = column.counts(rows), amounts(column, choice)
     codes = codes[counts[codes] > 0]
     answered = int(counts[codes].sum())
-    cuts = quantile_cuts(column.numbers[codes - 1], counts[codes], groups or (4 if answered >= 2000 else 3))
-    return choice.but(use="binned", cuts=cuts or choice.cuts, rare_below=rare_below(answered))
+    groups = groups or (4 if answered >= 2000 else 3)
+    cuts = quantile_cuts(column.numbers[codes - 1], counts[codes], groups)
+    return choice.but(use="binned", cuts=cuts or choice.cuts, groups=groups, rare_below=rare_below(answered))
 
 
 def in_categories(column: Column, choice: ColumnChoice) -> ColumnChoice:
-    choice = choice.but(use="categorical", cuts=(), rare_below=0)
+    choice = choice.but(use="categorical", cuts=(), groups=None, rare_below=0)
     answers = [answer for answer in levels_of(column, choice).answers if answer.kind != "gap"]
     counts = sorted((answer.count for answer in answers), reverse=True)
     answered, room = sum(counts), most_levels(sum(counts))
@@ -59,9 +61,10 @@ def in_categories(column: Column, choice: ColumnChoice) -> ColumnChoice:
 
 def as_outcome(column: Column, choice: ColumnChoice) -> ColumnChoice:
     """An outcome's answers are never pooled, as a rare one, such as death, may be the one that matters."""
-    if choice.use != "categorical":
-        return choice
-    answers = [answer for answer in levels_of(column, choice).answers if answer.kind != "gap"]
+    answers = [answer for answer in levels_of(column, choice).answers if answer.kind not in ("gap", "range")]
+    if choice.use != "categorical":  # "don't know" would stop a measurement from being one
+        unknown = tuple(column.value(a.codes[0]) for a in answers if NON_ANSWER.fullmatch(plain(a.name)))
+        return choice.but(missing_codes=choice.missing_codes + unknown)
     unusable = tuple(column.value(answer.codes[0]) for answer in answers if not answer.level)
     scattered = sum(answer.count < FEWEST_SHOWN for answer in answers) > most_levels(0)
     return choice.but(

@@ -53,3 +53,11 @@ def test_impossible_knowledge_is_refused_by_name(fields, message):
 def test_joining_moves_a_variable_to_its_new_tier():
     joined = Knowledge(tiers=[["age", "school"]]).joined(Knowledge(tiers=[[], ["school"]]))
     assert joined.tiers == (("age",), ("school",))
+
+
+def test_nothing_points_into_what_comes_first_unless_the_team_says_so():
+    names = ["age", "sex", "wealth", "ill"]
+    forbidden = Knowledge(tiers=(("wealth",),)).with_first(["age", "sex"]).constraints(names).forbidden
+    assert forbidden[:, :2].sum() == 6 and not forbidden[:2, 2:].any()
+    assert Knowledge(tiers=(("wealth",), ("age",))).with_first(["age", "sex"]).first == ("sex",)
+    assert Knowledge(required=(("ill", "sex"),)).with_first(["age", "sex"]).first == ("age",)

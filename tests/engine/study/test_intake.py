@@ -5,7 +5,7 @@ import pytest
 
 from engine.errors import UserError
 from engine.graphs.knowledge import Knowledge
-from engine.specification import Specification
+from engine.specification import Question, Specification
 from engine.study.intake import DataNeeded, reload, specify
 from engine.survey.example import EXAMPLE, OUTCOME
 from engine.survey.preparing.proposals import propose
@@ -37,3 +37,37 @@ def test_a_loop_of_required_arrows_is_refused_before_the_run(prepared):
     a, b = (choice.name for choice in prepared[1].used[:2])
     with pytest.raises(UserError, match="loop"):
         specify("learn", *prepared, knowledge=Knowledge(required=((a, b), (b, a))))
+
+
+def test_the_question_is_spelt_as_the_dataset_is_and_age_comes_first(prepared):
+    survey = prepared[0]
+    preparation = propose(survey, OUTCOME, most=5, keep=["education"])
+    typed = Question(event="0", exposures=("education",), references={"EDUCATION": "prim"})
+    spec, _ = specify("learn", survey, preparation, question=typed)
+    assert spec.question == Question(
+        event="No", exposures=("Education",), references={"Education": "Primary"}
+    )
+    assert spec.knowledge.first == ("Age",) and spec.knowledge.empty
+    assert specify("learn", *prepared)[0].question.event == "Yes"
+
+
+def test_a_measured_outcome_has_no_event_and_keeps_its_numbers(prepared):
+    spec, dataset = specify(
+        "learn", prepared[0], propose(prepared[0], "Age"), question=Question(difference=2)
+    )
+    assert spec.question.event is None and spec.knowledge.first == ()
+    assert 15 < np.nanmean(dataset.measurements[dataset.names.index("Age")]) < 50
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [
+        (Question(event="perhaps"), 'choose "No" or "Yes"'),
+        (Question(by=OUTCOME), "the outcome itself"),
+        (Question(exposures=("Village",)), "is not analysed"),
+        (Question(difference=5), "below 1"),
+    ],
+)
+def test_an_impossible_question_is_refused(prepared, question, cause):
+    with pytest.raises(UserError, match=cause):
+        specify("learn", *prepared, question=question)

@@ -3,7 +3,7 @@ import pytest
 from engine.errors import UserError
 from engine.survey.preparing import editing
 from engine.survey.preparing.levels import levels_of
-from engine.survey.preparing.proposals import propose, with_edits
+from engine.survey.preparing.proposals import propose, propose_again, with_edits
 from engine.survey.preparing.review import reviews_of
 from tests.engine.survey.made_up import drawn
 
@@ -44,9 +44,7 @@ def test_a_missing_code_can_be_undone_or_added(survey):
     column, choice = survey.named["age"], propose(survey).choice("age")
     code = levels_of(column, choice).answers[-1]
     assert (code.name, code.level) == ("-1", "")
-    assert all(
-        a.level for a in levels_of(column, editing.counted_as_answer(column, choice, code, True)).answers
-    )
+    assert all(a.level for a in levels_of(column, editing.read_as_missing(choice, code.name, False)).answers)
     assert editing.with_missing_codes(column, choice, "98, -1").missing_codes == ("-1", "98")
     with pytest.raises(UserError, match='No row holds "999"'):
         editing.with_missing_codes(column, choice, "999")
@@ -70,10 +68,9 @@ def test_a_place_that_is_used_shows_its_names_and_an_identifier_does_not(survey)
 
 
 def test_a_new_proposal_keeps_edits_but_never_drops_the_outcome(survey):
-    before = propose(survey).but(cluster=None)
-    before = before.with_choices(
-        [before.choice("age").but(cuts=(50.0,)), editing.set_aside(before.choice("crop"))]
-    )
-    after = with_edits(propose(survey, "age"), before, {"age", "crop"}, uses=True)
+    before = propose(survey, design={"cluster": None})
+    edits = [before.choice("age").but(cuts=(50.0,), groups=None), editing.set_aside(before.choice("crop"))]
+    before = with_edits(survey, before, edits)
+    after = propose_again(survey, before, outcome="age")
     assert (after.choice("age").cuts, after.choice("crop").used, after.cluster) == ((50,), False, None)
-    assert with_edits(propose(survey, "crop"), before, {"crop"}, uses=True).choice("crop").used
+    assert propose_again(survey, before, outcome="crop").choice("crop").used

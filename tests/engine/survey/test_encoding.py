@@ -42,12 +42,14 @@ def test_each_row_keeps_its_own_answers(survey_of):
     dataset, record = encode(survey, preparation)
     rows = list(zip(PEOPLE["job"], PEOPLE["age"], PEOPLE["ill"], strict=True))[2:]
     expected = [(job.lower(), "under 30" if age < 30 else "30 or more", ill) for job, age, ill in rows]
-    assert [(job.lower(), age, ill) for job, age, ill in decoded(dataset)] == expected
-    assert (dataset.values.dtype, dataset.levels.tolist()) == (np.uint8, [2, 2, 2])
-    assert (record.rows, record.rows_used, len(set(dataset.design.clusters))) == (200, 198, 20)
+    assert [(job.lower(), age, ill) for job, age, ill in decoded(dataset)[2:]] == expected
+    assert dataset.design.blank.sum(axis=1).tolist() == [0, 2, 1]
+    assert np.array_equal(dataset.measurements[1], [np.nan, np.nan, *PEOPLE["age"][2:]], equal_nan=True)
+    assert (dataset.values.dtype, dataset.levels.tolist()) == (np.uint8, [3, 2, 2])
+    assert (record.rows, record.rows_used, len(set(dataset.design.clusters))) == (200, 200, 20)
     assert sentences(record.columns[3].treatment) == (
         "Cut into ranges at 30. Values that few people gave are read as missing. "
-        "2 rows without a usable answer are left out."
+        "2 rows have no usable answer."
     )
 
 
@@ -89,7 +91,8 @@ def test_numbers_can_stay_numbers(survey_of, as_is):
     survey = survey_of({"x": ["NA", *x[1:]], "y": x + y / 100, "dose": drawn([0, 1])})
     dataset, _ = encode(survey, propose(survey, as_is=as_is, continuous=True))
     assert dataset.continuous and dataset.levels.tolist() == [0, 0, 0]
-    assert np.array_equal(dataset.values[:2], [x[1:], (x + y / 100)[1:]])
+    assert np.array_equal(dataset.values[:2, 1:], [x[1:], (x + y / 100)[1:]])
+    assert np.argwhere(dataset.design.blank).tolist() == [[0, 0]]
 
 
 def test_categories_cannot_be_analysed_as_numbers(survey_of):
@@ -110,13 +113,14 @@ def test_too_little_to_learn_from_is_refused(survey_of):
             encode(survey, propose(survey))
 
 
-def test_the_tally_says_what_each_column_costs(survey_of):
+def test_gaps_cost_no_rows_unless_the_preparation_is_one_of_0_1_0(survey_of):
     columns = questions(3)
     columns["q0"][:10], columns["q1"][6:12] = [""] * 10, [""] * 6
     survey = survey_of(columns)
     counted = coverage_of(survey, propose(survey))
-    assert (counted.rows_used, counted.costliest()) == (288, ["q0", "q1"])
-    assert counted.gaps == {"q0": 10, "q1": 6, "q2": 0}
+    assert (counted.rows_used, counted.blank) == (300, {"q0": 10, "q1": 6, "q2": 0})
+    earlier, _ = encode(survey, propose(survey).but(complete_rows=True))
+    assert (earlier.rows, earlier.design.gaps) == (288, None)
 
 
 CELLS = st.sampled_from(

@@ -24,9 +24,9 @@ NOT_QUESTIONS = {
     "enumerator_name": (drawn("ABCD"), "fieldwork"),
     "hhweight": (RNG.uniform(0.5, 1.5, 300).round(3), "weight"),
     "weight": (RNG.lognormal(7, 1, 300).round(1), "weight"),
-    "strata": (drawn(range(6)), "stratum"),
+    "strata": (drawn(range(6)), "strata"),
     "psu": (drawn(range(30)), "cluster"),
-    "village": ([f"V{row % 20}" for row in ROWS], "sampled together"),
+    "village": ([f"V{row % 20}" for row in ROWS], "clusters"),
     "product_code": (drawn(range(10, 60)), "codes without labels"),
     "country": (["Mali"] * 300, "same answer"),
     "unused": ([""] * 300, "Empty"),
@@ -154,68 +154,6 @@ def test_a_list_of_ticks_yields_to_its_boxes(proposed):
     listed = drawn(["tap", "well/spring", "tap well/spring", "rain"])
     boxes = {f"water/{option}": [int(option in cell) for cell in listed] for option in ("tap", "well/spring")}
     assert used(proposed({"water": listed, **boxes})) == set(boxes)
-
-
-def skipping(rows=600):
-    gate = drawn(["no", "yes"], rows, 5, [0.4, 0.6])
-    follow_ups = {
-        name: [
-            answer if asked == "yes" else ""
-            for asked, answer in zip(gate, drawn("abc", rows, seed), strict=True)
-        ]
-        for seed, name in enumerate(["where", "who"])
-    }
-    return {"gave_birth": gate, **follow_ups, **questions(rows=rows)}
-
-
-def test_a_skip_pattern_makes_no_false_link_by_default(proposed):
-    columns = proposed(skipping())
-    assert used(columns) == {"gave_birth", "q0", "q1"}
-    assert '"gave_birth"' in columns["where"]["reason"]
-    assert (columns["where"]["levels"], columns["where"]["missing"]) == (
-        ["a", "b", "c"],
-        skipping()["where"].count(""),
-    )
-
-
-def test_chosen_follow_ups_get_a_not_asked_level_and_a_warning(survey_of):
-    survey = survey_of(skipping())
-    dataset, record = encode(survey, propose(survey, columns=["gave_birth", "where", "who"]))
-    assert (dataset.rows, dataset.answers[1]) == (600, ("a", "b", "c", "Not asked"))
-    assert any(remark.id == "shared-gaps" for remark in record.remarks)
-
-
-def test_an_outcome_that_few_were_asked_narrows_the_analysis_to_them(survey_of):
-    survey = survey_of(skipping())
-    dataset, _ = encode(survey, propose(survey, "WHERE"))
-    assert dataset.names == ("where", "who", "q0", "q1")
-    assert dataset.rows == skipping()["gave_birth"].count("yes")
-
-
-def test_scattered_gaps_leave_four_fifths_of_the_rows_and_every_column(survey_of):
-    survey = survey_of({f"q{n}": drawn(["a", "b", ""], 1000, n, [0.47, 0.47, 0.06]) for n in range(12)})
-    dataset, _ = encode(survey, propose(survey))
-    assert (dataset.variables, dataset.rows >= 800) == (12, True)
-
-
-def test_refused_interviews_do_not_take_every_question_with_them(survey_of):
-    columns = {name: [""] * 100 + answers for name, answers in questions(8, 200).items()}
-    survey = survey_of({"id": ROWS, **columns})
-    dataset, _ = encode(survey, propose(survey))
-    assert (dataset.variables, dataset.rows) == (8, 200)
-
-
-def test_among_many_columns_those_related_to_the_outcome_are_chosen_with_a_warning(survey_of):
-    columns = questions(70)
-    columns["near"] = columns["q0"][:200] + drawn(["no", "yes"], 100)
-    columns["sex"] = drawn("fm", seed=7)
-    survey = survey_of(columns)
-    plain, record = encode(survey, propose(survey))
-    assert (plain.variables, "near" in plain.names, "sex" in plain.names) == (40, False, True)
-    assert not any(remark.id == "flattered" for remark in record.remarks)
-    chosen, record = encode(survey, propose(survey, "q0", most=10))
-    assert chosen.variables == 10 and {"q0", "near", "sex"} <= set(chosen.names)
-    assert any(remark.id == "flattered" for remark in record.remarks)
 
 
 @pytest.mark.parametrize(

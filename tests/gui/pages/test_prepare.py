@@ -56,7 +56,7 @@ def test_the_proposal_can_be_taken_as_it_is(page):
     assert page.validatePage()
     assert (page.draft.preparation.outcome, page.draft.preparation.cluster) == (example.OUTCOME, "Village")
     assert len(page.draft.columns) == 18
-    assert "Simulated" in page.status.text() and "Household wealth (59)" in page.status.text()
+    assert "Simulated" in page.status.text() and "3,000 of 3,000 rows" in page.status.text()
 
 
 def test_found_columns_are_set_aside_together_by_keyboard_and_that_is_undone(qtbot, page):
@@ -67,7 +67,7 @@ def test_found_columns_are_set_aside_together_by_keyboard_and_that_is_undone(qtb
     qtbot.keyClick(page.table, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
     qtbot.keyClick(page.table, Qt.Key.Key_Space)
     settle(qtbot, page)
-    assert len(page.preparation.used) == 18 - found and "wealth" not in page.status.text()
+    assert len(page.preparation.used) == 18 - found and page.status.text() != before
     page.undo_button.click()
     settle(qtbot, page)
     assert page.status.text() == before
@@ -114,7 +114,7 @@ def test_a_missing_code_is_undone_and_gaps_become_an_answer(qtbot, page):
 def test_choosing_by_the_outcome_keeps_edits_and_says_that_it_flatters(qtbot, page):
     page.table.select("Age")
     pick(page.editor.groups, 2)
-    pick(page.most, 10)
+    pick(page.settings.most, 10)
     settle(qtbot, page)
     assert len(page.preparation.used) == 10 and len(page.preparation.choice("Age").cuts) == 1
     assert page.warnings.isVisible() and "flatters" in page.warnings.text()
@@ -125,19 +125,20 @@ def test_impossible_choices_get_a_sentence_and_change_nothing(qtbot, page):
     page.table.select("Education")
     pick(page.editor.use, "binned")
     assert "categories, not numbers" in page.editor.error.text()
-    page.continuous.click()
+    page.settings.continuous.click()
     settle(qtbot, page)
-    assert page.error.isVisible() and not page.continuous.isChecked() and page.preparation == before
-    page.table.selectAll()
+    assert page.error.isVisible() and not page.settings.continuous.isChecked() and page.preparation == before
+    page.table.select(example.OUTCOME)
     page.aside_button.click()
-    assert not page.validatePage() and "two columns" in page.error.text()
+    assert "Your question is about" in page.error.text() and page.preparation == before
 
 
 def test_edits_survive_going_back_unless_the_file_changes(qtbot, page):
-    pick(page.cluster, None)
+    pick(page.settings.design["cluster"], None)
+    settle(qtbot, page)
     page.enter()
     assert page.preparation.cluster is None
-    page.draft.survey = read_survey(example.EXAMPLE)
+    page.draft.survey, page.draft.preparation = read_survey(example.EXAMPLE), None
     page.enter()
     settle(qtbot, page)
     assert page.preparation.cluster == "Village"
@@ -152,9 +153,55 @@ def test_every_control_has_a_name_and_tab_follows_the_layout(page):
         and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
     ]
     assert all(widget.accessibleName() or widget.text() for widget in controls)
-    chain, widget = [page.outcome], page.outcome.nextInFocusChain()
-    while widget is not page.outcome:
+    chain, widget = [page.settings.design["weight"]], page.settings.design["weight"].nextInFocusChain()
+    while widget is not page.settings.design["weight"]:
         chain.append(widget)
         widget = widget.nextInFocusChain()
-    order = [page.cluster, page.search, page.table, page.use_button, page.editor.use, page.editor.answers]
+    order = [
+        page.settings.design["cluster"],
+        page.search,
+        page.table,
+        page.use_button,
+        page.editor.use,
+        page.editor.answers,
+    ]
     assert [widget for widget in chain if widget in order] == order
+
+
+def test_a_guessed_code_is_shown_and_one_click_undoes_it(qtbot, page):
+    guess = page.guesses.list.item(0)
+    assert page.guesses.isVisible() and "“Age” means missing" in guess.text()
+    guess.setCheckState(Qt.CheckState.Unchecked)
+    settle(qtbot, page)
+    assert (
+        page.preparation.choice("Age").missing_codes == () and guess.checkState() == Qt.CheckState.Unchecked
+    )
+
+
+def test_answers_are_reordered_and_one_is_made_the_reference(qtbot, page):
+    page.table.select("Education")
+    before = answers(page, "Education")
+    page.editor.answers.selectRow(0)
+    page.editor.down.click()
+    page.editor.reference.click()
+    assert answers(page, "Education") == (before[1], before[0], *before[2:])
+    assert page.draft.question.references == {"Education": before[0]}
+
+
+def test_a_typed_short_name_is_recorded(qtbot, page):
+    page.table.select("Age")
+    qtbot.keyClicks(page.editor.short, "Her age")
+    qtbot.keyClick(page.editor.short, Qt.Key.Key_Return)
+    record = encode(page.draft.survey, page.draft.preparation)[1]
+    assert next(column.short for column in record.columns if column.name == "Age") == "Her age"
+
+
+def test_a_saved_preparation_is_applied_again(qtbot, page, monkeypatch, tmp_path):
+    for dialog in ("choose_to_save", "choose_to_open"):
+        monkeypatch.setattr(f"gui.widgets.files.{dialog}", lambda *_: tmp_path / "saved.json")
+    page.table.select("Age")
+    pick(page.editor.groups, 2)
+    for control in (page.save_button, page.reset_button, page.apply_button):
+        control.click()
+        settle(qtbot, page)
+        assert len(page.preparation.choice("Age").cuts) == (3 if control is page.reset_button else 1)

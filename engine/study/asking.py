@@ -1,0 +1,102 @@
+"""Check the user's question against the prepared data, and spell it as the dataset does."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.dataset import Dataset
+from engine.errors import UserError
+from engine.limits import FEWEST_SHOWN
+from engine.messages import Message
+from engine.specification import Question
+from engine.survey.choices import Preparation
+from engine.survey.preparing.events import proposed_event
+from engine.survey.preparing.matching import find_column, places_of
+from engine.survey.preparing.outcomes import level_called
+from engine.survey.table import Survey
+from engine.survey.wordings import is_unnamed
+
+
+def asked_of_file(question: Question, survey: Survey, preparation: Preparation, dataset: Dataset) -> Question:
+    """Columns and answers may be typed as the file has them."""
+
+    def column(typed: str, field: str) -> str:
+        name = find_column(survey, typed, field).name
+        if name not in dataset.names:
+            unused = Message(
+                '"{column}" is not analysed, or has one answer in the rows that are: choose another.'
+            )
+            raise UserError(unused.given(column=name), field)
+        return name
+
+    def answer(name: str | None, typed: str) -> str:
+        if name is None or places_of(typed, dataset.answers[dataset.names.index(name)]):
+            return typed
+        return level_called(survey, preparation, name, typed) or typed
+
+    references = {column(name, "references"): typed for name, typed in question.references.items()}
+    spelt = question.changed(
+        event=question.event and answer(preparation.outcome, question.event),
+        exposures=tuple(dict.fromkeys(column(name, "exposures") for name in question.exposures)),
+        by=question.by and column(question.by, "by"),
+        references={name: answer(name, typed) for name, typed in references.items()},
+    )
+    heading = survey.named[preparation.outcome].caption if preparation.outcome else ""
+    return asked_of(spelt, dataset, preparation.outcome, heading)
+
+
+def asked_of(question: Question, dataset: Dataset, outcome: str | None, heading: str = "") -> Question:
+    """With the event proposed, if none is named and the outcome is no measurement."""
+    if outcome is None:
+        if question.event or question.exposures or question.by or question.references:
+            raise UserError(
+                Message("The question is about an outcome, and none is named: name one."), "outcome"
+            )
+        return question
+    for field, names in (("exposures", question.exposures), ("by", [question.by])):
+        if outcome in names:
+            raise UserError(
+                Message('"{column}" is the outcome itself: choose another column.', column=outcome), field
+            )
+    if dataset.continuous and (question.event or question.by or question.references):
+        numbers = Message(
+            "Data that are analysed as numbers have no answers to pick: analyse them as categories."
+        )
+        raise UserError(numbers, "continuous")
+    variable, event = dataset.names.index(outcome), None
+    if question.event:
+        event = _answer(dataset, outcome, question.event, "event")
+    elif not dataset.continuous and variable not in dataset.measurements:
+        event = proposed_event(heading or outcome, dataset.answers[variable], _counts(dataset, variable))
+    if event is not None:
+        question.check_share()
+    references = {
+        name: _answer(dataset, name, typed, "references") for name, typed in question.references.items()
+    }
+    return question.changed(event=event, references=references)
+
+
+def _counts(dataset: Dataset, variable: int) -> list[int]:
+    gaps = dataset.design.gaps
+    given = dataset.values[variable] if gaps is None else dataset.values[variable][~gaps[variable]]
+    return np.bincount(given, minlength=dataset.levels[variable]).tolist()
+
+
+def _answer(dataset: Dataset, name: str, typed: str, field: str) -> str:
+    answers = dataset.answers[dataset.names.index(name)]
+    places = places_of(typed, answers) or _beginning_with(typed, answers)
+    if len(places) == 1:
+        return answers[places[0]]
+    unknown = Message(
+        '"{column}" has no answer "{answer}" that {fewest} or more people gave: choose {answers:or}.'
+    )
+    named = [f'"{answer}"' for answer in answers if not is_unnamed(answer)][:12]
+    raise UserError(unknown.given(column=name, answer=typed, fewest=FEWEST_SHOWN, answers=named), field)
+
+
+def _beginning_with(typed: str, answers: Sequence[str]) -> list[int]:
+    """As "Died" begins "Died in hospital". A number is never the beginning of another."""
+    start = typed.strip().casefold()
+    if len(start) < 3 or start[-1].isdigit():
+        return []
+    return [place for place, answer in enumerate(answers) if answer.casefold().startswith(start)]

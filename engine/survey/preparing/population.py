@@ -1,0 +1,79 @@
+"""The rows that a study is about, and each column as it is among them."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine import limits
+from engine.dataset import Array
+from engine.errors import UserError
+from engine.messages import Message
+from engine.remarks import Remark
+from engine.survey.choices import Preparation
+from engine.survey.preparing.conditions import rows_matching
+from engine.survey.preparing.sample_design import counts_of, weights_of
+from engine.survey.preparing.skips import unasked_rows
+from engine.survey.table import BLANK, Column, Survey
+from engine.survey.wordings import remark
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Population:
+    survey: Survey
+    rows: Array  # their places in the file; a row that stands for many is repeated
+    respondents: int  # in the whole file
+    left_out: tuple[Remark, ...]  # how many of those, and why
+    _columns: dict[str, Column] = field(default_factory=dict)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return np.array_equal(self.rows, np.arange(self.survey.rows))
+
+    def column(self, name: str) -> Column:
+        """Without the other rows, or the values that only they hold."""
+        if name not in self._columns:
+            whole = self.survey.named[name]
+            self._columns[name] = whole if self.is_whole else _among(whole, self.rows)
+        return self._columns[name]
+
+
+def population_of(survey: Survey, preparation: Preparation) -> Population:
+    counts = counts_of(survey, preparation)
+    inside, left_out = counts > 0, []
+
+    def keep(rows: Array, why: str, **arguments: str | None) -> None:
+        if count := int(counts[inside & ~rows].sum()):
+            left_out.append(remark(why, count=count, **arguments))
+        inside[~rows] = False
+
+    if preparation.where:
+        keep(rows_matching(survey, preparation.where, preparation), "outside")
+        if (count := int(counts[inside].sum())) < limits.MIN_ROWS:
+            few = Message("Too few rows meet the conditions ({count}), as {least} are needed: widen them.")
+            raise UserError(few.given(count=count, least=limits.MIN_ROWS), "where")
+    if unfinished := preparation.unfinished:
+        keep(~rows_matching(survey, [unfinished], preparation), "unfinished", column=unfinished.column)
+    if (weights := weights_of(survey, preparation)) is not None:
+        keep(weights > 0, "weightless", column=preparation.weight)
+    if preparation.outcome and not (preparation.complete_rows or preparation.as_is):
+        asked = ~unasked_rows(survey, preparation, preparation.choice(preparation.outcome))
+        keep(asked, "not-asked-outcome", outcome=survey.named[preparation.outcome].title)
+    rows = np.repeat(np.flatnonzero(inside), counts[inside])
+    return Population(survey, rows, int(counts.sum()), tuple(left_out))
+
+
+def _among(column: Column, rows: Array) -> Column:
+    codes = column.codes[rows]
+    held = np.bincount(codes, minlength=column.size) > 0
+    held[BLANK] = True
+    new = (np.cumsum(held) - 1).astype(codes.dtype)
+    numbers, words = np.split(held[1:], [len(column.numbers)])
+    return replace(
+        column,
+        codes=new[codes],
+        numbers=column.numbers[numbers],
+        words=column.words[words],
+        value_labels={int(new[code]): label for code, label in column.value_labels.items() if held[code]},
+        declared_missing=frozenset(int(new[code]) for code in column.declared_missing if held[code]),
+    )
