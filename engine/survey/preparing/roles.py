@@ -194,8 +194,6 @@ def _identifying_role(values: Values) -> Role | None:
     )
     if values.holds(CONTACT) or (many and could_reach and ends_with(column, names.CONTACT)):
         return Role("identifier", remark("contact"))
-    if many and is_called(column, "<position>"):
-        return Role("identifier", remark("map-position"))
     if many and values.whole and is_called(column, names.IDENTIFIER):
         return _IDENTIFIER
     serial = values.distinct > max(50, values.answered / 20) and values.holds(SERIAL)

@@ -12,12 +12,13 @@ from engine.survey.vocabulary import NO, YES
 
 # question___1, question[option], "question (choice=option)", question/option or question.option
 _MARKED = re.compile(r"(.+?)(?:___\w+|\[.+\]|\(choice=.+\))|(.+)[/.][^/.]+")
-_NUMBERED = re.compile(r"(.+?)_+[^_]+|(.*\d)[A-Za-z]")
+_NUMBERED = re.compile(r"(.+?)_+[^_]+|(.*\d)[A-Za-z]{1,2}")
 
 
 class Box(NamedTuple):
     ticks: tuple[str, ...]  # the answers that mean ticked
     crosses: tuple[str, ...]  # and not ticked; if there is none, a blank does
+    question: str = ""
 
 
 class TickBoxes(NamedTuple):
@@ -27,7 +28,16 @@ class TickBoxes(NamedTuple):
 
 def find_tick_boxes(columns: Sequence[Column], missing: Sequence[tuple[str, ...]]) -> TickBoxes:
     found = TickBoxes({}, set())
-    possible = {c.name: box for c, codes in zip(columns, missing, strict=True) if (box := _as_box(c, codes))}
+    joined = {part for column in columns if len(column.made_from) > 1 for part in column.made_from}
+    possible = {
+        column.name: box
+        for column, codes in zip(columns, missing, strict=True)
+        if column.name not in joined and (box := _as_box(column, codes))
+    }
+    for column in columns:
+        if len(column.made_from) == 1:
+            found.summaries.add(column.made_from[0])
+            found.boxes[column.name] = possible.pop(column.name)
     summary, group = columns[0], {}
     for column in [*columns[1:], columns[0]]:
         if re.match(r"[/._]", column.name.removeprefix(summary.name)) and column.name.startswith(
@@ -42,7 +52,7 @@ def find_tick_boxes(columns: Sequence[Column], missing: Sequence[tuple[str, ...]
     for pattern in (_MARKED, _NUMBERED):
         left = [name for name in possible if name not in found.boxes]
         for question, members in groupby(left, key=lambda name: _question(name, pattern)):
-            group = {name: possible[name] for name in members}
+            group = {name: possible[name]._replace(question=question) for name in members}
             crossed = {name: box for name, box in group.items() if box.crosses}
             if question and not crossed and sum(bool(box.ticks) for box in group.values()) > 1:
                 found.boxes.update(group)

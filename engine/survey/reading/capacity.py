@@ -7,6 +7,7 @@ from engine.messages import Message
 MAX_COLUMNS = 10_000
 MAX_FILE_CELLS = 300_000_000
 MAX_TEXT_BYTES = 2_000_000_000
+MAX_R_BYTES = 1_000_000_000  # once unpacked
 MAX_SHEET_CELLS = 20_000_000  # a spreadsheet is loaded whole
 MAX_WORKBOOK_BYTES = 1_000_000_000  # once unpacked
 

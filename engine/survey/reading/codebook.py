@@ -1,4 +1,4 @@
-"""Labels that are stored in the wrong place: codes in the question's text, and numbers as labels."""
+"""Labels that are stored in the wrong place: codes in the question's text, numbers as labels, or none."""
 
 import re
 from dataclasses import replace
@@ -9,10 +9,32 @@ from engine.survey.numerals import parse_number
 from engine.survey.table import Column
 
 _CODE = re.compile(r"(?:^|(?<=[\s,;(\[]))(-?\d{1,4})\s*[:=](?!\d\d\b(?![-–]))\s*")
+_WATER = re.compile(r"\b(?:hv204|v115)\b|water|\beau\b|[aá]gua|maji", re.IGNORECASE)
 
 
 def with_labels_resolved(column: Column) -> Column:
-    return _with_listed_codes(_with_numbers_restored(column))
+    return _with_special_answers(_with_listed_codes(_with_numbers_restored(column)))
+
+
+def _with_special_answers(column: Column) -> Column:
+    """DHS writes an answer that is no amount as 993 to 996, and an export may have lost its label.
+
+    Unlike a missing code, many give it. The label keeps it out of the ranges.
+    """
+    numbers = column.numbers
+    special = [
+        int(code) for code in 1 + np.flatnonzero((numbers >= 993) & (numbers <= 996) & (numbers % 1 == 0))
+    ]
+    amounts = numbers[numbers < 993]
+    if column.value_labels or not special or len(amounts) < 2 or numbers[-1] > 999:
+        return column
+    counts, labels = column.counts(), {}
+    for code in special:
+        if numbers[code - 1] == 996 and _WATER.search(column.caption) and amounts[-1] < 900:
+            labels[code] = "On the premises"
+        elif counts[code] >= max(0.05 * counts[1:].sum(), 10) and amounts[-1] < 700:
+            labels[code] = f"({column.value(code)})"
+    return replace(column, value_labels=labels)
 
 
 def _with_numbers_restored(column: Column) -> Column:

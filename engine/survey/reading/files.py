@@ -14,7 +14,7 @@ from engine.survey.table import Contents, Progress, Survey
 
 SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-    *(".dta", ".sav", ".zsav", ".sas7bdat", ".xpt"),
+    *(".dta", ".sav", ".zsav", ".sas7bdat", ".xpt", ".rds", ".RData", ".rda"),
 )
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SIGNATURES = {b"$FL2": "SPSS", b"$FL3": "SPSS", b"<stata_dta>": "Stata", b"HEADER RECORD*": "SAS transport"}
@@ -45,7 +45,9 @@ def read_survey(
                 name=path.name,
             )
         ) from None
-    columns = tuple(with_labels_resolved(column) for column in contents.columns)
+    from engine.survey.questions.assembly import as_questions
+
+    columns = as_questions([with_labels_resolved(column) for column in contents.columns])
     notes = contents.notes
     if contents.options.encoding == WESTERN and not options.encoding:
         notes += (
@@ -66,6 +68,10 @@ def _contents(path: Path, options: ReadOptions, progress: Progress) -> Contents:
         from engine.survey.reading.workbooks import read_workbook
 
         return read_workbook(path, options, progress)
+    if path.suffix.lower() in (".rds", ".rdata", ".rda"):
+        from engine.survey.reading.r_files import read_r
+
+        return read_r(path, options, progress)
     signed = next((kind for signature, kind in _SIGNATURES.items() if start.startswith(signature)), None)
     if kind := signed or _KINDS.get(path.suffix.lower()):
         from engine.survey.reading.labelled_files import read_labelled

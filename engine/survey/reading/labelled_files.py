@@ -11,14 +11,13 @@ import pyreadstat
 
 from engine.decoding import encoding_of, undecodable
 from engine.errors import UserError
-from engine.messages import Message
 from engine.survey.choices import ReadOptions
 from engine.survey.reading.capacity import check_size
 from engine.survey.reading.cells import ColumnBuilder
 from engine.survey.reading.dates import clock_of
 from engine.survey.reading.headers import distinct_names
 from engine.survey.reading.labels import labelled, with_dates
-from engine.survey.reading.refusals import DAMAGED, NO_ROWS
+from engine.survey.reading.refusals import DAMAGED, FORMAT, NO_ROWS
 from engine.survey.spelling import cell_text, tidy
 from engine.survey.table import Contents, Progress
 
@@ -29,7 +28,6 @@ READERS: dict[str, tuple[Any, dict[str, bool]]] = {
     "SAS": (pyreadstat.read_sas7bdat, {"user_missing": True}),
     "SAS transport": (pyreadstat.read_xport, {}),
 }
-FORMAT = Message("{kind} file")
 
 _BYTES = "ISO-8859-1"  # one character for each byte, so that pyreadstat hands the bytes over as they are
 _FIELD_WIDTHS = (32, 40, 80, 200, 244)  # at which old formats cut a text, even within a letter

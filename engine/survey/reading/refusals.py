@@ -1,10 +1,29 @@
-"""What several readers say of a file that they cannot read."""
+"""What several readers say of a file."""
 
-from engine.messages import Message
+from engine.errors import UserError
+from engine.messages import Message, Plural
 
+FORMAT = Message("{kind} file")
 NO_ROWS = Message("The file has no rows: choose a file with a row for each respondent.")
 DAMAGED = Message("The file is damaged or not in {kind} format: export the data again.")
 PROTECTED = Message("The file is protected by a password: save a copy without one and open that.")
 NO_WORKBOOK = Message(
     "The file is damaged or is not a workbook: export the data again as Excel or CSV, unzipped."
 )
+
+
+def check_sheet(name: str, names: tuple[str, ...]) -> None:
+    if name not in names:
+        raise UserError(
+            Message("There is no sheet “{name}”: choose {names:or}.", name=name, names=names), "sheet"
+        )
+
+
+def sheet_notes(name: str, names: tuple[str, ...]) -> list[Message]:
+    others = Plural(
+        "Only “{name}” was read; the file has {count} other table.",
+        "Only “{name}” was read; the file has {count} other tables.",
+        name=name,
+        count=len(names) - 1,
+    )
+    return [others] if len(names) > 1 else []

@@ -11,11 +11,11 @@ from xml.etree.ElementTree import ParseError
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from engine.errors import UserError
-from engine.messages import Message, Plural
+from engine.messages import Message
 from engine.survey.choices import ReadOptions
 from engine.survey.reading.capacity import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
 from engine.survey.reading.grids import Row, read_grid
-from engine.survey.reading.refusals import NO_WORKBOOK, PROTECTED
+from engine.survey.reading.refusals import NO_WORKBOOK, PROTECTED, check_sheet, sheet_notes
 from engine.survey.table import Contents, Progress
 
 SMALL_AREA = 2_000_000  # cells that cost little to load, however few of them are filled
@@ -86,23 +86,6 @@ def _read(path: Path, options: ReadOptions, progress: Progress, sparse: bool) ->
     return Contents(
         grid.columns, understood, Message("Workbook"), (*sheet_notes(name, names), *grid.notes), names
     )
-
-
-def check_sheet(name: str, names: tuple[str, ...]) -> None:
-    if name not in names:
-        raise UserError(
-            Message("There is no sheet “{name}”: choose {names:or}.", name=name, names=names), "sheet"
-        )
-
-
-def sheet_notes(name: str, names: tuple[str, ...]) -> list[Message]:
-    others = Plural(
-        "Only “{name}” was read; the file has {count} other table.",
-        "Only “{name}” was read; the file has {count} other tables.",
-        name=name,
-        count=len(names) - 1,
-    )
-    return [others] if len(names) > 1 else []
 
 
 def _dense_sheet(workbook: CalamineWorkbook, name: str) -> _Sheet:

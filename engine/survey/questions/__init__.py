@@ -1,0 +1,1 @@
+"""One question as the analysis needs it, however the file stores it."""
