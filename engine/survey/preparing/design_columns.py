@@ -29,13 +29,12 @@ def design_columns(columns: Sequence[Column], roles: Sequence[Role | None]) -> D
     def with_role(kind: str) -> list[Column]:
         """A standard survey's own choice first, and then the fullest."""
 
-        def order(column: Column) -> tuple[float, bool, float]:
+        def order(column: Column) -> tuple[float, bool, float, int]:
             rank = standard.rank(column.name, kind)
-            return (
-                np.inf if rank is None else rank,
-                mentions(column, "<replicate>"),
-                -round(_share(column, kind), 1),
-            )
+            # A person's weight takes more values than that of their household or school.
+            finest = -column.size if kind == "weight" else 0
+            fullest = -round(_share(column, kind), 1)
+            return np.inf if rank is None else rank, mentions(column, "<replicate>"), fullest, finest
 
         own = [c for c, role in zip(columns, roles, strict=True) if role and role.kind == kind and c.size > 2]
         return sorted(own, key=order)

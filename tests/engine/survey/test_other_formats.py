@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import rdata
+
+from engine.errors import UserError
+from engine.survey.choices import ReadOptions
+from engine.survey.reading import r_files
+from engine.survey.reading.files import read_survey
+from tests.engine.survey.made_up import cells
+
+SAVED = Path(__file__).with_name("saved")
+HOMES = {"size": ["3", "", "5"], "town": ["Ségou", "Año", ""], "seen": ["2021-03-01", "", "1969-12-31"]}
+
+
+@pytest.mark.parametrize("suffix", ["xls", "xpt", "sas7bdat"])
+def test_files_that_other_programs_wrote(suffix):
+    assert cells(read_survey(SAVED / f"homes.{suffix}")) == HOMES
+
+
+@pytest.mark.parametrize("suffix", ["rds", "RData"])
+def test_r_files_keep_their_labels_and_missing_codes(suffix):
+    survey = read_survey(SAVED / f"homes.{suffix}")
+    assert cells(survey) == HOMES | {
+        "owns": ["True", "False", ""],
+        "wealth": ["rich", "poor", "poor"],
+        "smokes": ["yes", "refused", "no"],
+    }
+    smokes = survey.named["smokes"]
+    assert (smokes.label, list(map(smokes.value, smokes.declared_missing))) == ("Smokes tobacco", ["9"])
+    assert str(survey.notes[-1]).endswith("skipped: visits.")
+    assert cells(read_survey(survey.path, survey.options)) == cells(survey)
+
+
+def test_another_data_frame_can_be_chosen():
+    survey = read_survey(SAVED / "homes.RData", ReadOptions(sheet="towns"))
+    assert (survey.sheets, cells(survey)) == (("towns", "homes"), {"n": ["1", "2"]})
+
+
+def test_a_factor_of_many_levels_is_its_text(tmp_path):
+    days = [f"2021-{month:02}-{day:02}" for month in (1, 2) for day in range(1, 21)]
+    rdata.write_rds(tmp_path / "a.rds", pd.DataFrame({"day": pd.Categorical(days)}))
+    assert read_survey(tmp_path / "a.rds").named["day"].words.tolist() == days
+
+
+def test_an_r_file_without_a_table_is_refused(read, tmp_path, monkeypatch):
+    whole = (SAVED / "homes.rds").read_bytes()
+    for content in (whole[:-40], b"a,b\n1,2\n"):
+        with pytest.raises(UserError, match="not in R format"):
+            read(content, "a.rds")
+    rdata.write_rds(tmp_path / "a.rds", [1, 2])
+    with pytest.raises(UserError, match="no data frame"):
+        read_survey(tmp_path / "a.rds")
+    monkeypatch.setattr(r_files, "MAX_R_BYTES", 100)
+    with pytest.raises(UserError, match="limit"):
+        read(whole, "a.rds")
