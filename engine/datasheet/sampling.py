@@ -1,22 +1,36 @@
 """Who was studied, and how they were sampled."""
 
-from engine.datasheet.wording import sentences
+from engine.datasheet.sources import record_of
+from engine.datasheet.wording import sentences, shortened
 from engine.messages import tr
-from engine.specification import Specification
-from engine.study.findings import Findings
+from engine.specification import Specification, SurveySource
+from engine.survey.wordings import said
+
+# The remarks of a preparation that are about the design.
+OF_THE_DESIGN = ("weighted", "no-weights", "counted", "strata", "lonely-strata", "clusters")
 
 
 def population(spec: Specification) -> str:
-    where_and_when = ", ".join(filter(None, (spec.notes.place.strip(), spec.notes.period.strip())))
-    return f"{where_and_when[:160]}." if where_and_when else ""
-
-
-def sampled(findings: Findings) -> str:
-    profile, network = findings.specification.profile, findings.network
-    clusters = network.resampled.clusters if network and network.resampled else None
+    record, notes = record_of(spec), spec.notes
+    where_and_when = shortened(", ".join(filter(None, (notes.place.strip(), notes.period.strip()))), 160)
+    conditions = [said(condition) for condition in record.population] if record else []
     return sentences(
-        tr("They come from {clusters} clusters.", clusters=clusters) if clusters else "",
-        tr("They are weighted to stand for the population.")
-        if profile and profile.weighting > 1
-        else tr("With no weights, the figures describe these respondents."),
+        f"{where_and_when}." if where_and_when else "",
+        tr("Only those where {conditions}.", conditions=conditions) if conditions else "",
+        tr("Only those who were asked about the outcome.") if _remarked(spec, "not-asked-outcome") else "",
     )
+
+
+def _remarked(spec: Specification, id: str) -> bool:
+    record = record_of(spec)
+    return any(remark.id == id for remark in record.remarks) if record else False
+
+
+def weighted(spec: Specification) -> bool:
+    return isinstance(spec.source, SurveySource) and spec.source.preparation.weight is not None
+
+
+def whom_it_describes(spec: Specification) -> str:
+    if weighted(spec):
+        return tr("They are weighted to stand for the population.")
+    return tr("With no weights, the figures describe these respondents.")

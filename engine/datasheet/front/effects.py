@@ -23,7 +23,7 @@ from engine.datasheet.model import (
     Summary,
 )
 from engine.datasheet.outlook import Outlook, outlook_of
-from engine.datasheet.sampling import population, sampled
+from engine.datasheet.sampling import population, whom_it_describes
 from engine.datasheet.wording import sentences, shortened
 from engine.estimate.findings import Effect
 from engine.messages import tr
@@ -46,17 +46,17 @@ def summary(findings: Findings, named: Named) -> Summary:
         list(_next_steps(named, outlook, shown, others)),
         findings.complete,
     )
-    blocks = (*_who_and_level(findings, named), *_drivers(named, shown), *_the_rest(named, others), *ending)
+    blocks = (*_who_and_level(named), *_drivers(named, shown), *_the_rest(named, others), *ending)
     status = tr("The question") if findings.complete else tr("Provisional")
     return Summary("neutral", status, words.question(named), blocks)
 
 
-def _who_and_level(findings: Findings, named: Named) -> Iterator[Block]:
+def _who_and_level(named: Named) -> Iterator[Block]:
     found, units = named.effects.level, named.units
     who = KeyFigure(
         tr("Who was studied"),
         tr("{people} people", people=found.respondents),
-        sentences(population(named.spec), sampled(findings)),
+        sentences(population(named.spec), whom_it_describes(named.spec)),
     )
     ends = {"low": units.level(found.level.low), "high": units.level(found.level.high)}
     if units.measured:

@@ -135,6 +135,7 @@ def _layout(
             label = labelled(label, shown_answer(spec, network.names[variable], answer))
         labels.append(label)
     tiers = {name: number for number, tier in enumerate(spec.knowledge.tiers) for name in tier}
+    tiers |= dict.fromkeys(spec.knowledge.first, -1)
     times = [tiers.get(network.names[variable]) for variable in variables]
     times[variables.index(links[0].target)] = len(spec.knowledge.tiers)  # the outcome is last
     downwards = tuple(edge._replace(directed=True) for edge in edges_between(variables, links))

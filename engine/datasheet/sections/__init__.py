@@ -11,6 +11,8 @@ IN_ORDER = (
     "network_odds",
     "network",
     "respondents",
+    "design",
+    "gaps",
     "characteristics",
     "recommendations",
     "power",

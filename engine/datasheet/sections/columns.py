@@ -3,8 +3,9 @@
 from collections import defaultdict
 
 from engine.datasheet.model import Block, Bullets, Section, Table
+from engine.datasheet.sampling import OF_THE_DESIGN
 from engine.datasheet.sources import record_of
-from engine.datasheet.wording import first_few, itemised, labelled, shortened
+from engine.datasheet.wording import first_few, itemised, labelled, lines, shortened
 from engine.messages import tr
 from engine.study.findings import Findings
 from engine.survey import wordings
@@ -14,7 +15,7 @@ MOST_ANSWERS = 12  # listed for one column
 
 
 def build(findings: Findings) -> Section | None:
-    if not (record := record_of(findings.specification)):
+    if not (record := record_of(spec := findings.specification)):
         return None
     used = [column for column in record.columns if column.use != "excluded"]
     aside: dict[str, list[str]] = defaultdict(list)
@@ -28,14 +29,21 @@ def build(findings: Findings) -> Section | None:
         kept=record.rows_used,
         rows=record.rows,
     )
-    remarks = tuple(str(wordings.said(remark)) for remark in record.remarks)
+    remarks = tuple(
+        str(wordings.said(remark))
+        for remark in record.remarks
+        if spec.planning or remark.id not in OF_THE_DESIGN
+    )
     blocks: list[Block] = [Bullets(remarks)] if record.remarks else []
     blocks.append(
         Table(
             tr("Columns analysed"),
             (tr("Column"), tr("Answers"), tr("What was done")),
             tuple((_named(c), _answers(c), wordings.sentences(c.treatment)) for c in used),
-            widths=(2.5, 3.5, 3.6),
+            widths=(3.3, 3.2, 3.1),
+            note=tr("A name on a line of its own is the short one that pictures use.")
+            if any(column.short not in ("", column.label, column.name) for column in used)
+            else "",
         )
     )
     if aside:
@@ -47,8 +55,9 @@ def build(findings: Findings) -> Section | None:
 
 
 def _named(column: ColumnRecord) -> str:
-    name = shortened(column.name, 200)
-    return name if column.label in ("", column.name) else labelled(name, shortened(column.label, 200))
+    """Its name in pictures, above its name in the file and its whole wording."""
+    full = column.name if column.label in ("", column.name) else labelled(column.name, column.label)
+    return lines(*dict.fromkeys(filter(None, [column.short if column.short != column.label else "", full])))
 
 
 def _answers(column: ColumnRecord) -> str:

@@ -6,11 +6,11 @@ from engine.datasheet.alerts import shortfalls
 from engine.datasheet.model import Block, Bullets, Section, Subheading
 from engine.datasheet.outlook import Outlook, outlook_of
 from engine.datasheet.phrases import plain_name
-from engine.datasheet.sources import record_of
+from engine.datasheet.sampling import weighted, whom_it_describes
 from engine.datasheet.wording import sentences
 from engine.learn.limits import LIMITS
 from engine.messages import tr, tr_plural
-from engine.specification import Specification
+from engine.specification import Specification, SurveySource
 from engine.study.findings import Findings
 
 
@@ -34,8 +34,9 @@ def assumptions(spec: Specification) -> Iterator[str]:
         "Every common cause of two variables is itself measured. A hidden one can produce a convincing "
         "false link."
     )
-    yield tr("Causes run one way, with no feedback loops, and work alike for everyone surveyed.")
-    yield tr("Answers are recorded correctly, and complete interviews are like incomplete ones.")
+    yield tr("Causes run one way, with no feedback loops, and the time order given is right.")
+    yield tr("Answers are recorded correctly.")
+    yield tr("Those who gave no answer are assumed to be like others who said the same elsewhere.")
     if spec.worlds.continuous:
         yield tr("Relations are straight lines with bell-shaped noise. Curved ones may be missed.")
 
@@ -88,12 +89,12 @@ def _of_the_forecast(outlook: Outlook) -> Iterator[str]:
 
 
 def _of_the_data(spec: Specification) -> Iterator[str]:
-    if not (record := record_of(spec)):
+    if not isinstance(spec.source, SurveySource):
         return
-    yield tr(
-        "Survey weights are not used in learning, so results describe the respondents, not the population."
-    )
-    if lost := record.rows - record.rows_used:
+    record = spec.source.record
+    if not weighted(spec):
+        yield whom_it_describes(spec)
+    if spec.source.preparation.complete_rows and (lost := record.rows - record.rows_used):
         yield tr_plural(
             "Leaving out {count} incomplete row biases the results if such people differ from the rest.",
             "Leaving out {count} incomplete rows biases the results if such people differ from the rest.",

@@ -1,0 +1,65 @@
+"""How much is missing, and where."""
+
+from engine.datasheet.effects.named import named_effects
+from engine.datasheet.model import Block, Paragraph, Section, Table
+from engine.datasheet.sources import record_of
+from engine.datasheet.wording import UNDEFINED, percent, sentences, shortened
+from engine.limits import FEWEST_SHOWN
+from engine.messages import tr, worded
+from engine.study.findings import Findings
+
+MUCH = 0.2  # of those asked
+
+
+def build(findings: Findings) -> Section | None:
+    if findings.specification.planning or not (record := record_of(findings.specification)):
+        return None
+    used, rows = [column for column in record.columns if column.use != "excluded"], record.rows_used
+    gappy = sorted((c for c in used if c.blank or c.unasked), key=lambda c: (-c.blank, -c.unasked))
+    if not gappy:
+        return None
+    asked = [max(rows - column.unasked, 1) for column in gappy]
+    shares = [column.blank / people for column, people in zip(gappy, asked, strict=True)]
+    table = Table(
+        "",
+        (tr("Variable"), tr("Not asked"), tr("Blank"), tr("Blank, of those asked")),
+        tuple(
+            (shortened(c.short or c.label, 120), _count(c.unasked), _count(c.blank), _share(c.blank, share))
+            for c, share in zip(gappy, shares, strict=True)
+        ),
+        (4, 1.3, 1.3, 1.8),
+        "lrrr",
+        marked=frozenset((row, 3) for row, share in enumerate(shares) if share >= MUCH),
+    )
+    answer = tr(
+        "{some} of {all} variables have gaps. Of the answers that were asked for, {share} are blank.",
+        some=len(gappy),
+        all=len(used),
+        share=percent(sum(c.blank for c in used) / sum(rows - c.unasked for c in used)),
+    )
+    blocks: tuple[Block, ...] = Paragraph(_handling(findings)), table
+    return Section("gaps", tr("Missing Answers"), tr("How much is missing, and where?"), answer, blocks)
+
+
+def _count(people: int) -> str:
+    return f"<{FEWEST_SHOWN}" if 0 < people < FEWEST_SHOWN else worded(people)
+
+
+def _share(people: int, share: float) -> str:
+    return UNDEFINED if 0 < people < FEWEST_SHOWN else percent(share)
+
+
+def _handling(findings: Findings) -> str:
+    said = [tr("A question that some were not asked is analysed among those who were.")]
+    if (named := named_effects(findings)) and named.effects.imputations:
+        said.append(
+            tr(
+                "Blank answers were filled in {number} times from the other answers, and the ranges allow "
+                "for "
+                "how much those fillings differ.",
+                number=named.effects.imputations,
+            )
+        )
+    return sentences(
+        *said, tr("Those who gave no answer are assumed to be like others who said the same elsewhere.")
+    )
