@@ -4,11 +4,12 @@ import base64
 
 from engine.datasheet.alerts import alerts
 from engine.datasheet.effects.named import named_effects
+from engine.datasheet.effects.words import question
 from engine.datasheet.front.brief import page_two
 from engine.datasheet.front.page import page_one
 from engine.datasheet.model import Datasheet
 from engine.datasheet.sections import sections
-from engine.datasheet.sources import file_name, outcome_label
+from engine.datasheet.sources import file_name
 from engine.datasheet.wording import shortened
 from engine.messages import language, tr, worded
 from engine.specification import Specification
@@ -18,8 +19,8 @@ from engine.study.findings import Findings
 def compose(findings: Findings) -> Datasheet:
     spec, notes = findings.specification, findings.specification.notes
     kind, default_title = _titles(spec)
-    if named_effects(findings):
-        default_title = shortened(outcome_label(spec), 120)
+    if named := named_effects(findings):
+        default_title = question(named)
     file = shortened(file_name(spec.source), 80) if spec.source and not spec.planning else ""
     byline = [shortened(" ".join(notes.team.split()), 160), worded(findings.date), file]
     return Datasheet(

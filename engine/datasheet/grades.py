@@ -10,7 +10,11 @@ from engine.datasheet.wording import percent, sentences
 from engine.evaluate.metrics import METRICS
 from engine.messages import Message, tr
 
-SUBJECTS = {"effects": Message("Effects"), "links": Message("Links"), "directions": Message("Directions")}
+SUBJECTS = {
+    "effects": Message("Effects"),
+    "links": Message("Links in the network"),
+    "directions": Message("Directions of arrows"),
+}
 TONES: dict[Trust, Tone] = {"sound": "good", "lead": "mixed", "unsound": "bad", "unknown": "unknown"}
 OF_CLAIMS: dict[Trust, Message] = {
     "sound": Message("Mostly sound"),

@@ -137,9 +137,9 @@ def _links(drawn: Array, graph: Array, resampled: Resampled | None, required: Ar
 
 
 def _labels(spec: Specification, names: Sequence[str]) -> tuple[str, ...]:
-    """The questions' own labels. Those that are shared get the column's name too."""
+    """The questions' short names. Those that are shared get the column's name too."""
     columns = spec.source.record.columns if isinstance(spec.source, SurveySource) else ()
-    label_of = {column.name: column.label for column in columns}
+    label_of = {column.name: column.short or column.label for column in columns}
     labels = [" ".join((label_of.get(name) or name).split()) for name in names]
     uses = Counter(labels)
     return tuple(

@@ -39,7 +39,7 @@ from engine.datasheet.pdf.marks import trace
 from engine.datasheet.pdf.typesetting import Line, Style, draw_line
 
 BETWEEN_FIGURES = 12.0
-GRADE_BADGE, GRADE_NAME = 15.0, 92.0
+GRADE_BADGE, GRADE_NAME = 15.0, 104.0
 
 
 def flowables(block: Block, width: float, tallest: float) -> list[Sized]:

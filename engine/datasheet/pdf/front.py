@@ -87,7 +87,7 @@ def _masthead(datasheet: Datasheet, width: float) -> Sized:
         [
             text(datasheet.kind.upper(), Style(8.2, bold=True, colour=ACCENT), room),
             gap(2),
-            text(datasheet.title, title, room),
+            text("" if datasheet.title == datasheet.summary.verdict else datasheet.title, title, room),
             gap(2),
             text(datasheet.byline, Style(9.5, colour=MUTED), room),
         ]
