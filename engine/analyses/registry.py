@@ -7,10 +7,11 @@ from engine.analyses.declaration import Analysis
 from engine.analyses.effects.analysis import EFFECTS
 from engine.analyses.forecast.analysis import FORECAST
 from engine.analyses.links.analysis import LINKS
+from engine.analyses.network_odds.analysis import NETWORK_ODDS
 from engine.specification import Specification
 from engine.tasks import Results
 
-ANALYSES: tuple[Analysis[Any], ...] = (CHOICE, FORECAST, LINKS, EFFECTS)
+ANALYSES: tuple[Analysis[Any], ...] = (CHOICE, FORECAST, LINKS, EFFECTS, NETWORK_ODDS)
 
 
 def analyses_of(spec: Specification) -> list[Analysis[Any]]:

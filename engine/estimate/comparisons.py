@@ -10,7 +10,7 @@ from engine.dataset import Array, Dataset
 from engine.estimate.adjustment import Adjuster
 from engine.estimate.columns import Columns
 from engine.estimate.description import respondents, usual_reference, wordings
-from engine.estimate.findings import Adjustment, Effect, Ranged
+from engine.estimate.findings import Adjustment, Comparison, Effect, Ranged
 from engine.estimate.network import Guidance
 from engine.estimate.outcome import Outcome
 from engine.estimate.overlap import beyond_reach
@@ -33,18 +33,6 @@ class Asked:
     exposures: tuple[int, ...] = ()
     by: int | None = None
     references: Mapping[int, int] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """An effect whose finding is still "unclear" if it has figures, and what is needed to judge it."""
-
-    effect: Effect
-    near: bool = False  # most networks have the variable within two steps of the outcome
-    p_value: float = 1.0
-    standard_error: float | None = None  # from sampling alone
-    information_kept: float = 1.0  # after adjusting, as a share of the plain comparison's
-    risk_ratio: Ranged | None = None
 
 
 def comparisons(

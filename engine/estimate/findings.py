@@ -103,6 +103,18 @@ class Effect:
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """An effect whose finding is still "unclear" if it has figures, and what is needed to judge it."""
+
+    effect: Effect
+    near: bool = False  # most networks have the variable within two steps of the outcome
+    p_value: float = 1.0
+    standard_error: float | None = None  # from sampling alone
+    information_kept: float = 1.0  # after adjusting, as a share of the plain comparison's
+    risk_ratio: Ranged | None = None
+
+
+@dataclass(frozen=True)
 class Effects:
     """`effects` runs from the user's own question, through the headlines by size, to the later variables."""
 

@@ -11,9 +11,6 @@ from engine.estimate.ranges import Levels
 from engine.estimate.variance import Sampling
 from engine.limits import FEWEST_SHOWN
 
-USUAL_POINTS = 0.05
-USUAL_DEVIATIONS = 0.2
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Outcome:
@@ -56,8 +53,3 @@ class Outcome:
 
 def showable(*counts: int) -> bool:
     return not any(0 < count < FEWEST_SHOWN for count in counts)
-
-
-def usual_difference(binary: bool, deviation: float) -> float:
-    """The smallest difference that matters, unless the user says."""
-    return USUAL_POINTS if binary else USUAL_DEVIATIONS * deviation

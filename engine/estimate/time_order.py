@@ -33,7 +33,7 @@ class TimeOrder:
         """A forbidden arrow says nothing of time: its cause may still act through another variable."""
         tier_of = {name: number for number, tier in enumerate(knowledge.tiers) for name in tier}
         tiers = np.array([tier_of.get(name, -1) for name in names])
-        order = cls.of_tiers(tiers, np.isin(names, getattr(knowledge, "first", ())))
+        order = cls.of_tiers(tiers, np.isin(names, knowledge.first))
         required = np.zeros_like(order.before)
         for cause, effect in knowledge.within(names).required:
             required[names.index(cause), names.index(effect)] = True

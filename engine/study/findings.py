@@ -6,10 +6,11 @@ from typing import Any
 
 from engine.analyses.choice.analysis import ChosenLearner
 from engine.analyses.declaration import Analysis
-from engine.analyses.effects.findings import OddsRatios
 from engine.analyses.forecast.findings import Forecast
 from engine.analyses.links.findings import LearnedNetwork
+from engine.analyses.network_odds.findings import OddsRatios
 from engine.analyses.registry import ANALYSES
+from engine.estimate.findings import Effects
 from engine.messages import Message
 from engine.specification import Specification
 
@@ -23,7 +24,8 @@ class Findings:
     failed: int  # tasks that failed even when retried
     forecast: Forecast | None = None  # None for `learn`, or before any trial has finished
     network: LearnedNetwork | None = None  # None without the user's own data
-    effects: OddsRatios | None = None  # None without an outcome, without resamples, or for continuous data
+    effects: Effects | None = None  # None without an outcome
+    network_odds: OddsRatios | None = None  # in place of the effects, in a study of release 0.1.0
     # Figures were worked out again from another version's trials, and may differ from those it printed.
     summarised_afresh: bool = False
 

@@ -68,7 +68,7 @@ def _effects_apart(results: Saved) -> dict[str, tuple[str, Saved]]:
     compared = {key.split("/")[1]: each.pop("compared") for key, each in links.items() if "compared" in each}
     return {
         key: (
-            key.replace("links/", "effects/", 1),
+            key.replace("links/", "network-odds/", 1),
             {"first": batch["first"], "compared": compared[key.split("/")[1]], "resamples": effects},
         )
         for key, batch in links.items()

@@ -1,47 +1,61 @@
 """The effects on the outcome."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from engine.analyses.declaration import Analysis, Earlier
-from engine.analyses.effects.findings import OddsRatios
 from engine.analyses.links.analysis import LINKS
+from engine.estimate.findings import Effects
 from engine.specification import Specification
 from engine.tasks import Results, Stage
 
 
-class EffectsAnalysis(Analysis[OddsRatios]):
+class EffectsAnalysis(Analysis[Effects]):
+    """Its keys name the networks that guided it."""
+
     name = "effects"
     needs = (LINKS.name,)
     key_prefixes = ("effects/",)
     file_names = ("effects.csv",)
-    unaffected_by = LINKS.unaffected_by
+    unaffected_by = LINKS.unaffected_by - {"question"}
 
     def applies(self, spec: Specification) -> bool:
-        """Continuous data have no odds ratios."""
-        has_outcome = spec.profile is not None and spec.profile.outcome is not None
-        return has_outcome and not spec.worlds.continuous
+        return spec.profile is not None and spec.profile.outcome is not None
 
     def stages(self, spec: Specification, results: Results, earlier: Earlier) -> Iterator[Stage]:
-        from engine.analyses.effects.schedule import stages
+        from engine.analyses.effects.schedule import stage
 
         if network := LINKS.found_in(earlier):
-            yield from stages(spec, network.algorithm, results)
+            yield stage(spec, network, results)
 
     def expected_seconds(self, spec: Specification) -> float:
-        from engine.analyses.effects.schedule import one_resample
+        from engine.analyses.effects.schedule import one_variable
 
-        return spec.resamples * one_resample(spec)
+        return spec.size.variables * one_variable(spec)
 
-    def findings(self, spec: Specification, results: Results, earlier: Earlier) -> OddsRatios | None:
-        from engine.analyses.effects.summary import odds_ratios
+    def findings(self, spec: Specification, results: Results, earlier: Earlier) -> Effects | None:
+        from engine.analyses.effects.summary import effects_found
 
         network = LINKS.found_in(earlier)
-        return odds_ratios(spec, results, network) if network else None
+        return effects_found(spec, results, network) if network else None
 
-    def files(self, spec: Specification, found: OddsRatios, results: Results) -> dict[str, bytes]:
-        from engine.analyses.effects.exports import files
+    def files(self, spec: Specification, found: Effects, results: Results) -> dict[str, bytes]:
+        from engine.analyses.effects.exports import table
 
-        return files(spec, found)
+        assert spec.profile
+        return {"effects.csv": table(found, spec.profile.names)}
+
+    def record(self, found: Effects) -> dict[str, Any]:
+        level = found.level
+        return {
+            "outcome_level": {
+                "event": found.event,
+                **vars(level.level),
+                "standard_error": level.standard_error,
+                "design_effect": level.design_effect,
+                "effective_respondents": level.effective_respondents,
+            }
+        }
 
 
 EFFECTS = EffectsAnalysis()

@@ -1,22 +1,34 @@
-"""What the tasks about effects save."""
+"""What the tasks about effects save, and where."""
 
-from typing import TypedDict
+from dataclasses import dataclass
 
-from engine.learn.learners import Algorithm
-from engine.vocabulary import Resampling
+from pydantic import TypeAdapter
 
+from engine.analyses.links.findings import LearnedNetwork
+from engine.estimate.findings import Comparison, Description, OutcomeLevel
 
-class ResampleRatios(TypedDict):
-    ratios: dict[str, list[float]]  # log odds ratios, by the number of each of the outcome's causes
-    certain: list[int]  # causes in every DAG of the resample's class
-    related: list[int]  # may be causes or effects
+OVERVIEW_KEY = "effects/overview"
 
 
-class RatioBatch(TypedDict):
-    first: int
-    compared: list[list[int]]  # each variable's reference answer, then the others
-    resamples: list[ResampleRatios]
+@dataclass(frozen=True)
+class Overview:
+    event: str | None
+    other_answers: tuple[str, ...]
+    level: OutcomeLevel
+    group_levels: dict[str, OutcomeLevel]
+    descriptions: tuple[Description, ...]
+    imputations: int
 
 
-def ratios_prefix(algorithm: Algorithm, method: Resampling) -> str:
-    return f"effects/{algorithm}/{method}/"
+@dataclass(frozen=True)
+class Batch:
+    comparisons: tuple[Comparison, ...]
+
+
+OVERVIEW, BATCH = TypeAdapter(Overview), TypeAdapter(Batch)
+
+
+def batches_prefix(network: LearnedNetwork) -> str:
+    resampled = network.resampled
+    guides = f"{resampled.method}-{resampled.resamples}" if resampled else "single"
+    return f"effects/{network.algorithm}/{guides}/"

@@ -1,35 +1,42 @@
-"""One task for each batch of the network's resamples."""
+"""One task for the outcome's level, and one for each few variables."""
 
-from collections.abc import Iterator
+import math
 
-from engine.analyses.effects.estimation import resampled_ratios
-from engine.analyses.effects.results import ratios_prefix
-from engine.analyses.forecast.cost import trial_memory
-from engine.analyses.links.keys import resamples_prefix, under
-from engine.learn.learners import Algorithm
+from engine.analyses.effects.estimation import compare, overview
+from engine.analyses.effects.results import OVERVIEW_KEY, batches_prefix
+from engine.analyses.links.findings import LearnedNetwork
+from engine.analyses.links.keys import by_resample, resamples_prefix, single_key, under
+from engine.estimate.adjustment import MOST_HELD
 from engine.messages import Message
 from engine.specification import Specification
 from engine.tasks import Results, Stage, Task
 
-SECONDS = (0.004, 0.004)  # for one resample of 40 variables: fixed, and for each 5,000 rows
+SECONDS = (0.02, 0.04)  # for one variable of 40: fixed, and for each 5,000 rows
+BYTES_PER_CELL = 50  # about two columns for a variable, in single precision, and a fit's copies of them
+FEWEST_TASKS = 4
+MOST_VARIABLES = 10  # in a task, each of which fills in the blanks again
 
 
-def stages(spec: Specification, algorithm: Algorithm, results: Results) -> Iterator[Stage]:
-    tasks = [
-        Task(
-            ratios_prefix(algorithm, spec.resampling) + span,
-            resampled_ratios,
-            (batch["first"], batch["graphs"]),
-            uses_data=True,
-            seconds=len(batch["graphs"]) * one_resample(spec),
-            memory=trial_memory(spec, spec.size),
-        )
-        for span, batch in under(resamples_prefix(algorithm, spec.resampling), results).items()
+def stage(spec: Specification, network: LearnedNetwork, results: Results) -> Stage:
+    batches = under(resamples_prefix(network.algorithm, spec.resampling), results).values()
+    graphs = [
+        results[single_key(network.algorithm)]["graph"],
+        *by_resample(batches, "graphs", spec.resamples),
     ]
-    if tasks:
-        yield Stage(Message("Estimating the effects"), tasks)
+    variables, samples = spec.size
+    memory, count = (
+        BYTES_PER_CELL * variables * samples,
+        max(FEWEST_TASKS, math.ceil(variables / MOST_VARIABLES)),
+    )
+    tasks = [Task(OVERVIEW_KEY, overview, (), True, one_variable(spec), memory)]
+    for first in range(min(count, variables)):
+        own = range(first, variables, count)  # spread out, since late variables have more to adjust for
+        key = f"{batches_prefix(network)}{first}-of-{count}"
+        tasks.append(Task(key, compare, (graphs, own), True, len(own) * one_variable(spec), memory))
+    return Stage(Message("Estimating the effects"), tasks)
 
 
-def one_resample(spec: Specification) -> float:
+def one_variable(spec: Specification) -> float:
     fixed, by_rows = SECONDS
-    return (fixed + by_rows * spec.size.samples / 5000) * spec.size.variables / 40
+    seconds = fixed + by_rows * spec.size.samples / 5000 * min(spec.size.variables, MOST_HELD) / 40
+    return seconds * (1 if spec.question.by is None else 2.5)

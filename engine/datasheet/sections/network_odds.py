@@ -1,6 +1,6 @@
 """The odds ratios that release 0.1.0 read from the learned network."""
 
-from engine.analyses.effects.findings import OddsRatio, OddsRatios
+from engine.analyses.network_odds.findings import OddsRatio
 from engine.datasheet.model import Paragraph, Section, Table
 from engine.datasheet.wording import odds_ratio, percent, quoted, with_range
 from engine.messages import tr
@@ -10,8 +10,8 @@ MOST_ROWS = 20
 
 
 def build(findings: Findings) -> Section | None:
-    network, odds = findings.network, findings.effects
-    if network is None or not isinstance(odds, OddsRatios):
+    network, odds = findings.network, findings.network_odds
+    if network is None or odds is None:
         return None
     table = Table(
         tr("Odds ratios against {answer}, clearest first", answer=quoted(odds.reference)),
