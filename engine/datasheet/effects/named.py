@@ -69,6 +69,6 @@ class Named:
 
 
 def named_effects(findings: Findings) -> Named | None:
-    if findings.network is None or not isinstance(findings.effects, Effects):
+    if findings.network is None or findings.effects is None:
         return None
     return Named(findings.specification, findings.network, findings.effects)
