@@ -41,10 +41,11 @@ def pooled(
     values = ((outcome.values - centre) / scale).astype(np.float32)
     found: dict[object, list[Standardised]] = {key: [] for key in jobs}
     freedom = {}
+    varying = {key: job for key, job in jobs.items() if imputation.gappy or (job.held != job.held[0]).any()}
+    sampled: Array | None = None
     for draw in range(len(next(iter(jobs.values())).held)):
         imputation.redraw()
-        sampled: Array | None = None
-        for key, job in jobs.items():
+        for key, job in (varying if draw else jobs).items():
             same = np.flatnonzero((job.held[:draw] == job.held[draw]).all(axis=1))
             if same.size and not imputation.gappy:
                 found[key].append(found[key][same[0]])

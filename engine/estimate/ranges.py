@@ -95,6 +95,9 @@ class _Mixture:
         return ndtr(distance / np.where(distance < 0, self.below, self.above)).mean(axis=0)
 
     def ranged(self) -> Ranged:
+        if len(self.centres) == 1:
+            centre = self.centres.item()
+            return Ranged(centre, centre - NORMAL * self.below.item(), centre + NORMAL * self.above.item())
         points = np.sort(self.centres + _SCORES * np.where(_SCORES < 0, self.below, self.above), axis=None)
         low, high = np.interp([-NORMAL, NORMAL], ndtri(self.share_under(points)), points).tolist()
         return Ranged(float(self.centres.mean()), low, high)

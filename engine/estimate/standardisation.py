@@ -44,16 +44,16 @@ def standardised(
     for answer in range(count):
         changed, columns = model.given(answer)
         moved = found.coefficients[changed].astype(np.float32) @ (columns - model.matrix[changed])
-        means = regression.expected(model.scores + moved, binary)
+        means = regression.expected(found.scores + moved, binary)
         pull = shares * regression.slope(means, binary)
         gradient = model.matrix @ pull
         gradient[changed] = columns @ pull
         levels.append(shares @ means)
         gradients.append(gradient)
         direct.append(shares * (means - levels[-1]))
-    solved = np.linalg.solve(found.curvature, np.array(gradients, float).T).T
+    solved = np.array(gradients) @ found.covariance
     leverage = solved.astype(np.float32) @ model.matrix * weights  # of each row's outcome on each level
-    used_up = len(found.curvature) - np.linalg.inv(found.curvature).diagonal() @ model.precisions
+    used_up = len(found.covariance) - found.covariance.diagonal() @ model.precisions
     residuals = (outcome - found.fitted) / np.sqrt(max(1 - used_up / weights.sum(), 0.2), dtype=np.float32)
     as_it_is = shares @ outcome
     covariance = sampling.covariance(
@@ -74,8 +74,8 @@ class _Model:
         self.count, self.weights = count, weights
         own = (answers == np.arange(count)[:, None]).astype(np.float32)
         given = np.vstack([np.ones((1, len(answers)), np.float32), held])
-        gram, shared = given @ given.T + 0.01 * np.eye(len(given)), given @ own.T
-        slopes = np.linalg.solve(gram + np.diag(2e-6 * gram.diagonal()), shared)
+        shared = given @ own.T
+        slopes = np.linalg.solve(regression.steadied(given @ given.T, 0.01), shared)
         self.comparable = _comparable(np.diag(own.sum(axis=1, dtype=float)) - shared.T @ slopes)
         propensities = slopes.T.astype(np.float32) @ given
         propensities -= propensities.mean(axis=1, keepdims=True)
@@ -98,7 +98,6 @@ class _Model:
             if search == SEARCHES or not self._widened(outcome, found, binary):
                 break
             start = np.pad(found.coefficients, (0, len(self.matrix) - len(start)))
-        self.scores = found.coefficients.astype(np.float32) @ self.matrix
         return found
 
     def _widened(self, outcome: Array, found: regression.Fit, binary: bool) -> bool:
@@ -107,7 +106,7 @@ class _Model:
         variances = self.weights**2 * found.variances if binary else residuals**2
         varying = np.arange(self.plain, self.plain + self.count)
         prior = self.precisions[varying] ** -1
-        learned = np.maximum(prior - np.linalg.inv(found.curvature).diagonal()[varying], 1e-9)
+        learned = np.maximum(prior - found.covariance.diagonal()[varying], 1e-9)
         freed = varying[(found.coefficients[varying] ** 2 > CLEAR_VARYING**2 * learned) & (prior < 1)]
         self.precisions[freed] = 1.0
 

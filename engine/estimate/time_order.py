@@ -72,6 +72,8 @@ class TimeOrder:
         """
         peers = np.flatnonzero(undecided)
         held = np.tile(self.earlier(variable), (draws, 1))
+        if not peers.size:
+            return held
         among = self.before[np.ix_(peers, peers)]
         times = rng.random(((draws + 1) // 2, len(peers)))
         times = np.vstack([times, 1 - times[::-1][draws % 2 :]])

@@ -7,17 +7,19 @@ import logging
 import time
 import tracemalloc
 import warnings
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
+from statsmodels.genmod.families import Binomial
 
 from engine.dataset import Dataset
 from engine.estimate.comparisons import Asked, comparisons
 from engine.estimate.outcome import Outcome
 from engine.estimate.time_order import TimeOrder
 
-CAUSES, ROWS, WORLDS = 40, 5000, 5
+CAUSES, ROWS, WORLDS = 40, 5000, 10
 
 
 class World:
@@ -54,14 +56,16 @@ def ours(values, tiers):
     return np.array([(each.effect.difference.low, each.effect.difference.high) for each in found])
 
 
-def theirs(values):
+def theirs(values, causes=range(CAUSES), method="linear_regression", **options):
     from dowhy import CausalModel
 
     table, ranges = pd.DataFrame(values.T.astype(float)).add_prefix("q"), []
-    for v in range(CAUSES):
+    for v in causes:
         model = CausalModel(table, f"q{v}", f"q{CAUSES}", common_causes=list(table.columns[:v]))
         estimand = model.identify_effect(proceed_when_unidentifiable=True, method_name="maximal-adjustment")
-        estimate = model.estimate_effect(estimand, "backdoor.linear_regression", confidence_intervals=True)
+        estimate = model.estimate_effect(
+            estimand, f"backdoor.{method}", confidence_intervals=True, method_params=options
+        )
         ranges.append(np.ravel(estimate.get_confidence_intervals()))
     return np.array(ranges)
 
@@ -86,12 +90,16 @@ def main():
         )
         for name, (ranges, seconds) in {
             "ours": timed(ours, values, order),
-            f"DoWhy {dowhy.__version__}": timed(theirs, values),
+            f"DoWhy {dowhy.__version__}, linear": timed(theirs, values),
             "ours, three tiers only": timed(ours, values, tiers),
         }.items():
             inside = (ranges[:, 0] <= truth) & (truth <= ranges[:, 1])
             rows.append((name, inside.mean(), np.diff(ranges).mean(), seconds))
     print(pd.DataFrame(rows, columns=["", "truth inside", "width", "CPU s"]).groupby("").mean().round(3))
+    # DoWhy's ranges for a logistic model need a bootstrap, which is too slow to run for every cause.
+    logistic = partial(theirs, glm_family=Binomial(), num_simulations=100)
+    seconds = timed(logistic, values, range(5, CAUSES, 10), "generalized_linear_model")[1]
+    print(f"DoWhy, logistic with 100 bootstraps, for 4 of the causes: {seconds:.1f} CPU s")
     for size in (ROWS, 10 * ROWS):
         values = World(0).sample(np.random.default_rng(1).random((CAUSES + 1, size)))
         seconds = timed(ours, values, order)[1]

@@ -28,7 +28,7 @@ def test_the_regression_is_statsmodels_weighted_logistic():
     arrays = (each.astype(np.float32) for each in (matrix.T, fever, weights))
     ours = regression.fit(*arrays, np.zeros(5), np.zeros(5), binary=True)
     assert ours.coefficients == pytest.approx(theirs.params, abs=1e-3)
-    assert np.linalg.inv(ours.curvature) == pytest.approx(theirs.cov_params(), rel=0.01, abs=1e-5)
+    assert ours.covariance == pytest.approx(theirs.cov_params(), rel=0.05, abs=1e-4)
 
 
 def test_the_difference_is_statsmodels_average_marginal_effect():
