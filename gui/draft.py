@@ -1,12 +1,12 @@
 """What the user has entered so far, shared by the wizard's pages."""
 
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from engine.graphs.knowledge import Knowledge
 from engine.graphs.rules import Rule
-from engine.graphs.timeline import Tiers
 from engine.specification import NetworkSource, Question, Specification
 from engine.specification.kinds import KindName
 from engine.survey.choices import Preparation
@@ -41,8 +41,6 @@ class Draft:
     preparation: Preparation | None = None
     prepared_from: "Survey | None" = None  # which `survey` may since have replaced
     columns: dict[str, str] = field(default_factory=dict)  # the analysed columns: label by name
-    first: tuple[str, ...] = ()  # the columns that come first unasked
-    proposed_order: Tiers = ()
     knowledge: Knowledge = field(default_factory=Knowledge)
     corrections: list[Rule] = field(default_factory=list)  # made in the picture, on their way to `knowledge`
     network: Path | None = None
@@ -68,7 +66,7 @@ class Draft:
 
     @property
     def outcome_is_placed(self) -> bool:
-        return self.preparation is not None and _places(self.knowledge, self.preparation.outcome)
+        return self.preparation is not None and self.preparation.outcome in chain(*self.knowledge.tiers)
 
     def become(self, other: "Draft") -> None:
         """In place, since pages hold on to their draft."""
@@ -79,8 +77,8 @@ class Draft:
         earlier = self.earlier
         if earlier is None or earlier.profile is None or not self.outcome_is_placed:
             return []
-        return [name for name in earlier.profile.names if not _places(earlier.knowledge, name)]
-
-
-def _places(knowledge: Knowledge, name: str | None) -> bool:
-    return any(name in tier for tier in knowledge.tiers)
+        return [
+            name
+            for name in earlier.profile.names
+            if name not in (*earlier.knowledge.first, *chain(*earlier.knowledge.tiers))
+        ]

@@ -33,12 +33,15 @@ class Order:
 
     def _specify(self, design: dict[str, Any]) -> tuple[Specification, Dataset | None]:
         from engine.study.intake import specify, specify_network
+        from engine.survey.preparing.asked import fitted_event
 
         draft = self.draft
         settings = {**self.settings, "question": draft.question}
         if draft.route == "network" and draft.network:
             return specify_network(draft.network, draft.design["samples"][0], **self.settings)
         if draft.route in ("file", "pilot") and draft.survey and draft.preparation:
+            event = fitted_event(draft.survey, draft.preparation, draft.question.event)
+            settings["question"] = draft.question.changed(event=event)
             sizes = design if draft.route == "pilot" else {}
             return specify(
                 draft.kind, draft.survey, draft.preparation, knowledge=draft.knowledge, **sizes, **settings

@@ -41,13 +41,14 @@ def redraft(page: Page, spec: Specification, path: Path | None, done: Callable[[
 
 def _draft_of(spec: Specification, path: Path | None, job: Control) -> Draft:
     from engine.study.intake import reload
+    from engine.survey.preparing.proposals import reopened
     from engine.survey.reading.files import read_survey
 
-    draft = Draft(route=route_of(spec), earlier=spec, question=spec.question, knowledge=spec.knowledge)
+    draft = Draft(route=route_of(spec), earlier=spec, question=spec.question, knowledge=spec.knowledge.stated)
     if isinstance(spec.source, SurveySource) and path:
         reload(spec, path)
         draft.survey = read_survey(path, spec.source.reading, job.progress)
-        draft.preparation = spec.source.preparation
+        draft.preparation, draft.prepared_from = reopened(draft.survey, spec.source.preparation), draft.survey
     elif spec.source:
         reload(spec, path)
         draft.file_to_open = path

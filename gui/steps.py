@@ -16,20 +16,22 @@ from gui.session import Session
 class Step(IntEnum):
     START = 0
     DATA = 1
-    PREPARE = 2
-    KNOWLEDGE = 3
-    PLAN = 4
-    TYPED = 5
-    NETWORK = 6
-    GOALS = 7
-    RUN = 8
-    RESULTS = 9
-    EXPORT = 10
+    QUESTION = 2
+    PREPARE = 3
+    KNOWLEDGE = 4
+    PLAN = 5
+    TYPED = 6
+    NETWORK = 7
+    GOALS = 8
+    RUN = 9
+    RESULTS = 10
+    EXPORT = 11
 
 
 NAMES = {
     Step.START: Message("Start"),
     Step.DATA: Message("Data file"),
+    Step.QUESTION: Message("Your question"),
     Step.PREPARE: Message("Columns"),
     Step.KNOWLEDGE: Message("Time order"),
     Step.PLAN: Message("Your survey"),
@@ -42,8 +44,8 @@ NAMES = {
 }
 _OPENINGS: dict[Route, tuple[Step, ...]] = {
     "plan": (Step.PLAN,),
-    "pilot": (Step.DATA, Step.PREPARE, Step.KNOWLEDGE, Step.PLAN),
-    "file": (Step.DATA, Step.PREPARE, Step.KNOWLEDGE),
+    "pilot": (Step.DATA, Step.QUESTION, Step.PREPARE, Step.KNOWLEDGE, Step.PLAN),
+    "file": (Step.DATA, Step.QUESTION, Step.PREPARE, Step.KNOWLEDGE),
     "typed": (Step.TYPED,),
     "network": (Step.NETWORK,),
 }
@@ -59,6 +61,10 @@ def make_page(step: Step, draft: Draft, session: Session) -> Page:
             from gui.pages.data import DataPage
 
             return DataPage(draft)
+        case Step.QUESTION:
+            from gui.pages.question import QuestionPage
+
+            return QuestionPage(draft)
         case Step.PREPARE:
             from gui.pages.prepare import PreparePage
 

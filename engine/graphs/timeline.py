@@ -36,6 +36,7 @@ class Timeline:
     earlier: int = FEWEST_EARLIER
     later: int = 1
     settled: dict[str, int | None] = field(default_factory=dict)
+    assumed: tuple[str, ...] = ()  # to come first, unless a person says otherwise
     proposal: Tiers = ()
 
     @classmethod
@@ -72,12 +73,19 @@ class Timeline:
             name: stage
             for stage, tier in zip(stages, self.proposal, strict=False)
             for name in tier
-            if name not in self.settled and name != self.outcome
+            if name not in self.settled and name not in (self.outcome, *self.assumed)
         }
 
+    @property
+    def overruled(self) -> list[str]:
+        """Those assumed to come first that a person has put elsewhere."""
+        return [name for name in self.assumed if self.stage_of(name) != 0]
+
     def stage_of(self, name: str) -> int | None:
-        """As it is shown: settled, or else proposed."""
-        return self.settled[name] if name in self.settled else self.proposed.get(name)
+        """As it is shown: settled, or else assumed or proposed."""
+        if name in self.settled:
+            return self.settled[name]
+        return 0 if name in self.assumed else self.proposed.get(name)
 
     def placed(self, names: Iterable[str], stage: int | None) -> Self:
         return replace(self, settled=self.settled | dict.fromkeys(names, stage))
@@ -85,8 +93,8 @@ class Timeline:
     def confirmed(self) -> Self:
         return replace(self, settled=self.settled | self.proposed)
 
-    def proposing(self, proposal: Tiers) -> Self:
-        return replace(self, proposal=proposal)
+    def proposing(self, proposal: Tiers, assumed: tuple[str, ...] = ()) -> Self:
+        return replace(self, proposal=proposal, assumed=assumed)
 
     def with_another_stage(self) -> Self:
         """An empty one, just before the outcome's."""
@@ -95,7 +103,7 @@ class Timeline:
 
     def in_order(self, names: Sequence[str]) -> list[str]:
         """The columns to ask about, earliest first."""
-        stages = self.proposed | self.settled
+        stages = self.proposed | dict.fromkeys(self.assumed, 0) | self.settled
         asked = [name for name in names if name != self.outcome]
         return sorted(
             asked, key=lambda name: len(self.stages) if stages.get(name) is None else stages[name] or 0

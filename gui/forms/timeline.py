@@ -1,6 +1,6 @@
 """A row for each column and a button for each stage, so that a correction is one click."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
@@ -78,7 +78,9 @@ class TimelineTable(QTableWidget):
         header.setDefaultSectionSize(STAGE_WIDTH)
         header.setFixedHeight(2 * self.fontMetrics().height() + 8)
 
-    def list_columns(self, timeline: Timeline, captions: Mapping[str, str]) -> None:
+    def list_columns(
+        self, timeline: Timeline, captions: Mapping[str, str], stressed: Collection[str]
+    ) -> None:
         self.names = timeline.in_order(list(captions))
         self.clear()
         self.setRowCount(len(self.names))
@@ -87,6 +89,9 @@ class TimelineTable(QTableWidget):
         for row, name in enumerate(self.names):
             item = QTableWidgetItem(captions[name])
             item.setToolTip(tooltip(captions[name]))
+            font = self.font()
+            font.setBold(name in stressed)
+            item.setFont(font)
             self.setItem(row, 0, item)
         self.show_timeline(timeline)
 

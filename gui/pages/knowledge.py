@@ -11,6 +11,7 @@ from engine.graphs.rules import Rule, corrected, rules_of, with_rules
 from engine.graphs.timeline import Timeline
 from engine.messages import Message, Plural
 from engine.output import write_atomically
+from engine.survey.preparing.timing import proposed_order
 from gui.draft import Draft
 from gui.forms.arrows import ArrowsForm
 from gui.forms.timeline import TimelineTable
@@ -72,8 +73,9 @@ class KnowledgePage(Page):
 
     def enter(self) -> None:
         """What was said of a column that is no longer analysed is kept, in case it comes back."""
-        draft = self.draft
-        outcome = draft.preparation.outcome if draft.preparation else None
+        draft, preparation = self.draft, self.draft.preparation
+        assert draft.survey is not None and preparation is not None
+        outcome = preparation.outcome
         if not self._captions:
             self.timeline = Timeline.of(self._given.tiers, outcome)
             self.timeline = self.timeline.placed(draft.left_unplaced(), None)
@@ -84,8 +86,10 @@ class KnowledgePage(Page):
             name: name if title in ("", name) else f"{title} ({name})"
             for name, title in draft.columns.items()
         }
-        unasked = [name for name in draft.first if name not in self.timeline.settled]
-        self.timeline = self.timeline.placed(unasked, 0).proposing(draft.proposed_order)
+        proposal = proposed_order(draft.survey, preparation, draft.question.exposures)
+        proposal = tuple(tuple(name for name in tier if name in draft.columns) for tier in proposal)
+        first = tuple(choice.name for choice in preparation.used if choice.first)
+        self.timeline = self.timeline.proposing(proposal, first)
         self.arrows.list_columns(self._captions)
         self._list_columns()
         self.take_corrections()
@@ -104,10 +108,15 @@ class KnowledgePage(Page):
     def commit(self) -> None:
         self._knowledge(self.timeline, self._rules).constraints(list(self._captions))
         self.draft.knowledge = self._knowledge(self.timeline, self._rules)
+        preparation, moved = self.draft.preparation, self.timeline.overruled
+        if preparation and moved:
+            self.draft.preparation = preparation.with_choices(
+                preparation.choice(name).but(first=False, edited=True) for name in moved
+            )
 
     def validatePage(self) -> bool:
         guesses = self.timeline.proposed
-        if guesses and guesses != self._declined:
+        if guesses and guesses != self._declined and self._outcome:
             self.tabs.setCurrentIndex(0)
             question = f"{UNCONFIRMED.given(count=len(guesses))} {NO_ORDER}"
             answer = dialogs.ask(self, question, CONFIRM, WITHOUT, safe=Message("Look at them"))
@@ -159,7 +168,7 @@ class KnowledgePage(Page):
                 "Put the columns in order of time, as far as you know it. The data cannot tell."
             )
         self.purpose.setText(purpose)
-        self.table.list_columns(self.timeline, self._captions)
+        self.table.list_columns(self.timeline, self._captions, self.draft.question.exposures)
         self.table.show_matching(self.search.text())
         self._refresh()
 
@@ -188,7 +197,7 @@ class KnowledgePage(Page):
             return
         timeline = self.timeline
         if any(loaded.tiers):
-            timeline = Timeline.of(loaded.tiers, self._outcome).proposing(timeline.proposal)
+            timeline = Timeline.of(loaded.tiers, self._outcome).proposing(timeline.proposal, timeline.assumed)
         if self._adopt(timeline, [*self._rules, *rules_of(loaded)]):
             self._list_columns()
 

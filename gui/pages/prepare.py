@@ -101,8 +101,8 @@ class PreparePage(Page):
         for part in (self.status, self.warnings, self.guesses):
             part.hide()
         self.editor.show_columns([], None)
-        outcome = self.draft.suggested_outcome if survey.simulated else None
-        self._work_out(lambda progress: preparation or propose(survey, outcome, progress=progress))
+        assert preparation is not None
+        self._work_out(lambda _: preparation)
 
     def ready(self) -> bool:
         return bool(self._history)

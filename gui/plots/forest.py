@@ -1,11 +1,13 @@
 """A forest plot whose rows can be picked, and which scrolls under its axis."""
 
+from dataclasses import replace
+
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsRectItem, QScrollBar
 
-from engine.datasheet.charts.shapes import Plot
+from engine.datasheet.charts.shapes import Area, Label, Line, Plot
 from gui.plots.pens import HIGHLIGHT, fill, qt_pen
 from gui.plots.plot import PlotCanvas
 
@@ -16,7 +18,7 @@ STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 class ForestCanvas(PlotCanvas):
     picked = Signal(int)  # the number that the plot gives the row
 
-    tick_letters = 32
+    tick_letters = 26
     zooms = False
 
     def __init__(self) -> None:
@@ -25,16 +27,24 @@ class ForestCanvas(PlotCanvas):
         self.scroll_bar.valueChanged.connect(self.fit)
         self._place = 0  # of the picked row, from the top
         self._band = QGraphicsRectItem()
+        self.plotItem.layout.setContentsMargins(4, 10, 4, 4)
         self.box.setMouseEnabled(False, False)
         self.box.sigResized.connect(self.fit)
         self.scene().sigMouseClicked.connect(self._clicked)
 
     def show_chart(self, chart: Plot) -> None:
-        super().show_chart(chart)
-        self.box.setLimits(yMin=None)  # a few rows keep their height, and leave room below
+        """Its figures move to the right-hand axis, which has room for them however narrow the plot."""
+        figures = tuple((mark.at[1], mark.text) for mark in chart.marks if isinstance(mark, Label))
+        marks = tuple(mark for mark in chart.marks if not isinstance(mark, Label))
+        right = max(x for mark in marks if isinstance(mark, Line | Area) for x, _ in mark.points)
+        across = replace(chart.x, high=right + 0.04 * (right - chart.x.low))
+        super().show_chart(replace(chart, x=across, marks=marks))
+        self.showAxis("right")
+        self._show_axis("right", replace(chart.y, ticks=figures))
+        self.box.setLimits(yMin=None)  # one or two rows leave room below them
         self._band = QGraphicsRectItem()
         self._band.setPen(qt_pen(None))
-        self._band.setBrush(fill(HIGHLIGHT, 0.35))
+        self._band.setBrush(fill(HIGHLIGHT, 0.25))
         self._band.setZValue(len(self.plotItem.items))
         self.addItem(self._band, ignoreBounds=True)
         self.fit()
@@ -46,6 +56,7 @@ class ForestCanvas(PlotCanvas):
         self.scroll_bar.setRange(0, max(0, len(self.chart.rows) - room))
         self.scroll_bar.setPageStep(room)
         top = self.chart.y.high - self.scroll_bar.value()
+        room = max(min(room, len(self.chart.rows)), room // 3)
         self.box.setRange(
             xRange=(self.chart.x.low, self.chart.x.high), yRange=(top - room - 0.2, top), padding=0
         )

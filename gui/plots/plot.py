@@ -70,7 +70,7 @@ class PlotCanvas(Canvas):
         item.enableAutoSIPrefix(False)
         item.setLabel(html.escape(axis.title), color=INK)
         title_room = 1.4 * metrics.height() if axis.title else 0
-        if side == "left":
+        if side != "bottom":
             item.setWidth(
                 max((metrics.size(0, text).width() for _, text in ticks), default=0) + 14 + title_room
             )

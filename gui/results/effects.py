@@ -58,7 +58,7 @@ class EffectsTab(QWidget):
         halves = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
         halves.addWidget(left)
         halves.addWidget(right)
-        halves.setSizes([620, 390])
+        halves.setSizes([670, 340])
         QVBoxLayout(self).addWidget(halves)
 
     def show_report(self, report: Report) -> None:

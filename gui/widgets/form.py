@@ -34,7 +34,7 @@ class Field(QWidget):
                 put(widget.setAccessibleDescription, meaning)
                 if not widget.accessibleName():
                     put(widget.setAccessibleName, plain(name))
-        grid = QGridLayout(self)
+        self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(2)
         grid.addWidget(title, 0, 0, Qt.AlignmentFlag.AlignVCenter)
@@ -46,6 +46,11 @@ class Field(QWidget):
             grid.addWidget(self.meaning, 1, 1)
         grid.addWidget(self.error, 2, 1)
         grid.setColumnStretch(1, 1)
+
+    def name_at_top(self) -> None:
+        """For inputs that grow downwards."""
+        self.title.setContentsMargins(0, 4, 0, 0)
+        self._grid.setAlignment(self.title, Qt.AlignmentFlag.AlignTop)
 
 
 class Form(QWidget):

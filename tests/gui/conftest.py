@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from engine.specification import Specification, Worlds
@@ -70,6 +71,22 @@ def survey_file(tmp_path_factory):
     rows = [",".join("yes" if cell else "no" for cell in row) for row in zip(z, y, a, outcome, strict=True)]
     path = tmp_path_factory.mktemp("survey") / "clinic.csv"
     path.write_text("\n".join(["age <b>5 & over,=1+1,visited,recovered", *rows]))
+    return path
+
+
+@pytest.fixture(scope="session")
+def health_file(tmp_path_factory):
+    """Among adults, exercise lowers the share with diabetes by 20 points. Diabetes causes the diet."""
+    rng = np.random.default_rng(1)
+    age = rng.integers(5, 80, 1500)
+    female, draws = rng.random(1500) < 0.5, rng.random((3, 1500))
+    active = draws[0] < 0.8 - age / 150
+    diabetes = draws[1] < np.where(age < 20, 0.01, 0.22 + age / 400 - 0.2 * active)
+    answers = {"PhysActive": active, "Diabetes": diabetes, "Diet": draws[2] < 0.15 + 0.6 * diabetes}
+    table = pd.DataFrame({"Age": age, "Sex": np.where(female, "female", "male")})
+    table = table.assign(**{name: np.where(yes, "Yes", "No") for name, yes in answers.items()})
+    path = tmp_path_factory.mktemp("survey") / "health.csv"
+    table.assign(BMI=(22 + age / 10 + rng.normal(0, 4, 1500)).round(1)).to_csv(path, index=False)
     return path
 
 

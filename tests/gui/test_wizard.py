@@ -152,9 +152,11 @@ def test_pages_suit_the_keyboard_and_screen_readers(user, saved, survey_file):
         check_page(user)
         user.press("< Back")
     user.drop(survey_file)
-    while user.step != Step.GOALS:
+    user.ask_about("recovered", "visited")
+    user.study_only("=1+1", "is", "yes")
+    for step in (Step.PREPARE, Step.KNOWLEDGE, Step.GOALS):
         check_page(user)
-        user.next()
+        user.go_to(step)
     user.press("Advanced settings")
     check_page(user)
     user.drop(saved("assess"))

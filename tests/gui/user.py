@@ -124,6 +124,8 @@ class User:
     def go_to(self, step):
         while self.step != step:
             before = self.step
+            if before == Step.KNOWLEDGE and self.page.confirm.isEnabled():
+                self.press("Confirm the rest")
             self.next()
             assert self.step != before, self.errors()
 
@@ -145,6 +147,22 @@ class User:
 
     def reads(self):
         return " ".join(label.text() for label in self.page.findChildren(QLabel) if label.isVisible())
+
+    def ask_about(self, outcome, *exposures):
+        self.go_to(Step.QUESTION)
+        self.find(self.page.outcome, outcome)
+        for name in exposures:
+            self.find(self.page.exposures.rows[-1].column, name)
+
+    def study_only(self, column, comparison, *values):
+        condition = self.page.where.rows[-1]
+        self.find(condition.column, column)
+        condition.operator.setCurrentIndex(condition.operator.findText(comparison))
+        if condition.number.isVisible():
+            self.type(condition.number, *values)
+        for action in condition.menu.actions():
+            action.setChecked(action.text() in values)
+        self.settle()
 
     def describe_small_plan(self):
         self.go_to(Step.PLAN)

@@ -3,8 +3,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from engine.graphs.knowledge import Knowledge
-from engine.survey.choices import Preparation
+from engine.survey.choices import ColumnChoice, Preparation
+from engine.survey.reading.files import read_survey
 from gui.draft import Draft
+from gui.pages import knowledge
 from gui.pages.knowledge import CONFIRM, WITHOUT, KnowledgePage
 from tests.gui.user import place
 
@@ -13,9 +15,12 @@ PROPOSAL = (("age",), ("school",), (), ("ill",), ("births",))
 
 
 @pytest.fixture
-def opened(qtbot):
-    def opened(**fields):
-        draft = Draft(route="file", columns=dict(COLUMNS), preparation=Preparation(outcome="ill"), **fields)
+def opened(qtbot, monkeypatch, survey_file):
+    def opened(first=(), proposal=(), **fields):
+        monkeypatch.setattr(knowledge, "proposed_order", lambda *_: proposal)
+        choices = [ColumnChoice(name=name, use="categorical", first=name in first) for name in COLUMNS]
+        preparation, survey = Preparation(columns=choices, outcome="ill"), read_survey(survey_file)
+        draft = Draft(route="file", survey=survey, columns=dict(COLUMNS), preparation=preparation, **fields)
         page = KnowledgePage(draft)
         qtbot.addWidget(page)
         page.resize(1000, 600)
@@ -45,21 +50,30 @@ def test_with_nothing_proposed_the_page_can_be_skipped(opened):
 
 
 def test_a_proposal_counts_only_once_it_is_confirmed(opened, answer):
-    page = opened(first=("age",), proposed_order=PROPOSAL)
+    page = opened(first=("age",), proposal=PROPOSAL)
     answer(None, WITHOUT)
     assert not page.validatePage()
     assert "2 places are only guesses" in answer.asked[0]
-    assert committed(page) == committed(page) == Knowledge(tiers=[["age"]])
+    assert committed(page) == committed(page) == Knowledge()
     page.confirm.click()
-    assert committed(page).tiers == PROPOSAL
+    assert committed(page).tiers == ((), *PROPOSAL[1:])
 
 
 def test_one_click_corrects_a_proposal_and_leaves_the_rest_unconfirmed(opened, answer):
-    page = opened(first=("age",), proposed_order=PROPOSAL)
+    page = opened(first=("age",), proposal=PROPOSAL)
     place(page, "births", "Shortly before")
     answer(CONFIRM)
-    assert committed(page).tiers == (("age",), ("school",), ("births",), ("ill",))
+    assert committed(page).tiers == ((), ("school",), ("births",), ("ill",))
     assert "1 place is only a guess" in answer.asked[0]
+
+
+def test_what_comes_first_unasked_can_be_overruled(opened):
+    page = opened(first=("age",))
+    committed(page)
+    assert page.draft.preparation.choice("age").first
+    place(page, "age", "Not sure")
+    committed(page)
+    assert not page.draft.preparation.choice("age").first
 
 
 def test_keys_move_all_the_rows_that_a_search_shows(opened):

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
 
 from engine.survey import example
 from engine.survey.preparing.encoding import encode
+from engine.survey.preparing.proposals import propose
 from engine.survey.reading.files import read_survey
 from gui.draft import Draft
 from gui.jobs import abandon_all
@@ -27,7 +28,7 @@ def survey():
 @pytest.fixture
 def page(qtbot, survey):
     wizard = QWizard()
-    page = PreparePage(Draft(survey=survey, suggested_outcome=example.OUTCOME))
+    page = PreparePage(Draft(survey=survey, preparation=propose(survey, example.OUTCOME)))
     wizard.addPage(page)
     wizard.addPage(QWizardPage())
     qtbot.addWidget(wizard, before_close_func=abandon_all)
@@ -138,7 +139,8 @@ def test_edits_survive_going_back_unless_the_file_changes(qtbot, page):
     settle(qtbot, page)
     page.enter()
     assert page.preparation.cluster is None
-    page.draft.survey, page.draft.preparation = read_survey(example.EXAMPLE), None
+    page.draft.survey = read_survey(example.EXAMPLE)
+    page.draft.preparation = propose(page.draft.survey)
     page.enter()
     settle(qtbot, page)
     assert page.preparation.cluster == "Village"
