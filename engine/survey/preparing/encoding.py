@@ -28,7 +28,8 @@ def encode(survey: Survey, preparation: Preparation) -> tuple[Dataset, Preparati
     shape = (len(used), counted.rows_used)
     values = np.zeros(shape, np.float64 if preparation.continuous else np.uint8)
     blank, unasked = np.zeros(shape, bool), np.zeros(shape, bool)
-    answers, measurements = {}, {}
+    answers: dict[str, tuple[str, ...]] = {}
+    measurements = {}
     for variable, choice in enumerate(used):
         column = population.column(choice.name)
         blank[variable], unasked[variable] = (

@@ -1,6 +1,7 @@
 """The natural order of answers, which never depends on the order of the rows."""
 
 import re
+from functools import lru_cache
 
 from engine.survey.preparing.matching import bare
 from engine.survey.vocabulary import NO, NON_ANSWER, YES, plain
@@ -68,8 +69,14 @@ def natural_order(answers: list[str]) -> tuple[list[str], int]:
     "No" comes before "Yes", as the first answer is the reference of odds ratios. "Other" and
     "Don't know" come last.
     """
+    order, on_scale = _in_order(frozenset(answers))
+    return list(order), on_scale
+
+
+@lru_cache(maxsize=4096)  # the columns of a wide file share a few sets of answers
+def _in_order(answers: frozenset[str]) -> tuple[list[str], int]:
     last = sorted((a for a in answers if NON_ANSWER.fullmatch(plain(a)) or is_other(a)), key=_last_key)
-    main = sorted(set(answers) - set(last), key=_alphabetical)
+    main = sorted(answers - set(last), key=_alphabetical)
     parts = [re.split("[ _]", answer.replace("_to_", "-")) for answer in main]
     shared = set.intersection(*map(set, parts)) if parts else set()  # as in always_treat and never_treat
     words = [plain(bare(" ".join(own))) for own in parts]

@@ -45,7 +45,8 @@ class Overview:
     def of(cls, survey: Survey, preparation: Preparation) -> "Overview":
         counted = coverage_of(survey, preparation)
         short = short_names([(survey.named[choice.name], choice) for choice in preparation.used])
-        return cls(survey, preparation, counted, short, [*map(said, warnings_for(preparation, counted))])
+        remarks = (*counted.left_out, *warnings_for(preparation, counted))
+        return cls(survey, preparation, counted, short, [*map(said, remarks)])
 
     @cached_property
     def choices(self) -> dict[str, ColumnChoice]:
@@ -65,7 +66,7 @@ class Overview:
             all_rows=self.counted.population.respondents,
         )
         example = [Message("Simulated example.")] if self.survey.simulated else []
-        return [*example, used, *map(said, self.counted.left_out)]
+        return [*example, used]
 
     def review(self, name: str) -> Review:
         """Of the column as it is among those studied."""

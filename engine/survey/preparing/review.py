@@ -35,7 +35,7 @@ class Review(NamedTuple):
     @property
     def can_be_used(self) -> bool:
         barred = self.objection == remark("map-position") or (self.role and self.role.kind == "text")
-        return not barred and np.count_nonzero(self.column.counts()) > 1
+        return not barred and int(np.count_nonzero(self.column.counts())) > 1
 
 
 # These stand whatever the values look like.
@@ -100,6 +100,7 @@ def _review_all(columns: tuple[Column, ...], progress: Progress) -> list[Review]
             )
             left_out = tuple(value for value in structural[column.name] if value not in codes)
             choice = _as_yes_no(choice, box) if box else treated(column, choice.but(left_out=left_out))
+        objection: Remark | None
         if column.name in ticks.summaries:
             objection = remark("lists-ticks")
         elif column.size == 1 + len(codes_of(column, codes)):

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from engine.survey.choices import ColumnChoice
-from engine.survey.preparing.matching import bare, word_set
+from engine.survey.preparing.matching import bare, word_set, words_in
 from engine.survey.table import Column
 
 LONGEST = 32
 _NUMBERING = re.compile(r"^(?:[A-Za-z]{0,4}\d+[a-z]?(?:[._]\d+)*[.):_-]?\s+(?=[^\W\d])(?![a-z]))|^NA - ")
 _GROUPS = re.compile(r"^(?:[\w-]+/)+(?=[\w-]+/[\w-]+$)|^(?:group|grp|section|sec|module)\w*/", re.IGNORECASE)
 _OPTION = re.compile(
-    r"(.+?)\s*(?:\[(.+)\]|\(choice=(.+)\)|(?:\?\s*[-/]|:)\s*(\S.{0,40})|___(.+))|(\S+)/(\S+)"
+    r"(.+?)\s*(?:\[(.+)\]|\(choice=(.+)\)|(?:\?\s*[-/]|:)\s*(\S.{0,40})|___(.+))|(\S+)[/.]([^\W\d]\S*)"
 )
 _PERIOD = re.compile(
     r"\b(?:(?:in|during|over|within) the (?:past|last|previous)|au cours des"
@@ -20,6 +20,7 @@ _PERIOD = re.compile(
     r"(?:days?|weeks?|months?|years?|jours|semaines|mois|d[ií]as|semanas|meses|a[nñ]os)\b,?",
     re.IGNORECASE,
 )
+_ABBREVIATION = re.compile(r"[^AEIOUYa-z\d]{2,4}|HIV|VIH|AIDS|SIDA|BMI|IMC|ANC|ORS|IUD|ITN")
 _JOINING = word_set("of and or in to de du et ou y o e da do em en ya wa na")
 _FILLERS = word_set(
     """a about an and any anyone are as at be been by can could currently did do does ever following for
@@ -55,10 +56,8 @@ def short_names(columns: Sequence[tuple[Column, ColumnChoice]]) -> dict[str, str
 
 def _shortened(column: Column) -> str:
     title = " ".join(column.title.split())
-    if title.isupper() and " " in title:  # short words may be abbreviations, such as HIV
-        title = " ".join(
-            w if len(w) < 4 and w.lower() not in _FILLERS | _JOINING else w.lower() for w in title.split()
-        )
+    if " " in title and sum(map(str.isupper, title)) > 0.6 * sum(map(str.isalpha, title)):
+        title = " ".join(word if _ABBREVIATION.fullmatch(word) else word.lower() for word in title.split())
         title = title[0].upper() + title[1:]
     if len(title) <= LONGEST:
         return title.replace("_", " ")
@@ -69,8 +68,9 @@ def _shortened(column: Column) -> str:
         return f"{_fitted(_telling(question), LONGEST - len(box) - 2)}: {box}"
     title = re.sub(r"\s*\([^)]*\)", "", title) or title
     words = title.replace("_", " ").split() if len(title) <= LONGEST else _telling(title)
-    is_worded = re.fullmatch(r"[^\W\d]{6,}", column.name) and len(column.name) <= LONGEST
-    if len(" ".join(words)) > LONGEST and is_worded:
+    own = words_in(column.name)
+    is_worded = min(map(len, own), default=0) > 2 and (len(own) > 1 or own[0] in words_in(title))
+    if len(" ".join(words)) > LONGEST and is_worded and len(column.name) <= LONGEST:
         words = column.name.split("_")
     return _fitted(words, LONGEST)
 

@@ -48,8 +48,9 @@ CIRCUMSTANCES = any_of(
     floor wall roof logement vivienda nyumba electric* umeme fuel land livestock source_of_drinking
     water_source water_collection source_d eau agua maji toilet* latrine* sanitation choo distan* time_to
     umbali altitude authority county zone zona height ht parity parite paridad* ever_born pregnancies
-    babies language langue idioma lugha insur* displace* migra* orientation household children sons
-    daughters births childhood at_first age_first st_birth st_baby baseline"""
+    babies language langue idioma lugha insur* displace* migra* orientation household hh hoh menage hogar
+    domicilio kaya expen* livelihood shelter children sons daughters births childhood at_first age_first
+    st_birth st_baby baseline"""
 )
 CONDUCT = any_of(
     """smok* cigar* tobacco tabac* tabaco fum* sigara alcohol* alcool* drink* pombe drug* marij* exercis*
@@ -84,9 +85,13 @@ def is_about(column: Column, subject: re.Pattern[str]) -> bool:
     return any(map(subject.search, headings(column)))
 
 
+def _telling(heading: str) -> set[str]:
+    return {word for word in heading.split() if len(word) > 1}
+
+
 def comes_first(column: Column) -> bool:
     """Whether it is the respondent's own age, sex or ethnicity, which nothing else in a survey causes."""
-    mentions = [words for text in headings(column) if not _OWN.isdisjoint(words := set(text.split()))]
+    mentions = [words for words in map(_telling, headings(column)) if words & _OWN]
     if not mentions or any(words - _OWN - _NEUTRAL for words in mentions):
         return False
     words = set().union(*mentions)
