@@ -1,15 +1,18 @@
 """The study that is open in the window, with the user's latest goals and notes."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from engine.dataset import Dataset
+from engine.messages import Message
 from engine.output import CannotWrite
 from engine.specification import Specification
-from engine.study.revision import without_tried_goals
+from engine.study.folders import name_for, new_study_path
+from engine.study.revision import extends, without_tried_goals
 from gui.jobs import Control
 from gui.report import Printed, Report, printed, report_of
 from gui.saving import save_study_elsewhere
@@ -44,6 +47,38 @@ class Session(QObject):
         self.close()
         self.study, self.specification, self.dataset = study, study.specification, dataset
         self.is_open = self._keep_trying = True
+
+    def begin(self, specification: Specification, dataset: Dataset | None, revises: bool = False) -> bool:
+        """Get a study ready to run, elsewhere if need be. False if the user would rather not.
+
+        One that `revises` the open study is a new one, unless it asks only for more of the same work.
+        """
+        from engine.study.revising import inheritance
+        from engine.study.store import Study
+
+        inherited: tuple[Any, ...] = ()
+        name = name_for(specification)
+        if revises and self.is_open:
+            saved = self.study.specification
+            if (
+                self.study.by_this_version
+                and extends(saved, specification)
+                and saved.goals == specification.goals
+            ):
+                self.dataset = dataset
+                self.edit(**dict(specification))
+                return True
+            inherited, name = inheritance(self.study, specification), Message("{name}, revised", name=name)
+
+        def create(path: Path, replace: bool = True) -> None:
+            self.open(Study.create(path, specification, replace, *inherited), dataset)
+
+        path = new_study_path(str(name))
+        try:
+            create(path, replace=False)
+        except CannotWrite as error:
+            return save_study_elsewhere(self._window, error, path.name, create)
+        return True
 
     def close(self) -> None:
         if self.is_open:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from engine.messages import Message
 from engine.specification import Specification
+from engine.specification.sources import BOOKKEEPING
 from engine.tasks import Results, Stage
 
 Found = TypeVar("Found")
@@ -63,6 +64,11 @@ class Analysis(ABC, Generic[Found]):
         for setting in PRESENTATION | EXTENT | self.unaffected_by:
             group, _, name = setting.rpartition(".")
             del (settings[group] if group else settings)[name]
-        if settings["source"]:
-            del settings["source"]["path"]  # the checksum says which data, wherever they are now
+        if source := settings["source"]:
+            del source["path"]  # the checksum says which data, wherever they are now
+            if source.get("prepared"):  # any way to the same dataset gives the same results
+                del source["record"], source["reading"]
+                source["preparation"] = {
+                    k: v for k, v in source["preparation"].items() if k not in BOOKKEEPING
+                }
         return settings | {"size": None if spec.planning else spec.size}

@@ -21,6 +21,7 @@ COMMANDS = {
     "resume": "finish a study that was stopped",
     "extend": "add trials, sizes or resamples to a study",
     "export": "write a study's files again, with other goals or notes",
+    "revise": "a new study with some of an earlier one's options changed",
     "reproduce": "run a study's settings again from nothing",
     "recent": "list recent studies",
 }
@@ -59,6 +60,18 @@ def threshold(text: str) -> tuple[str, float]:
 
 
 def parser() -> Parser:
+    return _parsers()[0]
+
+
+def options_lacking(command: str) -> dict[str, str]:
+    """The options of `revise` that a command does not take, as typed, by their parsed names."""
+    sub = _parsers()[1]
+    taken = {"data", *(action.dest for action in sub[command]._actions if action.option_strings)}
+    own = [action for action in sub["revise"]._actions if action.option_strings]
+    return {action.dest: action.option_strings[0] for action in own if action.dest not in taken}
+
+
+def _parsers() -> tuple[Parser, dict[str, Parser]]:
     top = Parser(
         prog="causal-datasheet",
         description="With no command, or with one file to open, the wizard starts.",
@@ -67,9 +80,10 @@ def parser() -> Parser:
     choices = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     sub = {name: choices.add_parser(name, help=words, description=words) for name, words in COMMANDS.items()}
 
-    sub["plan"].add_argument(
-        "--pilot", dest="file", type=path, help="an earlier survey for the worlds to resemble"
-    )
+    for name in ("plan", "revise"):
+        sub[name].add_argument(
+            "--pilot", dest="file", type=path, help="an earlier survey for the worlds to resemble"
+        )
     sub["assess"].add_argument(
         "file",
         nargs="?",
@@ -79,16 +93,18 @@ def parser() -> Parser:
     )
     sub["check"].add_argument("network", type=path, help="a BIF, XMLBIF or NET file")
     sub["check"].add_argument("--outcome", metavar="VARIABLE", help="the variable whose causes matter")
-    sub["learn"].add_argument("--algorithm", choices=LEARNERS, help="default: chosen from the data")
+    for name in ("learn", "revise"):
+        sub[name].add_argument("--algorithm", choices=LEARNERS, help="default: chosen from the data")
     for name in ("learn", "inspect"):
         sub[name].add_argument("file", type=path, help="delimited text, Excel, ODS, Stata or SPSS")
-    for name in ("resume", "extend", "export", "reproduce"):
+    for name in ("resume", "extend", "export", "revise", "reproduce"):
         sub[name].add_argument("study", type=path, help="a .cdsheet file, or the folder that holds it")
 
     _sizes(sub["plan"], "the grid's", required=("variables",))
     _sizes(sub["assess"], "the dataset's (if there is no file) and any what-if")
     _sizes(sub["check"], "the sample's (respondents only) and any what-if", required=("samples",))
     _sizes(sub["extend"], "further")
+    _sizes(sub["revise"], "the grid's or the what-if")
     for add_options, commands in (
         (add_preparing, "plan assess learn inspect"),
         (add_question, "plan assess learn"),
@@ -99,13 +115,13 @@ def parser() -> Parser:
         (_resamples, "assess learn extend"),
         (_links, "assess learn"),
         (_goals, "plan assess check extend export"),
-        (_notes, "plan assess check extend export"),
+        (_notes, "plan assess check learn extend export"),
     ):
-        for name in commands.split():
+        for name in (*commands.split(), "revise"):
             add_options(sub[name])
     for name in COMMANDS.keys() - {"inspect", "recent"}:
         _running(sub[name], name)
-    return top
+    return top, sub
 
 
 def _sizes(command: Parser, whose: str, required: tuple[str, ...] = ()) -> None:
@@ -215,5 +231,5 @@ def _running(command: Parser, name: str) -> None:
     if name != "export":
         add("--workers", type=positive, metavar="N", default=None, help="default: one for each core")
         add("--cluster", metavar="ADDRESS", default=None, help="a Dask scheduler to run the simulated trials")
-    if name in ("resume", "extend", "reproduce"):
+    if name in ("resume", "extend", "revise", "reproduce"):
         add("--data", type=path, metavar="FILE", default=None, help="where the data file is now")

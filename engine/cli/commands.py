@@ -12,6 +12,7 @@ from pathlib import Path
 from engine.cli import settings
 from engine.cli.display import Display, say
 from engine.cli.preparing import prepared
+from engine.cli.revising import revised_study
 from engine.cli.values import Options
 from engine.dataset import Dataset
 from engine.datasheet.exports import export
@@ -19,16 +20,18 @@ from engine.errors import Cancelled, UserError
 from engine.messages import Message, Plural, tr
 from engine.output import same_file
 from engine.specification import Specification
-from engine.study import gather, logs, output_folder
+from engine.study import gather, logs, output_folder, revising
 from engine.study.data_places import with_data_at, without_folder
 from engine.study.findings import Findings
 from engine.study.folders import STUDY_NAME
-from engine.study.intake import locate, reload
+from engine.study.intake import is_unchanged, locate, reload
 from engine.study.output_folder import REPLACEMENT
 from engine.study.recent import recent_studies
 from engine.study.revision import check_revision, without_tried_goals
 from engine.study.runner import check_continuable, run
 from engine.study.store import Study
+
+NOTHING = revising.Inheritance({}, {})
 
 
 def start(options: Options) -> None:
@@ -76,18 +79,30 @@ def export_again(options: Options) -> None:
             say(Message("The saved study keeps its own goals: add --out DIR to save a copy with these."))
 
 
+def revise(options: Options) -> None:
+    folder = options["out"]
+    with _open(options["study"]) as earlier:
+        _check_apart(earlier, folder)
+        spec, dataset = revised_study(earlier, options)
+        inherited = revising.inheritance(earlier, spec)
+    with _study_in(folder, spec, options["replace"], inherited) as study:
+        _export(study, options, _run(study, dataset, options))
+
+
 def reproduce(options: Options) -> None:
     with _open(options["study"]) as original:
         spec, ran_as, dataset = original.specification, original.finished_as, None
-        if original.is_at(options["out"] / STUDY_NAME):
-            raise UserError(Message("That folder holds the original study: choose another folder."))
+        _check_apart(original, options["out"])
         if spec.source:
             path = options["data"] or original.data_path
-            dataset = reload(spec, path)
-            spec = with_data_at(spec, path.resolve())
+            if not original.by_this_version and is_unchanged(spec.source, path):
+                spec, dataset = revised_study(original, options)  # this version prepares data otherwise
+            else:
+                spec, dataset = with_data_at(spec, path.resolve()), reload(spec, path)
+        inherited = revising.Inheritance({}, gather.rows_of_revision_in(original))
     # The goals decide when enough trials have run, so the run needs those that the original ran with.
     goals = ran_as.goals if ran_as else spec.goals
-    with _study_in(options["out"], spec.changed(goals=goals), options["replace"]) as study:
+    with _study_in(options["out"], spec.changed(goals=goals), options["replace"], inherited) as study:
         reused = _run(study, dataset, options)
         study.revise(spec)
         _export(study, options, reused)
@@ -105,7 +120,16 @@ def _open(path: Path, resuming: bool = False) -> Study:
     return Study.open(path)
 
 
-def _study_in(folder: Path, spec: Specification, replace: bool) -> Study:
+def _check_apart(original: Study, folder: Path) -> None:
+    """Not even --replace lets a study's own files be written over by those of one that is made from it."""
+    exported = [each.record.get("study") for each in output_folder.earlier_exports(folder)]
+    if original.is_at(folder / STUDY_NAME) or original.id in exported:
+        raise UserError(Message("That folder holds the original study: choose another folder."))
+
+
+def _study_in(
+    folder: Path, spec: Specification, replace: bool, inherited: revising.Inheritance = NOTHING
+) -> Study:
     """A new study, or the one that the same command began there."""
     output_folder.check_spares_the_data(spec, folder)
     if not replace:
@@ -121,7 +145,7 @@ def _study_in(folder: Path, spec: Specification, replace: bool) -> Study:
                     cleanup.pop_all()
                     return earlier
         output_folder.check_free(folder)
-    return Study.create(output_folder.place_for_unfinished(folder, replace), spec, replace)
+    return Study.create(output_folder.place_for_unfinished(folder, replace), spec, replace, *inherited)
 
 
 def _run(study: Study, dataset: Dataset | None, options: Options) -> int:

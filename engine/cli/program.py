@@ -1,5 +1,6 @@
 """Parse a command, run it, and turn whatever goes wrong into one sentence."""
 
+import io
 import os
 import signal
 import sys
@@ -14,6 +15,9 @@ STOPPED = 130  # what shells report for Ctrl+C
 
 
 def main(arguments: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows gives a pipe a code page without Hindi
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     options = vars(parser().parse_args(arguments))
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)  # a shutdown saves like Ctrl+C
     try:
@@ -40,6 +44,7 @@ def _dispatch(options: dict) -> None:
         "resume": commands.carry_on,
         "extend": commands.carry_on,
         "export": commands.export_again,
+        "revise": commands.revise,
         "reproduce": commands.reproduce,
         "recent": commands.recent,
     }.get(options["command"], commands.start)(options)

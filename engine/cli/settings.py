@@ -35,23 +35,30 @@ def new_study(options: Options) -> tuple[Specification, Dataset | None]:
     if options["command"] == "plan" and "samples" not in options:
         spec, dataset = new_study(options | {"samples": [limits.MIN_ROWS]})
         return spec.changed(samples=usual_samples(spec)), dataset
-    command, settings = options["command"], _settings(options)
+    check_applicable(options)
+    command, settings = options["command"], settings_of(options)
+    if command == "check":
+        rows = min(settings["samples"])
+        return intake.specify_network(options["network"], rows, options.get("outcome"), **settings)
+    if options.get("file"):
+        return study_of_file(options, settings)
+    if "variables" not in options or "samples" not in options:
+        raise UserError(
+            Message("There is nothing to assess: name a data file, or give --variables and --samples.")
+        )
+    return Specification.checked(kind=command, **settings), None
+
+
+def check_applicable(options: Options) -> None:
+    command = options["command"]
     if command == "check" or "knowledge" in options or (command == "assess" and options.get("file")):
         _refuse(options, ("time_order",), Message("{option} does not apply with these data: leave it out."))
     if command == "check":
         _refuse(options, TAKEN_FROM_DATA, Message("{option} is taken from the network: leave it out."))
-        rows = min(settings["samples"])
-        return intake.specify_network(options["network"], rows, options.get("outcome"), **settings)
-    if not options.get("file"):
+    elif options.get("file"):
+        _refuse(options, TAKEN_FROM_DATA, Message("{option} is taken from the data file: leave it out."))
+    else:
         _refuse(options, NEED_A_FILE, Message("{option} needs a data file: leave it out."))
-        if "variables" not in options or "samples" not in options:
-            raise UserError(
-                Message("There is nothing to assess: name a data file, or give --variables and --samples.")
-            )
-        settings["question"].check_share()
-        return Specification.checked(kind=command, **settings), None
-    _refuse(options, TAKEN_FROM_DATA, Message("{option} is taken from the data file: leave it out."))
-    return study_of_file(options, settings)
 
 
 def revised(spec: Specification, options: Options) -> Specification:
@@ -66,8 +73,11 @@ def revised(spec: Specification, options: Options) -> Specification:
     )
 
 
-def _settings(options: Options) -> Options:
-    worlds = Worlds.checked(kind=options.get("worlds", "realistic"), **given(options, Worlds.model_fields))
+def settings_of(options: Options, earlier: Specification | None = None) -> Options:
+    """Fields of a specification. `earlier` supplies what the options leave unsaid of each."""
+    worlds = earlier.worlds if earlier else Worlds()
+    worlds = worlds.changed(kind=options.get("worlds", worlds.kind), **given(options, Worlds.model_fields))
+    learning = earlier.learning if earlier else LearnOptions()
     if worlds.kind == "published":
         _refuse(
             options,
@@ -79,12 +89,14 @@ def _settings(options: Options) -> Options:
     settings = {
         **given(options, PLAIN),
         "worlds": worlds,
-        "learning": LearnOptions.checked(**given(options, LearnOptions.model_fields)),
-        "question": question_of(options),
-        "goals": _goals(Goals(), options),
-        "notes": _notes(Notes(), options),
+        "learning": learning.changed(**given(options, LearnOptions.model_fields)),
+        "question": question_of(options, earlier.question if earlier else None),
+        "goals": _goals(earlier.goals if earlier else Goals(), options),
+        "notes": _notes(earlier.notes if earlier else Notes(), options),
     }
     goals = settings["goals"]
+    if options["command"] != "check" and not options.get("file"):
+        settings["question"].check_share()
     if "cost_per_cluster" in options and worlds.cluster_size == 1 and not options.get("file"):
         raise UserError(Message("A cost for each cluster needs clusters: give --cluster-size and --icc too."))
     if goals.budget and not (goals.cost_per_respondent or goals.cost_per_cluster):

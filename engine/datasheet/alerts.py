@@ -13,6 +13,8 @@ def alerts(findings: Findings) -> Iterator[str]:
     record = record_of(findings.specification)
     if record and record.simulated:
         yield tr("This is an example. Its survey is simulated, and describes no real people.")
+    if findings.network and findings.changes and findings.changes.revision.after_results:
+        yield tr("This is a revised study: its choices were made after seeing results. See “What Changed”.")
     yield from shortfalls(findings)
     if findings.summarised_afresh:
         yield tr(

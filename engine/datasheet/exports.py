@@ -61,7 +61,7 @@ def _contents(study: Study, findings: Findings, record_name: str, reused: int) -
             else Message("No trial has finished yet, so there is nothing to export: run the study again.")
         )
     spec, files = findings.specification, dict[str, bytes]()
-    if findings.forecast or findings.effects:
+    if findings.forecast or findings.effects or findings.changes:
         from engine.datasheet.pdf.document import render_pdf
         from engine.datasheet.printing import datasheet_to_print
 

@@ -5,6 +5,9 @@ from typing import Literal
 from engine.frozen import Frozen
 from engine.survey.choices import Preparation, PreparationRecord, ReadOptions
 
+# The fields of a preparation that tell how a dataset was arrived at, and that no task reads.
+BOOKKEEPING = ("columns", "listed", "kept", "mentioned", "most", "changes")
+
 
 class SurveySource(Frozen):
     kind: Literal["survey"] = "survey"
@@ -13,6 +16,7 @@ class SurveySource(Frozen):
     reading: ReadOptions
     preparation: Preparation
     record: PreparationRecord
+    prepared: str = ""  # a checksum of the dataset that the preparation gave; 0.1.0 saved none
 
 
 class NetworkSource(Frozen):

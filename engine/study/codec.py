@@ -16,6 +16,7 @@ from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 import numpy as np
+from pydantic import JsonValue
 
 from engine.errors import UserError
 from engine.frozen import Frozen
@@ -62,6 +63,8 @@ def decode(kind: Any, saved: Any) -> Any:
 
 
 def _decoded(kind: Any, saved: Any) -> Any:
+    if kind is JsonValue:
+        return saved
     kind = _unaliased(kind)
     outer, inner = get_origin(kind) or kind, get_args(kind)
     if saved is None:

@@ -13,6 +13,7 @@ from engine.analyses.registry import ANALYSES
 from engine.estimate.findings import Effects
 from engine.messages import Message
 from engine.specification import Specification
+from engine.study.changes.findings import Changes
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +27,14 @@ class Findings:
     network: LearnedNetwork | None = None  # None without the user's own data
     effects: Effects | None = None  # None without an outcome
     network_odds: OddsRatios | None = None  # in place of the effects, in a study of release 0.1.0
+    choice: ChosenLearner | None = None  # None without data, or where the user named the learner
+    changes: Changes | None = None  # None unless the study revises another
     # Figures were worked out again from another version's trials, and may differ from those it printed.
     summarised_afresh: bool = False
 
     def left_out(self) -> dict[str, Message]:
         """Why each file that a user would expect cannot be written."""
         return {name: why for each, found in self.parts() for name, why in each.left_out(found).items()}
-
-    choice: ChosenLearner | None = None  # None without data, or where the user named the learner
 
     def parts(self) -> list[tuple[Analysis[Any], Any]]:
         """Each analysis that has found something, with what it found."""

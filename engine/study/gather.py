@@ -1,18 +1,22 @@
 """A study's findings: as saved when it finished, or else from its results. No data file is needed."""
 
+from dataclasses import replace
 from typing import Any, get_type_hints
 
 from engine.analyses.registry import analyses_of
 from engine.specification import Specification
 from engine.study import codec
+from engine.study.changes.comparing import compared
+from engine.study.changes.findings import Revision
 from engine.study.findings import Findings
 from engine.study.revision import check_revision
 from engine.study.store import Rows, Study
 from engine.tasks import Results
 
-# Rows of the table of findings. Each holds some goals, and the parts that were found under them.
+# Rows of the table of findings. The first two hold some goals, and the parts that were found under them.
 FINISHED = "finished"  # every part
 OTHER_GOALS = "other goals"  # the parts that depend on goals, as last printed for others than the run's
+REVISION = "revision"  # what is kept of the study that this one revises
 
 Parts = dict[str, Any]  # by their names in `Findings`
 
@@ -24,7 +28,7 @@ def findings(study: Study, specification: Specification | None = None) -> Findin
     complete = study.finished_for(spec)
     saved = _saved_parts(study, spec) if complete else {}
     parts = _summarised(spec, study.results_for(spec), saved)
-    return Findings(
+    found = Findings(
         specification=spec,
         version=study.version,
         date=study.date,
@@ -34,6 +38,9 @@ def findings(study: Study, specification: Specification | None = None) -> Findin
         and any(parts[n] is not None for n in parts.keys() - saved),
         **parts,
     )
+    if REVISION not in study.findings:
+        return found
+    return replace(found, changes=compared(codec.decode(Revision, study.findings[REVISION]), found))
 
 
 def last_finished(study: Study, spec: Specification) -> Specification | None:
@@ -54,6 +61,15 @@ def rows_for_goals(study: Study, found: Findings) -> Rows:
         return {}
     judged = {each.name: getattr(found, each.name) for each in analyses_of(spec) if each.judges_goals}
     return {OTHER_GOALS: _row(spec, judged)}
+
+
+def rows_of_revision(revision: Revision) -> Rows:
+    return {REVISION: codec.encode(revision)}
+
+
+def rows_of_revision_in(study: Study) -> Rows:
+    """A reproduction of a revised study is still one whose choices were made after seeing results."""
+    return {key: row for key, row in study.findings.items() if key == REVISION}
 
 
 def _summarised(spec: Specification, results: Results, saved: Parts) -> Parts:

@@ -57,6 +57,7 @@ def specify(
         reading=survey.options,
         preparation=preparation,
         record=record,
+        prepared=_dataset_checksum(dataset),
     )
     return _specify(kind, source, dataset, preparation.outcome, settings), dataset
 
@@ -89,19 +90,14 @@ def reload(spec: Specification, path: Path | None = None) -> Dataset:
     if source is None or profile is None:
         raise UserError(Message("This study was made without a data file, so it needs none."), "data")
     path = path or Path(source.path)
-    if not os.path.isfile(path):  # noqa: PTH113 (never raises)
-        raise DataNeeded(
-            Message("The study's data file is no longer at {path}: say where it is now.", path=path), "data"
-        )
     changed = DataNeeded(
         Message(
-            "{path} differs from the file that the study began with: give the original, "
-            "or start a new study.",
+            "{path} differs from the file that the study began with: give the original, or revise the study.",
             path=path,
         ),
         "data",
     )
-    if checksum(path) != source.checksum:
+    if not is_unchanged(source, path):
         raise changed
     if isinstance(source, NetworkSource):
         dataset = _sample_network(path, profile.rows, spec.seed)
@@ -123,6 +119,21 @@ def locate(study: Study, path: Path | None = None) -> Dataset:
     if spec.source:
         study.revise(spec.changed(source=spec.source.changed(path=str(path))))
     return dataset
+
+
+def is_unchanged(source: SurveySource | NetworkSource, path: Path) -> bool:
+    """Raises `DataNeeded` if there is no such file."""
+    if not os.path.isfile(path):  # noqa: PTH113 (never raises)
+        gone = Message("The study's data file is no longer at {path}: say where it is now.", path=path)
+        raise DataNeeded(gone, "data")
+    return checksum(path) == source.checksum
+
+
+def _dataset_checksum(dataset: Dataset) -> str:
+    digest = hashlib.sha256(repr((dataset.names, dataset.answers, list(dataset.measurements))).encode())
+    for array in (dataset.values, *vars(dataset.design).values(), *dataset.measurements.values()):
+        digest.update(b"none" if array is None else np.ascontiguousarray(array).tobytes())
+    return digest.hexdigest()
 
 
 def checksum(path: Path) -> str:

@@ -19,6 +19,7 @@ def run_record(study: Study, findings: Findings, files: Mapping[str, bytes], reu
         "version": findings.version,
         "exported_by": __version__,
         "study": study.id,
+        "revises": findings.changes.revision.study if findings.changes else None,
         "date": findings.date.isoformat(),
         "kind": spec.kind,
         "seed": spec.seed,

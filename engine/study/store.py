@@ -70,6 +70,7 @@ class Study:
         located = data_places.recalled(about.id, about.specification)
         self._about = about.model_copy(update={"specification": located})
         self.id, self.version, self.date = about.id, about.version, about.date
+        self.first_format = about.first_format
 
     @classmethod
     def create(
@@ -120,7 +121,7 @@ class Study:
     @property
     def by_this_version(self) -> bool:
         """Whether its trials are what this program's would be."""
-        return self.version == __version__ and self._about.first_format == FORMAT_VERSION
+        return self.version == __version__ and self.first_format == FORMAT_VERSION
 
     @property
     def title(self) -> str:

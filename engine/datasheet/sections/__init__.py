@@ -8,6 +8,7 @@ from engine.study.findings import Findings
 IN_ORDER = (
     "effects",
     "subgroups",
+    "changes",
     "network_odds",
     "network",
     "respondents",

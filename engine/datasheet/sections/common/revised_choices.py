@@ -1,0 +1,91 @@
+"""The words for a choice that a revision changed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from engine.datasheet.wording import UNDEFINED, first_few, itemised, labelled, shortened
+from engine.evaluate.metrics import METRICS
+from engine.learn.learners import LEARNERS
+from engine.messages import Message, tr, worded
+from engine.remarks import Remark
+from engine.study.changes.findings import ChoiceChange, Revision
+from engine.survey.wordings import said
+
+# Any other setting goes by the name of its option.
+SETTINGS = {
+    "outcome": Message("Outcome"),
+    "event": Message("The outcome's answer of interest"),
+    "where": Message("Who is studied"),
+    "exposures": Message("Your own question"),
+    "by": Message("Groups"),
+    "difference": Message("Smallest difference that matters"),
+    "analysed": Message("Analysed"),
+    "tier": Message("Step in the time order"),
+    "first": Message("Has no causes"),
+    "answers": Message("Answers"),
+    "reference": Message("Reference answer"),
+    "missing_codes": Message("Values read as missing"),
+    "shown": Message("Wording shown"),
+    "forbidden": Message("Arrow forbidden"),
+    "required": Message("Arrow required"),
+    "cluster": Message("Cluster column"),
+    "stratum": Message("Stratum column"),
+    "weight": Message("Weight column"),
+    "thresholds": Message("Goal"),
+    "algorithms": Message("Learners"),
+    "variables": Message("Variables"),
+    "samples": Message("Respondents"),
+    "resamples": Message("Resamples"),
+    "effort": Message("Effort"),
+    "seed": Message("Seed"),
+}
+NAMING_COLUMNS = ("outcome", "exposures", "by", "cluster", "stratum", "weight")
+NAMING_ANSWERS = ("event", "answers", "reference")
+MOST_NAMED = 12
+
+
+@dataclass(frozen=True)
+class Words:
+    """For the columns and answers of both studies."""
+
+    revision: Revision
+
+    def column(self, name: str) -> str:
+        return shortened(self.revision.labels.get(name, name), 60)
+
+    def answer(self, answer: str) -> str:
+        made_up = self.revision.made_up.get(answer)
+        return str(said(made_up)) if made_up else shortened(answer, 60)
+
+    def arrow(self, source: str, target: str, directed: bool = True) -> str:
+        return f"{self.column(source)} {'→' if directed else '—'} {self.column(target)}"
+
+
+def choice_row(change: ChoiceChange, words: Words) -> tuple[str, ...]:
+    name = str(SETTINGS.get(change.setting, change.setting.replace("_", "-")))
+    if change.setting in ("forbidden", "required"):
+        name = labelled(name, words.arrow(change.columns[0], change.columns[1]))
+    elif change.columns:
+        name = labelled(name, itemised(first_few([*map(words.column, change.columns)], MOST_NAMED)))
+    return name, _value(change.before, change.setting, words), _value(change.now, change.setting, words)
+
+
+def _value(value: Any, setting: str, words: Words) -> str:
+    if value is None:
+        return UNDEFINED
+    if isinstance(value, bool):
+        return tr("Yes") if value else tr("No")
+    if isinstance(value, list):
+        return itemised(first_few([_value(each, setting, words) for each in value], MOST_NAMED))
+    if setting == "where":
+        return str(said(Remark.model_validate(value)))
+    if isinstance(value, dict):
+        named = {key: METRICS[key].plain if key in METRICS else key for key in value}
+        return itemised(labelled(named[key], _value(each, setting, words)) for key, each in value.items())
+    if setting in NAMING_COLUMNS:
+        return words.column(value)
+    if setting in NAMING_ANSWERS:
+        return words.answer(value)
+    if setting == "algorithms" and value in LEARNERS:
+        return str(LEARNERS[value].label)
+    return str(value) if setting == "seed" else worded(value)

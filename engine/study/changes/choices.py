@@ -1,0 +1,122 @@
+"""The choices and the data that differ between two specifications."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from engine.specification import Specification, SurveySource
+from engine.specification.sources import BOOKKEEPING
+from engine.study.changes.findings import ChoiceChange, DataChange
+
+# A field that is not named here is compared as it stands, so a new setting needs no code.
+GROUPS = ("question", "goals", "worlds", "learning")
+NOT_CHOICES = {
+    "knowledge",
+    "references",
+    "unfinished",
+    "complete_rows",
+    "chosen_for",
+    "screening",
+    *BOOKKEEPING,
+}
+
+
+def changed_choices(old: Specification, new: Specification) -> tuple[ChoiceChange, ...]:
+    before, now = _settings(old), _settings(new)
+    plain = [ChoiceChange(name, (), before.get(name), now.get(name)) for name in now | before]
+    changes = [*_of_columns(old, new), *_of_arrows(old, new), *plain]
+    first = ("outcome", "event", "where", "exposures", "by")
+    changes.sort(key=lambda change: first.index(change.setting) if change.setting in first else len(first))
+    return tuple(change for change in changes if change.before != change.now)
+
+
+def changed_data(old: Specification, new: Specification) -> DataChange | None:
+    first, second = old.source, new.source
+    if not (isinstance(first, SurveySource) and isinstance(second, SurveySource)):
+        return None
+    if first.checksum == second.checksum:
+        return None
+    before, now = _fingerprints(old), _fingerprints(new)
+    comparable = first.record.rows == second.record.rows
+    return DataChange(
+        first.record.rows,
+        second.record.rows,
+        added=tuple(name for name in now if name not in before),
+        removed=tuple(name for name in before if name not in now),
+        altered=tuple(name for name in now if comparable and _differ(before.get(name), now[name])),
+    )
+
+
+def _fingerprints(spec: Specification) -> dict[str, tuple[Any, ...]]:
+    """For each column: what was done to it, then what the study saved of its values."""
+    assert isinstance(spec.source, SurveySource) and spec.profile
+    margins = dict(zip(spec.profile.names, spec.profile.margins, strict=False))
+    choices, rows = {c.name: c for c in spec.source.preparation.columns}, spec.profile.rows
+    return {
+        column.name: ((choices[column.name], rows), column.missing, column.answers, margins.get(column.name))
+        for column in spec.source.record.columns
+    }
+
+
+def _differ(before: tuple[Any, ...] | None, now: tuple[Any, ...]) -> bool:
+    if before is None:
+        return False
+    return before != now if before[0] == now[0] else before[1] != now[1]
+
+
+def _settings(spec: Specification) -> dict[str, Any]:
+    settings = spec.model_dump(mode="json", exclude={"source", "profile", "notes"})
+    for group in GROUPS:
+        own = settings.pop(group)
+        settings |= {(group if name == "kind" else name): value for name, value in own.items()}
+    if spec.profile:
+        settings["outcome"] = (
+            None if spec.profile.outcome is None else spec.profile.names[spec.profile.outcome]
+        )
+    if isinstance(spec.source, SurveySource):
+        settings |= spec.source.preparation.model_dump(mode="json", exclude=NOT_CHOICES)
+        settings["where"] = [each.remark().model_dump() for each in spec.source.preparation.where]
+        settings["sheet"] = spec.source.reading.sheet
+        if not spec.planning:  # the data give their own size, and the rest are what-if sizes
+            settings |= {"variables": settings["variables"][:-1], "samples": settings["samples"][1:]}
+    return {name: value for name, value in settings.items() if name not in NOT_CHOICES and value != []}
+
+
+def _of_columns(old: Specification, new: Specification) -> Iterator[ChoiceChange]:
+    """Columns that changed alike share one entry."""
+    before, now = _by_column(old), _by_column(new)
+    alike: dict[tuple[str, Any, Any], list[str]] = defaultdict(list)
+    for name in filter(before.__contains__, now):
+        for setting in filter(before[name].__contains__, now[name]):
+            if setting not in ("answers", "reference") or now[name]["shown"] or not before[name]["shown"]:
+                alike[setting, before[name][setting], now[name][setting]].append(name)
+    for (setting, *values), names in alike.items():
+        yield ChoiceChange(setting, tuple(names), *(list(v) if isinstance(v, tuple) else v for v in values))
+
+
+def _by_column(spec: Specification) -> dict[str, dict[str, Any]]:
+    if not isinstance(spec.source, SurveySource):
+        return {}
+    answers = {column.name: column.answers for column in spec.source.record.columns}
+    analysed = spec.profile.names if spec.profile else ()
+    tiers = {name: number for number, tier in enumerate(spec.knowledge.tiers, 1) for name in tier}
+    found: dict[str, dict[str, Any]] = {}
+    for choice in spec.source.preparation.columns:
+        found[choice.name] = {"analysed": choice.name in analysed}
+        if choice.name in analysed:
+            found[choice.name] |= {
+                "first": choice.name in spec.knowledge.first,
+                "tier": tiers.get(choice.name),
+                "answers": answers[choice.name],
+                "reference": spec.question.references.get(choice.name),
+                "missing_codes": len(choice.missing_codes) + len(choice.left_out),
+                "shown": not choice.hidden,
+            }
+    return found
+
+
+def _of_arrows(old: Specification, new: Specification) -> Iterator[ChoiceChange]:
+    for rule in ("forbidden", "required"):
+        before, now = getattr(old.knowledge, rule), getattr(new.knowledge, rule)
+        for arrow in dict.fromkeys((*before, *now)):
+            yield ChoiceChange(rule, arrow, arrow in before, arrow in now)

@@ -1,0 +1,150 @@
+"""Make a new study from an earlier one, which is left as it is."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from engine.analyses.registry import reusable
+from engine.dataset import Dataset
+from engine.errors import UserError
+from engine.graphs.knowledge import Knowledge
+from engine.messages import Message
+from engine.specification import Question, Specification, SurveySource
+from engine.study import gather, intake
+from engine.study.changes.choices import changed_data
+from engine.study.changes.comparing import revision_of
+from engine.study.changes.words import data_differences
+from engine.study.store import Rows, Study
+from engine.survey.choices import Preparation, ReadOptions
+from engine.tasks import Results
+
+if TYPE_CHECKING:
+    from engine.survey.table import Progress, Survey
+
+DETECTED_ENCODINGS = ("utf-8", "utf-16", "cp1252")  # any other was named by the user
+
+
+class Reopened(NamedTuple):
+    """`differences` is empty unless the file has changed."""
+
+    survey: "Survey"
+    preparation: Preparation
+    differences: tuple[Message, ...]
+
+
+class Inheritance(NamedTuple):
+    """What `Study.create` takes over from an earlier study."""
+
+    results: Results
+    findings: Rows
+
+
+def inheritance(earlier: Study, spec: Specification) -> Inheritance:
+    """The work that `spec` leaves valid, and the conclusions to compare with."""
+    stored = {key: result for key, result in earlier.stored.items() if result is not None}
+    kept = reusable(earlier.specification, spec, stored) if earlier.by_this_version else {}
+    found = gather.findings(earlier, gather.last_finished(earlier, earlier.specification))
+    return Inheritance(kept, gather.rows_of_revision(revision_of(earlier.id, found, spec)))
+
+
+def reopen_data(
+    study: Study,
+    path: Path | None = None,
+    progress: "Progress | None" = None,
+    reading: ReadOptions | None = None,
+) -> Reopened:
+    """The study's survey with its choices, fitted to the file as it now is. Raises `DataNeeded`."""
+    from engine.survey.preparing import proposals, rounds
+    from engine.survey.reading.files import read_survey
+
+    spec, source = study.specification, study.specification.source
+    assert isinstance(source, SurveySource)
+    path = path or study.data_path
+    if intake.is_unchanged(source, path):
+        survey = read_survey(path, reading or source.reading, progress)
+        fit = proposals.reopened if reading in (None, source.reading) else proposals.propose_again
+        return Reopened(survey, fit(survey, source.preparation, progress), ())
+    survey = read_survey(path, reading, progress) if reading else _read_alike(path, source, progress)
+    asked = Preparation(kept=tuple(name for name in source.preparation.kept if name in survey.named))
+    saved = rounds.SavedPreparation.of(source.preparation, source.record)
+    preparation = rounds.applied(survey, saved, progress, asked)
+    change = changed_data(spec, specify_again(spec, survey, preparation)[0])
+    assert change
+    return Reopened(survey, preparation, data_differences(change))
+
+
+def settings_of(spec: Specification) -> dict[str, Any]:
+    """The fields that `intake.specify` takes. Of rows in hand, the sizes are the what-if ones alone."""
+    settings = {name: value for name, value in spec if name not in ("kind", "source", "profile")}
+    if spec.source and not spec.planning:
+        settings |= {"variables": spec.variables[:-1], "samples": spec.samples[1:]}
+    return settings | {"knowledge": spec.knowledge.stated}
+
+
+def specify_again(
+    spec: Specification, survey: "Survey", preparation: Preparation, **changes: Any
+) -> tuple[Specification, Dataset]:
+    """`spec` for another preparation, with `changes`. An earlier choice that no longer applies is dropped."""
+    settings = settings_of(spec) | {
+        "knowledge": knowledge_within(spec, preparation),
+        "question": question_within(spec, preparation),
+    }
+    what_if = {} if spec.planning else {name: settings.pop(name) for name in ("variables", "samples")}
+    new, dataset = intake.specify(spec.kind, survey, preparation, **(settings | changes))
+    if what_if and "variables" not in changes:
+        new = new.changed(
+            variables=[dataset.variables, *(n for n in what_if["variables"] if n < dataset.variables)]
+        )
+    if what_if and "samples" not in changes:
+        new = new.changed(samples=[dataset.rows, *(n for n in what_if["samples"] if n > dataset.rows)])
+    return new, dataset
+
+
+def knowledge_within(spec: Specification, preparation: Preparation) -> Knowledge:
+    """What still applies of what the team knew."""
+    now = _analysed_as(spec, preparation)
+    known = spec.knowledge.stated.within(list(now))
+    rules = ("tiers", "forbidden", "required")
+    return known.changed(
+        **{rule: [[now[name] for name in names] for names in getattr(known, rule)] for rule in rules}
+    )
+
+
+def question_within(spec: Specification, preparation: Preparation) -> Question:
+    """What still applies of the study's question."""
+    assert isinstance(spec.source, SurveySource)
+    question, before, now = spec.question, spec.source.preparation, _analysed_as(spec, preparation)
+    if (now.get(before.outcome or ""), before.continuous) != (preparation.outcome, preparation.continuous):
+        question = question.changed(event=None, difference=None)
+    now = {old: new for old, new in now.items() if new != preparation.outcome}
+    return question.changed(
+        exposures=[now[name] for name in question.exposures if name in now],
+        by=now.get(question.by or ""),
+        references={now[name]: answer for name, answer in question.references.items() if name in now},
+    )
+
+
+def _analysed_as(spec: Specification, preparation: Preparation) -> dict[str, str]:
+    """The study's variables that are still analysed, with their names as this file spells them."""
+    from engine.survey.preparing.matching import bare
+
+    used = [choice.name for choice in preparation.used]
+    loosely = {bare(name): name for name in used}
+    names = spec.profile.names if spec.profile else ()
+    return {name: name if name in used else loosely[bare(name)] for name in names if bare(name) in loosely}
+
+
+def _read_alike(path: Path, source: SurveySource, progress: "Progress | None") -> "Survey":
+    """Another file is read as the first was, unless more of the study's columns are found afresh."""
+    from engine.survey.reading.files import read_survey
+
+    as_before, wanted = source.reading, {choice.name for choice in source.preparation.used}
+    if as_before.encoding in DETECTED_ENCODINGS:
+        as_before = as_before.changed(encoding=None)
+    first = None
+    with suppress(UserError):
+        first = read_survey(path, as_before, progress)
+        if wanted <= first.named.keys():
+            return first
+    afresh = read_survey(path, ReadOptions(), progress)
+    return max(filter(None, (first, afresh)), key=lambda survey: len(wanted & survey.named.keys()))
