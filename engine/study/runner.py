@@ -127,7 +127,9 @@ class _Run:
         if pending:
             self.get_ready(pending)
         queued = sum(task.seconds for task in pending)
-        self.pace.begin(sum(task.seconds for task in stage.tasks) - queued, queued)
+        self.pace.begin(
+            schedule.analysis_of(stage), sum(task.seconds for task in stage.tasks) - queued, queued
+        )
         try:
             for attempt in range(1, ATTEMPTS + 1):
                 if pending:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from engine.analyses.registry import analyses_of
+from engine.analyses.registry import ANALYSES, analyses_of
 from engine.specification import Specification
 from engine.tasks import Results, Stage
 
@@ -18,6 +18,11 @@ def stages(spec: Specification, results: Results) -> Iterator[Stage]:
             earlier[analysis.name] = analysis.findings(spec, results, earlier)
 
 
-def expected_seconds(spec: Specification) -> float:
-    """CPU seconds on the reference machine."""
-    return sum(analysis.expected_seconds(spec) for analysis in analyses_of(spec))
+def expected_seconds(spec: Specification) -> dict[str, float]:
+    """CPU seconds on the reference machine, for each analysis in turn."""
+    return {analysis.name: analysis.expected_seconds(spec) for analysis in analyses_of(spec)}
+
+
+def analysis_of(stage: Stage) -> str | None:
+    keys = [task.key for task in stage.tasks[:1]]
+    return next((each.name for each in ANALYSES for key in keys if key.startswith(each.key_prefixes)), None)

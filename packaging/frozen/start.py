@@ -1,7 +1,6 @@
 """Where every process of a frozen build starts: main.py, after what only a frozen build needs."""
 
 import ctypes
-import io
 import os
 import sys
 
@@ -10,11 +9,8 @@ from main import main
 
 def ready_streams() -> None:
     for name in ("stdout", "stderr"):
-        stream = getattr(sys, name)
-        if stream is None:  # the windowed launcher
+        if getattr(sys, name) is None:  # the windowed launcher
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
-        elif isinstance(stream, io.TextIOWrapper):  # Windows gives a pipe a code page without Hindi
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def keep_libraries_private() -> None:

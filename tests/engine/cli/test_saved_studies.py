@@ -1,4 +1,6 @@
+import io
 import os
+import sys
 
 import pytest
 
@@ -239,3 +241,10 @@ def test_an_earlier_versions_study_is_not_touched_by_a_refused_extension(command
     command("extend old --trials 3", fails="reproduce it")
     assert contents(tmp_path / "old") == {"study.cdsheet": before}
     assert "summarised afresh" in command("export old").err
+
+
+def test_a_hindi_title_passes_through_a_pipe_that_windows_gave_a_western_code_page(command, monkeypatch):
+    command(f"{PLAN} --trials 1 --out out --title सर्वेक्षण")
+    monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    command("recent")
+    assert "सर्वेक्षण" in pipe.buffer.getvalue().decode()
