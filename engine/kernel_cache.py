@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, Self
 
 from numba.core.caching import FunctionCache, UserProvidedCacheLocator
+from numba.core.runtime import rtsys
 
 from engine.compiled import sources_digest
 
@@ -30,8 +31,10 @@ class ForgivingCache(FunctionCache):
     """A cache that is damaged or cannot be written to costs a compilation, and nothing else."""
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # numba would first import all that its compiler needs, which takes longer than the loading.
+        rtsys.initialize(target_context)
         try:
-            return super().load_overload(sig, target_context)
+            return self._load_overload(sig, target_context)  # type: ignore[attr-defined]
         except Exception:  # a flat battery leaves files empty or cut short, and unpickling raises anything
             with suppress(OSError):
                 self.flush()

@@ -1,6 +1,5 @@
 """Bend one of the structure types to a recipe's density and number of parents."""
 
-import networkx as nx
 import numpy as np
 
 from engine.dataset import Array
@@ -26,7 +25,9 @@ def wired(draft: Array, levels: Array, recipe: Recipe, rng: np.random.Generator)
     variables = len(draft)
     wanted = max(1, round(recipe.links_per_variable * variables))
     wiring = _Wiring(levels, recipe.max_parents)
-    parts = nx.utils.UnionFind(range(variables))
+    from networkx.utils import UnionFind  # slow to load, and a study's main process builds no world
+
+    parts = UnionFind(range(variables))
     spare = []
     for cause, effect in rng.permutation(np.argwhere(draft)).tolist():
         if wiring.links < wanted and parts[cause] != parts[effect] and wiring.add(cause, effect):
