@@ -119,16 +119,12 @@ class _Part:
         )
 
     def comparisons(self, found: Pooled | None) -> list[Comparison]:
-        reference = self.given[self.reference]
         if found:
             answered = self.rows[self.dataset.design.answered(self.variable, self.dataset.rows)[self.rows]]
             beyond = beyond_reach(self.dataset, self.variable, self.blank.adjustment.earlier, answered)
         listed = []
         for code in self.listed:
-            answer = self.given[code]
-            effect = replace(self.blank, answer=answer)
-            if answer.level is not None and reference.level is not None:
-                effect = replace(effect, unadjusted=answer.level - reference.level)
+            effect = replace(self.blank, answer=self.given[code])
             if (
                 found
                 and code in self.compared
@@ -152,11 +148,13 @@ class _Part:
             risk_ratio = Ranged(
                 *(math.exp(min(max(step * each, -50), 50)) for each in vars(difference).values())
             )
+        own, other = effect.answer.level, effect.reference.level
         assert effect.answer.count and effect.reference.count
         return Comparison(
             replace(
                 effect,
                 finding="unclear",
+                unadjusted=None if own is None or other is None else own - other,
                 difference=difference,
                 odds_ratio=levels.odds_ratio(answer, reference) if self.outcome.binary else None,
                 if_all_gave_answer=levels.difference(answer, -1),

@@ -80,7 +80,7 @@ def _judged(comparison: Comparison, matters: float, survives: bool, doubtful: bo
     assert difference
     related = not difference.low <= 0 <= difference.high
     if not related and comparison.information_kept < LEAST_KEPT and not effect.own_question:
-        effect = replace(effect, finding="no-comparison", difference=None, odds_ratio=None)
+        effect = replace(effect, finding="no-comparison", unadjusted=None, difference=None, odds_ratio=None)
         return replace(effect, if_all_gave_answer=None, if_all_gave_reference=None)
     claimed = related and effect.order_known and not doubtful
     finding: Finding = "unclear"

@@ -142,5 +142,5 @@ def test_every_adjustment_agrees_with_the_order(tiers, seed):
 
 def test_a_required_arrow_orders_its_ends_and_a_forbidden_one_does_not():
     knowledge = Knowledge(required=[("a", "b")], forbidden=[("c", "b")], first=["d"])
-    before = TimeOrder.of_knowledge(knowledge, "abcd").before
+    before = TimeOrder.of_knowledge(knowledge, list("abcd")).before
     assert np.argwhere(before).tolist() == [[0, 1], [3, 0], [3, 1], [3, 2]]

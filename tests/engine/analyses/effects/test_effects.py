@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from engine.analyses.effects.analysis import EFFECTS
-from engine.analyses.registry import reusable
+from engine.analyses.links.analysis import LINKS
 from engine.dataset import Dataset
 from engine.graphs.knowledge import Knowledge
 from engine.specification import Question
@@ -40,7 +40,7 @@ def test_the_table_has_a_row_for_every_answer_with_its_odds_ratio_and_difference
         "",
     )
     assert rows["wealth"]["on_the_way"] == "net"
-    assert (clinic["finding"], clinic["difference"], clinic["odds_ratio"]) == ("later", "", "")
+    assert (clinic["finding"], clinic["difference"], clinic["unadjusted"]) == ("later", "", "")
 
 
 def test_the_record_gives_the_outcomes_level(study):
@@ -50,9 +50,9 @@ def test_the_record_gives_the_outcomes_level(study):
 
 
 def test_another_question_keeps_the_network_and_estimates_the_effects_again(study):
-    spec, results, _ = study
-    kept = reusable(spec, spec.changed(question=Question(event="0")), results)
-    assert {key.partition("/")[0] for key in kept} == {"links"}
+    spec = study[0]
+    other = spec.changed(question=Question(event="0"))
+    assert LINKS.basis(spec) == LINKS.basis(other) and EFFECTS.basis(spec) != EFFECTS.basis(other)
 
 
 def test_continuous_data_have_effects_in_the_outcomes_units_without_resamples():
