@@ -47,7 +47,10 @@ def _row(outlook: Outlook, grade: findings.Grade) -> Grade:
             outlook.metrics_on(grade.topic), key=lambda metric: not METRICS[metric].judges_claims
         )
         said = [outlook.expectation(metric) for metric in metrics]
-    return Grade(TONES[grade.trust], str(SUBJECTS[grade.topic]), str(rating), sentences(*said, step))
+    tone = TONES[grade.trust]
+    if tone == "good" and (outlook.forecast.unfamiliar or outlook.spec.worlds.kind == "published"):
+        tone, rating = "mixed", Message("Uncertain")
+    return Grade(tone, str(SUBJECTS[grade.topic]), str(rating), sentences(*said, step))
 
 
 def _help(step: Step) -> str:

@@ -42,7 +42,10 @@ def everyday(metric: Metric, number: float, goal: float = math.nan) -> str:
     """Such as "Expect to find 70% of the real links."."""
     if math.isnan(number):
         return str(METRICS[metric].undefined)
-    return str(METRICS[metric].everyday.given(figure=value(metric, number, goal)))
+    figure = value(metric, number, goal)
+    if METRICS[metric].is_share and not 1e-9 < number < 1 - 1e-9:  # no survey is promised all or nothing
+        figure = tr("about {share}", share=figure)
+    return str(METRICS[metric].everyday.given(figure=figure))
 
 
 def goals_in_words(thresholds: dict[Metric, float]) -> str:

@@ -47,6 +47,7 @@ def forest_plot(named: Named, effects: Sequence[Effect], labels: Sequence[str] |
         marks.append(Label((right, y), figures, INK, 7.4, "end"))
     used = {_dot(effect) for effect in effects if effect.difference}
     legend = [Key(str(name), dot=dot) for dot, name in KEYS.items() if dot in used]
+    legend.append(Key(tr("Likely range"), line=Line((), RANGE)))
     names = labels or [named.comparison(effect) for effect in effects]
     ticks = tuple((x, worded(x, "+,.6g").replace("-", MINUS) if x else "0") for x in round_numbers(low, high))
     return Plot(

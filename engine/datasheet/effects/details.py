@@ -49,6 +49,9 @@ def adjusted_for(named: Named, adjustment: Adjustment, most_named: int = 1000) -
     if adjustment.earlier:
         names = named.labels(adjustment.earlier, most_named)
         said.append(tr("Held fixed, for coming first and perhaps causing both: {names}.", names=names))
+    if adjustment.unaffected:
+        names = named.labels(adjustment.unaffected, most_named)
+        said.append(tr("Held fixed, since the network shows no path to them from it: {names}.", names=names))
     if adjustment.either_way:
         names = named.labels(adjustment.either_way, most_named)
         said.append(tr("Tried both ways, as the order is not known: {names}.", names=names))
@@ -66,5 +69,5 @@ def around(named: Named, effect: Effect) -> list[int]:
     linked = {
         v for k in named.network.likely_links if ends & {k.source, k.target} for v in (k.source, k.target)
     }
-    held = {*effect.adjustment.earlier, *effect.adjustment.either_way}
+    held = {*effect.adjustment.earlier, *effect.adjustment.unaffected, *effect.adjustment.either_way}
     return sorted(ends | set(effect.adjustment.on_the_way) | (held & linked))

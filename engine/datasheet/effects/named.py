@@ -36,6 +36,10 @@ class Named:
     def labels(self, variables: tuple[int, ...] | list[int], most: int = 1000) -> str:
         return worded(first_few([self.label(variable) for variable in variables], most))
 
+    def unchangeable(self, variable: int) -> bool:
+        """Such as age, sex or ethnicity, of which nobody can be given another."""
+        return self.network.names[variable] in self.spec.knowledge.first
+
     def answer(self, variable: int, answer: str) -> str:
         return shortened(shown_answer(self.spec, self.network.names[variable], answer), LONGEST_ANSWER)
 

@@ -15,8 +15,8 @@ STANDING_NAMES = {
     "later": Message("Comes later"),
 }
 NOT_PROOF = Message(
-    "A survey cannot prove a cause. The ranges allow for chance, but not for a cause of both that nobody "
-    "measured, a wrong time order or wrong answers."
+    "A survey cannot prove a cause. The ranges allow for chance, but not for wrong answers, a wrong time "
+    "order, or a cause that nobody measured."
 )
 
 
@@ -50,13 +50,16 @@ def finding_name(effect: Effect) -> str:
 
 
 def statement(named: Named, effect: Effect) -> str:
-    """What was found, in a sentence or two that start with the variable."""
+    return labelled(named.label(effect.variable), what_was_found(named, effect))
+
+
+def what_was_found(named: Named, effect: Effect) -> str:
     said = [_finding(named, effect)]
     if moves(effect) and not effect.headline:
         said.append(tr("Among so many comparisons, this may be chance."))
     if effect.among_asked:
         said.append(tr("This is among those who were asked."))
-    return labelled(named.label(effect.variable), sentences(*said))
+    return sentences(*said)
 
 
 def _finding(named: Named, effect: Effect) -> str:
@@ -90,12 +93,13 @@ def _movement(named: Named, effect: Effect, found: Ranged) -> str:
     amount, low, high = named.units.roughly(found)
     values = named.answers(effect) | {"amount": amount, "low": low, "high": high}
     rises = effect.finding == "raises"
-    if effect.order_known and rises:
+    causal = effect.order_known and not named.unchangeable(effect.variable)
+    if causal and rises:
         return tr(
             "{answer} rather than {reference} raises the outcome by {amount} (likely range {low} to {high}).",
             **values,
         )
-    if effect.order_known:
+    if causal:
         return tr(
             "{answer} rather than {reference} lowers the outcome by {amount} (likely range {low} to {high}).",
             **values,
@@ -112,7 +116,8 @@ def _movement(named: Named, effect: Effect, found: Ranged) -> str:
             "{high}).",
             **values,
         )
-    return sentences(goes, tr("Which came first is not known, so this may not be a cause."))
+    doubt = tr("Which came first is not known, so this may not be a cause.")
+    return goes if effect.order_known else sentences(goes, doubt)
 
 
 def times(e_value: float) -> str:
@@ -134,7 +139,7 @@ def hidden_cause(effect: Effect) -> str:
 
 def for_everyone(named: Named, effect: Effect) -> str:
     """Both ways, since only the team knows whether more of the outcome is better."""
-    if not effect.order_known:
+    if not effect.order_known or named.unchangeable(effect.variable):
         return ""
     answers, today = named.answers(effect), named.effects.level.level.estimate
     moved = (
@@ -144,7 +149,7 @@ def for_everyone(named: Named, effect: Effect) -> str:
     return sentences(
         *(
             tr(
-                "If everyone had {answer}, the outcome would go from {today} to {level}, a change of "
+                "If it were {answer} for everyone, the outcome would go from {today} to {level}, a change of "
                 "{change}.",
                 answer=answer,
                 today=named.units.level(today),

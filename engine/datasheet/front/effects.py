@@ -7,7 +7,6 @@ from engine.datasheet.charts.forest import forest_plot
 from engine.datasheet.effects import words
 from engine.datasheet.effects.choice import Standing, drivers, leading, moves, standing
 from engine.datasheet.effects.named import Named
-from engine.datasheet.front.caveat import about_the_worlds
 from engine.datasheet.front.closing import closing
 from engine.datasheet.grades import grades
 from engine.datasheet.model import (
@@ -24,7 +23,7 @@ from engine.datasheet.model import (
 )
 from engine.datasheet.outlook import Outlook, outlook_of
 from engine.datasheet.sampling import population, whom_it_describes
-from engine.datasheet.wording import sentences, shortened
+from engine.datasheet.wording import quoted, sentences, shortened
 from engine.estimate.findings import Effect
 from engine.messages import tr
 from engine.study.findings import Findings
@@ -60,11 +59,9 @@ def _who_and_level(named: Named) -> Iterator[Block]:
     )
     ends = {"low": units.level(found.level.low), "high": units.level(found.level.high)}
     if units.measured:
-        meaning = tr("This is the average, with a likely range of {low} to {high}.", **ends)
+        meaning = tr("This is the average, with a likely (95%) range of {low} to {high}.", **ends)
     else:
-        meaning = tr(
-            "This is the share who have the outcome, with a likely range of {low} to {high}.", **ends
-        )
+        meaning = tr("This is the share, with a likely (95%) range of {low} to {high}.", **ends)
     level = KeyFigure(shortened(named.outcome, 110), units.level(found.level.estimate), meaning)
     yield KeyFigures((who, level))
 
@@ -77,18 +74,21 @@ def _drivers(named: Named, shown: list[Effect]) -> Iterator[Block]:
         )
     if not shown:
         return
+    if named.units.measured:
+        scale = tr(
+            "The outcome is the average of {outcome}, in its own units.", outcome=quoted(named.outcome)
+        )
+    else:
+        scale = tr(
+            "The outcome is the share with {outcome}. A point is 1 person in 100.",
+            outcome=quoted(named.outcome),
+        )
+    yield Paragraph(
+        sentences(scale, tr("Each line compares people who are alike in what came before.")), "note"
+    )
     yield Bullets(tuple(words.statement(named, effect) for effect in shown))
     if estimated := [effect for effect in shown if effect.difference]:
-        reading = sentences(
-            tr(
-                "Each compares people who are otherwise alike. The dot is the best estimate, and the line "
-                "its likely (95%) range."
-            ),
-            tr("Differences are in the outcome's own units.")
-            if named.units.measured
-            else tr("A point is 1 person in 100."),
-        )
-        yield Exhibit("", (forest_plot(named, estimated),), reading)
+        yield Exhibit("", (forest_plot(named, estimated),), "")
 
 
 def _the_rest(named: Named, others: dict[Standing, list[int]]) -> Iterator[Block]:
@@ -114,14 +114,13 @@ def _caveat(outlook: Outlook | None, shown: list[Effect]) -> str:
     if doubts := [e.hidden_cause.to_explain_away for e in shown if e.hidden_cause and e.headline]:
         said.append(
             tr(
-                "An unmeasured cause would have to make both an answer and the outcome at least {times} "
-                "times "
-                "as likely to explain away any clear finding above.",
+                "To explain away even the weakest clear finding above, such a cause would have to make both "
+                "its answer and the outcome {times} times as likely.",
                 times=words.times(min(doubts)),
             )
         )
     if outlook and (outlook.forecast.unfamiliar or outlook.spec.worlds.kind == "published"):
-        said.append(about_the_worlds(outlook))
+        said.append(tr("The ratings come from simulated surveys, none of which closely resembles this one."))
     return sentences(*said)
 
 
@@ -135,11 +134,14 @@ def _next_steps(
             "cause "
             "cannot be told from a result."
         )
-    if any(effect.headline and effect.order_known for effect in shown):
+    clear = [effect.variable for effect in shown if effect.headline and effect.order_known]
+    if causes := [variable for variable in clear if not named.unchangeable(variable)]:
         yield tr(
-            "Choose what a programme can change among the clear findings, and try it on a small scale first. "
-            "What cannot be changed, such as age, shows whom to reach."
+            "Ask what a programme could do about {names}, and try it on a small scale first.",
+            names=named.labels(causes),
         )
+    if groups := [variable for variable in clear if named.unchangeable(variable)]:
+        yield tr("Use what cannot be changed to decide whom to reach: {names}.", names=named.labels(groups))
     power = outlook.power if outlook else None
     if power and power.precision.needed and power.precision.here.power < power.precision.wanted_power:
         needed = power.precision.needed
@@ -148,5 +150,5 @@ def _next_steps(
         yield tr(
             "Assess the dataset to learn how small a difference it can show, and how far its links hold."
         )
-    else:
+    elif not clear:
         yield tr("Check what matters most against what the team knows before acting on it.")

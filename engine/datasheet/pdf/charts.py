@@ -9,7 +9,16 @@ from engine.datasheet.charts.styles import ACCENT, ACCENT_LIGHT, INK, MUTED, PAN
 from engine.datasheet.model import Exhibit
 from engine.datasheet.pdf.flow import CAPTION, NOTE, Painted, Sized, beside, gap, stack, text
 from engine.datasheet.pdf.marks import draw_mark, legend, trace
-from engine.datasheet.pdf.typesetting import Line, Style, draw_line, draw_lines, one_line, width_of, wrap
+from engine.datasheet.pdf.typesetting import (
+    Line,
+    Style,
+    draw_line,
+    draw_lines,
+    one_line,
+    widest_word,
+    width_of,
+    wrap,
+)
 
 TICK = Style(7.2, colour=INK, spacing=1.2)
 AXIS_TITLE = Style(7.6, colour=MUTED)
@@ -62,8 +71,12 @@ class PlotFlowable(Sized):
             self.up = self.across = min(self.up, self.across)
             self.left += (width - self.left - self.across) / 2
         slot = self.across * _pitch(plot.x) - 2
+        names = [label for _, label in plot.x.ticks if " " in label]
+        self.x_style = TICK._replace(
+            size=TICK.size * min(1, max(slot / widest_word(" ".join(names), TICK), 0.75))
+        )
         self.x_labels = [
-            wrap(label, TICK, slot, 3) if " " in label else list(map(one_line, label.split("\n")))
+            wrap(label, self.x_style, slot, 3) if label in names else list(map(one_line, label.split("\n")))
             for _, label in plot.x.ticks
         ]
         self.bottom = 3 + TICK.leading * max(map(len, self.x_labels), default=0) + (12 if plot.x.title else 0)
@@ -94,10 +107,10 @@ class PlotFlowable(Sized):
             x = self.place((value, 0))[0]
             if axis.grid:
                 trace(canvas, ((x, self.bottom), (x, self.bottom + self.up)), GRID)
-            half = max((width_of(line, TICK) for line in label), default=0) / 2
+            half = max((width_of(line, self.x_style) for line in label), default=0) / 2
             if x - half >= clear_from:
                 trace(canvas, ((x, self.bottom), (x, self.bottom - 2)), Pen(RULE, 0.6))
-                draw_lines(canvas, label, TICK, min(x, self.width - half), self.bottom - 3, 0.5)
+                draw_lines(canvas, label, self.x_style, min(x, self.width - half), self.bottom - 3, 0.5)
                 clear_from = x + half + 1.5
         trace(canvas, ((self.left, self.bottom), (self.left + self.across, self.bottom)), Pen(RULE, 0.6))
         draw_line(canvas, one_line(axis.title), AXIS_TITLE, self.left + self.across / 2, 5, 0.5)

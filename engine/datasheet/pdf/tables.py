@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from engine.datasheet.charts.styles import ACCENT_LIGHT, INK, MUTED, RULE
 from engine.datasheet.model import Facts, Table
 from engine.datasheet.pdf.flow import CAPTION, NOTE, Sized, gap, rule, stack, text
-from engine.datasheet.pdf.typesetting import Line, Style, draw_lines, width_of, wrap
+from engine.datasheet.pdf.typesetting import Line, Style, draw_lines, widest_word, width_of, wrap
 from engine.datasheet.wording import UNDEFINED
 
 CELL = Style(8, spacing=1.32)
+MARKED = CELL._replace(bold=True)
 HEADER = Style(7.6, bold=True, colour=MUTED, spacing=1.25)
 SIDE = 4.0  # of a cell, in points
+WIDEST_WORD = 95.0  # a longer one is broken
 ANCHORS = {"l": 0.0, "c": 0.5, "r": 1.0}
 MOST_LINES = 12  # a taller row carries on in further rows, so that it can cross a page
 SHORT = 8  # a table with no more rows than this is not broken, unless they are tall
@@ -107,9 +109,26 @@ def _rows(cells: Sequence[Cell], ruled: bool, padding: tuple[float, float]) -> l
     ]
 
 
-def table(block: Table, width: float) -> Sized:
+def _widths(block: Table, width: float) -> list[float]:
+    """As the table asks, but a column too narrow for one of its words borrows from those with room."""
     shares = block.widths or (1.0,) * len(block.header)
-    widths = [width * share / sum(shares) for share in shares]
+    asked = [width * share / sum(shares) for share in shares]
+    needed = [
+        min(2 * SIDE + max(widest_word(title, HEADER), widest_word(" ".join(cells), MARKED)), WIDEST_WORD)
+        for title, *cells in zip(block.header, *block.rows, strict=True)
+    ]
+    spare = [have - need for have, need in zip(asked, needed, strict=True)]
+    short, room = -sum(each for each in spare if each < 0), sum(each for each in spare if each > 0)
+    lent = min(short, room)
+    if not lent:
+        return asked
+    return [
+        have - each * lent / (room if each > 0 else short) for have, each in zip(asked, spare, strict=True)
+    ]
+
+
+def table(block: Table, width: float) -> Sized:
+    widths = _widths(block, width)
     anchors = [ANCHORS[letter] for letter in block.align or "l" * len(widths)]
 
     def cells(words: Sequence[str], style: Style, row: int = -1) -> list[Cell]:

@@ -141,6 +141,11 @@ def width_of(line: Line, style: Style) -> float:
     return sum(run.width for run in runs(line, style.bold)) * style.size / 1000
 
 
+def widest_word(text: str, style: Style) -> float:
+    words = set(printable(text).replace("\n", " ").split(" "))
+    return max(width_of(Line(word), style) for word in words) + 0.01
+
+
 def wrap(text: str, style: Style, width: float, most: int | None = None) -> list[Line]:
     """Lines no wider than `width`. Beyond `most` lines, the text ends in an ellipsis."""
     lines = []

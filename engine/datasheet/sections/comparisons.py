@@ -2,16 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from engine.datasheet.charts import readings
 from engine.datasheet.effects import words
 from engine.datasheet.effects.choice import grouped, leading
-from engine.datasheet.effects.details import adjusted_for, ratios
+from engine.datasheet.effects.details import ratios
 from engine.datasheet.effects.named import Named, named_effects
 from engine.datasheet.model import Section, Table
 from engine.datasheet.wording import UNDEFINED, sentences
-from engine.estimate.findings import Adjustment, Effect
+from engine.estimate.findings import Effect
 from engine.messages import tr
 from engine.study.findings import Findings
 
@@ -29,7 +28,8 @@ def build(findings: Findings) -> Section | None:
         return None
     shown = grouped(named, compared)[:MOST_ROWS]
     answer = tr(
-        "Each answer is set against its variable's reference answer, in people who are otherwise alike. The "
+        "Each answer is set against its variable's reference answer, in people who are alike in what came "
+        "before. The "
         "file effects.csv has the same figures."
     )
     blocks = _figures(named, shown, len(compared)), _adjustments(named, shown)
@@ -81,14 +81,18 @@ def _cells(named: Named, effect: Effect) -> Iterator[str]:
 
 
 def _adjustments(named: Named, effects: list[Effect]) -> Table:
-    """Variables of one time share a row."""
-    alike: dict[Adjustment, dict[int, None]] = defaultdict(dict)
+    """Variables that come after the same others share a row."""
+    after: dict[tuple[int, ...], dict[int, None]] = defaultdict(dict)
     for effect in effects:
-        either_way = effect.adjustment.either_way
-        peers = tuple(sorted({*either_way, effect.variable})) if either_way else ()
-        alike[replace(effect.adjustment, either_way=peers, on_the_way=())][effect.variable] = None
+        after[effect.adjustment.earlier][effect.variable] = None
     rows = tuple(
-        (named.labels(list(variables)), adjusted_for(named, adjustment, MOST_NAMED))
-        for adjustment, variables in sorted(alike.items(), key=lambda pair: len(pair[0].earlier))
+        (named.labels(list(after[earlier])), named.labels(earlier, MOST_NAMED) or UNDEFINED)
+        for earlier in sorted(after, key=len)
     )
-    return Table(tr("What was adjusted for, and why"), (tr("Variables"), tr("Adjusted for")), rows, (1, 2.2))
+    note = tr(
+        "What comes later is never held fixed, since it may carry the effect. A variable of unknown order is "
+        "held fixed if the network shows no path to it, and is otherwise tried both ways. The file "
+        "effects.csv lists them."
+    )
+    header = tr("Variables"), tr("Held fixed, for coming first and perhaps causing both")
+    return Table(tr("What was adjusted for, and why"), header, rows, (1, 1.8), note=note)

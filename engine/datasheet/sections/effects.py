@@ -8,12 +8,12 @@ from engine.datasheet.effects import words
 from engine.datasheet.effects.choice import drivers, worth_showing
 from engine.datasheet.effects.details import details
 from engine.datasheet.effects.named import Named, named_effects
-from engine.datasheet.model import Block, Exhibit, Paragraph, Section, Subheading
+from engine.datasheet.model import Block, Exhibit, Facts, Paragraph, Section, Subheading
 from engine.datasheet.wording import sentences
 from engine.messages import tr, tr_plural
 from engine.study.findings import Findings
 
-MOST_DETAILED = 6
+MOST_DETAILED = 10
 MOST_NAMED = 8
 
 
@@ -39,5 +39,5 @@ def _blocks(named: Named) -> Iterator[Block]:
     yield Paragraph(str(words.NOT_PROOF), "warning")
     for effect in drivers(named, MOST_DETAILED):
         yield Subheading(named.comparison(effect))
-        yield Paragraph(words.statement(named, effect))
-        yield details(named, effect, MOST_NAMED)
+        finding = tr("Finding"), words.what_was_found(named, effect)
+        yield Facts((finding, *details(named, effect, MOST_NAMED).rows))

@@ -37,7 +37,7 @@ def build(findings: Findings) -> Section | None:
         all=len(used),
         share=percent(sum(c.blank for c in used) / sum(rows - c.unasked for c in used)),
     )
-    blocks: tuple[Block, ...] = Paragraph(_handling(findings)), table
+    blocks: tuple[Block, ...] = Paragraph(_handling(findings, any(c.unasked for c in gappy))), table
     return Section("gaps", tr("Missing Answers"), tr("How much is missing, and where?"), answer, blocks)
 
 
@@ -49,8 +49,8 @@ def _share(people: int, share: float) -> str:
     return UNDEFINED if 0 < people < FEWEST_SHOWN else percent(share)
 
 
-def _handling(findings: Findings) -> str:
-    said = [tr("A question that some were not asked is analysed among those who were.")]
+def _handling(findings: Findings, skips: bool) -> str:
+    said = [tr("A question that some were not asked is analysed among those who were.") if skips else ""]
     if (named := named_effects(findings)) and named.effects.imputations:
         said.append(
             tr(

@@ -47,6 +47,17 @@ OF_CATEGORIES = {
         "The proportion of correct odds ratios: the share of real effects found, in the right direction."
     ),
 }
+OF_EFFECTS = {
+    Message("Adjusted difference"): Message(
+        "How the outcome would differ if everyone gave one answer rather than another, with what came before "
+        "held fixed. The plain difference compares the two groups as they are."
+    ),
+    Message("E-value"): Message(
+        "How many times likelier an unmeasured cause would have to make both an answer and the outcome, to "
+        "explain an effect away. The larger it is, the sturdier the effect."
+    ),
+    Message("Likely range"): Message("A 95% confidence interval. Such ranges hold the truth 19 times in 20."),
+}
 OF_A_NETWORK = {
     Message("Resample"): Message(
         "A new dataset drawn at random from the rows in hand, to see how much the result depends on chance."
@@ -67,6 +78,7 @@ def build(findings: Findings) -> Section:
     for more, applies in (
         (OF_A_FORECAST, findings.forecast),
         (OF_CATEGORIES, not findings.specification.worlds.continuous),
+        (OF_EFFECTS, findings.effects),
         (OF_A_NETWORK, findings.network),
     ):
         if applies:

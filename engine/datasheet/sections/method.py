@@ -16,6 +16,13 @@ def build(findings: Findings) -> Section:
 
 def _paragraphs(findings: Findings) -> Iterator[str]:
     spec = findings.specification
+    if findings.effects:
+        yield tr(
+            "Effects are estimated from the rows. A weighted regression predicts each respondent's outcome "
+            "under each answer, and the predictions are averaged. The time order and the network say what is "
+            "held fixed. The ranges allow for the design, for blank answers and for what is not known of the "
+            "order. E-values follow VanderWeele and Ding (2017)."
+        )
     if spec.forecasts:
         trials = tr(
             "The forecast follows Butcher and others (2021). Each trial invents a network, samples "

@@ -1,6 +1,7 @@
 """The network learned from the user's own data."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from engine.analyses.links.confidence import corrected_for
 from engine.analyses.links.findings import LearnedNetwork, Resampled
@@ -69,20 +70,18 @@ def _pictures(network: LearnedNetwork, paper: str) -> Iterator[Block]:
 
 
 def _listing(network: LearnedNetwork) -> Iterator[Block]:
-    links, labels = network.likely_links, network.labels
-    if not links:
+    """Two links to a row."""
+    if not (links := network.likely_links):
         return
-    rows = tuple(
-        (labels[k.source], "A → B" if k.directed else tr("cannot be told"), labels[k.target], words.trust(k))
-        for k in links[:MOST_ROWS]
-    )
+    cells = [(words.relation(network, link), words.trust(link)) for link in links[:MOST_ROWS]]
+    rows = tuple((*left, *right) for left, right in zip_longest(cells[::2], cells[1::2], fillvalue=("", "")))
     notes = [tr("Confidence is the chance that the link is real, whichever way it points.")]
     if len(links) > MOST_ROWS:
         notes.append(tr("These are the first {some} of {all}.", some=MOST_ROWS, all=len(links)))
     notes.append(tr("The file links.csv has every pair."))
-    header = "A", tr("Direction"), "B", tr("Confidence")
+    header = (tr("Link"), tr("Confidence")) * 2
     title = tr("The same links, most trusted first")
-    yield Table(title, header, rows, (5.4, 3.1, 5.4, 2.3), "lclr", note=sentences(*notes))
+    yield Table(title, header, rows, (4, 1.2, 4, 1.2), "lclc", note=sentences(*notes))
 
 
 def _basis(findings: Findings, network: LearnedNetwork) -> Iterator[tuple[str, str]]:

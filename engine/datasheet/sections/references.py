@@ -13,10 +13,16 @@ KUMMERFELD = (
     "Kummerfeld and Rix (2019). Simulations evaluating resampling methods for causal discovery: ensemble "
     "performance and calibration. arXiv:1910.02047."
 )
+VANDERWEELE = (
+    "VanderWeele and Ding (2017). Sensitivity analysis in observational research: introducing the E-value. "
+    "Annals of Internal Medicine 167(4):268–274. doi:10.7326/M16-2607."
+)
 
 
 def build(findings: Findings) -> Section:
     cited = [BUTCHER]
     if findings.network or findings.specification.worlds.continuous:
         cited.append(KUMMERFELD)
+    if findings.effects:
+        cited.append(VANDERWEELE)
     return Section("references", tr("References"), "", "", (Bullets(tuple(cited), numbered=True),))

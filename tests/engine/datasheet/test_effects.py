@@ -14,6 +14,7 @@ from engine.datasheet.model import Facts
 from engine.datasheet.pdf.document import render_pdf
 from engine.datasheet.units import Units
 from engine.estimate.findings import Ranged, Respondents
+from engine.graphs.knowledge import Knowledge
 from tests.engine.datasheet.charts.test_charts import assert_inside_axes
 from tests.engine.datasheet.made_up_results import LEVEL, USUAL, effect, effect_findings
 from tests.engine.datasheet.pdf.test_document import assert_tidy, page_texts
@@ -51,8 +52,14 @@ def test_each_variable_is_accounted_for_on_page_one():
 def test_an_association_is_never_called_a_cause_where_the_order_is_not_known(finding):
     found = effect(1, finding, -0.1 if finding == "lowers" else 0.1, order_known=False, own_question=True)
     text = said(compose(effect_findings([found])))
-    assert not any(claim in text for claim in ("s the outcome by", "Raises", "Lowers", "If everyone"))
+    assert not any(claim in text for claim in ("s the outcome by", "Raises", "Lowers", "for everyone"))
     assert "Say what came before the outcome" in text
+
+
+def test_what_nobody_can_change_shows_whom_to_reach():
+    text = said(compose(effect_findings(USUAL[:1], settings={"knowledge": Knowledge(first=("q1",))})))
+    assert "the outcome is lower by 10 points" in text and "whom to reach: Net" in text
+    assert "for everyone" not in text
 
 
 def test_what_may_be_chance_is_no_driver_unless_it_was_the_question():
@@ -80,7 +87,7 @@ def test_the_details_answer_what_an_epidemiologist_asks():
         name in rows["Adjusted for"] for name in ("both: Roof.", "known: Radio.", "outcome: Clinic visit.")
     )
     assert "2.9 times" in rows["Hidden cause (E-value)"]
-    assert "“Yes”, the outcome would go from 20.0% to 14.0%" in rows["For the population"]
+    assert "“Yes” for everyone, the outcome would go from 20.0% to 14.0%" in rows["For the population"]
     assert around(named, USUAL[0]) == [0, 1, 2, 4]
 
 

@@ -17,6 +17,7 @@ from engine.datasheet.pdf.document import render_pdf
 from engine.datasheet.sections import link_votes
 from engine.datasheet.sections import network as network_section
 from engine.graphs.knowledge import Knowledge
+from engine.specification import Question
 from engine.study.findings import Findings
 from engine.worlds.choice import look_alikes
 from tests.engine.analyses.links.running import (
@@ -35,7 +36,8 @@ from tests.engine.datasheet.made_up import assess_findings
 
 def findings_of(columns, **settings):
     dataset = columns if isinstance(columns, Dataset) else survey(columns)
-    spec = specification(dataset, trials=1, **settings)
+    question = Question(event="1" if "outcome" in settings else None)
+    spec = specification(dataset, trials=1, question=question, **settings)
     results = run(spec, dataset, look_alikes=look_alikes(spec, {}))
     effects = effects_found(spec, dataset, results)
     return Findings(spec, "1", date(2026, 1, 1), True, 0, None, learned_network(spec, results), effects)
@@ -70,7 +72,7 @@ def test_the_table_and_the_picture_agree_on_a_collider(names):
     columns = collider()
     drawn, table = picture_and_table(findings_of({name: columns[name] for name in names}))
     assert sorted(drawn) == [("Y", True, "A"), ("Z", True, "A")]
-    assert sorted(row[:3] for row in table.rows) == [("Y", "A → B", "A"), ("Z", "A → B", "A")]
+    assert sorted(table.rows[0][::2]) == ["Y → A", "Z → A"]
 
 
 def test_a_chain_is_reported_as_direction_cannot_be_told():
@@ -78,7 +80,7 @@ def test_a_chain_is_reported_as_direction_cannot_be_told():
     drawn, table = picture_and_table(findings)
     assert "direction cannot be told" in network_section.build(findings).answer
     assert [arrow for _, arrow, _ in drawn] == [False, False]
-    assert [row[1] for row in table.rows] == ["cannot be told"] * 2
+    assert all("cannot be told" in link for link in table.rows[0][::2])
     assert {node.variable for node in neighbourhood(findings.network, 1).nodes} == {0, 1, 2}
 
 
@@ -126,7 +128,7 @@ def test_the_outcomes_picture_has_its_causes_and_theirs_with_width_and_sign():
 
 def test_a_link_has_one_figure_of_trust_and_its_votes_are_in_the_appendix():
     findings = findings_of(collider())
-    assert picture_and_table(findings)[1].header[3:] == ("Confidence",)
+    assert picture_and_table(findings)[1].header == ("Link", "Confidence") * 2
     rows = blocks(link_votes.build(findings), Table)[0].rows
     assert [sum(map(int, row[3:])) for row in rows] == [100, 100]
 

@@ -10,7 +10,7 @@ from PIL import Image
 
 from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox
 from engine.datasheet.compose import compose
-from engine.datasheet.model import Exhibit, Paragraph, Section
+from engine.datasheet.model import Exhibit, Paragraph, Section, Table
 from engine.datasheet.pdf.document import SIDE, render_pdf
 from engine.datasheet.pdf.fonts import unprintable_scripts
 from engine.errors import UserError
@@ -124,6 +124,12 @@ def test_nothing_is_clipped_or_overlaps_with_long_labels_and_many_columns(crowde
 )
 def test_nothing_is_clipped_or_overlaps_on_the_smallest_grid_or_a_large_one(grid):
     assert_tidy(printed(compose(plan_findings(1.5, trials=1, **grid))))
+
+
+def test_a_narrow_column_is_widened_for_its_longest_word():
+    table = Table("", ("Wahrscheinlichkeit", "B"), (("1", "2"),), widths=(1, 30))
+    sheet = replace(compose(plan_findings(trials=1)), sections=(Section("table", "Table", "", "", (table,)),))
+    assert "Wahrscheinlichkeit" in page_texts(printed(sheet))[-1]
 
 
 def test_a_tall_picture_shares_its_page_with_its_heading_and_its_warning():
