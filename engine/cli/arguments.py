@@ -92,11 +92,12 @@ def _parsers() -> tuple[Parser, dict[str, Parser]]:
         help="the data; without it, give --variables and --samples",
     )
     sub["check"].add_argument("network", type=path, help="a BIF, XMLBIF or NET file")
+    sub["check"].add_argument("--encoding", metavar="NAME", help="if it is neither Unicode nor Western")
     sub["check"].add_argument("--outcome", metavar="VARIABLE", help="the variable whose causes matter")
     for name in ("learn", "revise"):
         sub[name].add_argument("--algorithm", choices=LEARNERS, help="default: chosen from the data")
     for name in ("learn", "inspect"):
-        sub[name].add_argument("file", type=path, help="delimited text, Excel, ODS, Stata or SPSS")
+        sub[name].add_argument("file", type=path, help="delimited text, Excel, ODS, Stata, SPSS, SAS or R")
     for name in ("resume", "extend", "export", "revise", "reproduce"):
         sub[name].add_argument("study", type=path, help="a .cdsheet file, or the folder that holds it")
 

@@ -39,7 +39,9 @@ def new_study(options: Options) -> tuple[Specification, Dataset | None]:
     command, settings = options["command"], settings_of(options)
     if command == "check":
         rows = min(settings["samples"])
-        return intake.specify_network(options["network"], rows, options.get("outcome"), **settings)
+        return intake.specify_network(
+            options["network"], rows, options.get("outcome"), options.get("encoding"), **settings
+        )
     if options.get("file"):
         return study_of_file(options, settings)
     if "variables" not in options or "samples" not in options:

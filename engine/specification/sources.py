@@ -25,6 +25,7 @@ class NetworkSource(Frozen):
     kind: Literal["network"] = "network"
     path: str
     checksum: str
+    encoding: str | None = None
 
 
 class Profile(Frozen):

@@ -63,7 +63,7 @@ def specify(
 
 
 def specify_network(
-    path: Path, rows: int, outcome: str | None = None, **settings: Any
+    path: Path, rows: int, outcome: str | None = None, encoding: str | None = None, **settings: Any
 ) -> tuple[Specification, Dataset]:
     """An assessment of `rows` respondents sampled from a known network."""
     from engine.study.asking import asked_of
@@ -71,14 +71,14 @@ def specify_network(
     seed = Specification.checked(
         kind="assess", variables=(2,), samples=(rows,), seed=settings.get("seed", 0)
     ).seed
-    dataset = _sample_network(path, rows, seed)
+    dataset = _sample_network(path, rows, seed, encoding)
     if outcome is not None and outcome not in dataset.names:
         raise UserError(
             Message('The network has no variable called "{name}": check the spelling.', name=outcome),
             "outcome",
         )
     settings["question"] = asked_of(settings.get("question", Question()), dataset, outcome)
-    source = NetworkSource(path=str(path.resolve()), checksum=checksum(path))
+    source = NetworkSource(path=str(path.resolve()), checksum=checksum(path), encoding=encoding)
     return _specify("assess", source, dataset, outcome, settings), dataset
 
 
@@ -100,7 +100,7 @@ def reload(spec: Specification, path: Path | None = None) -> Dataset:
     if not is_unchanged(source, path):
         raise changed
     if isinstance(source, NetworkSource):
-        dataset = _sample_network(path, profile.rows, spec.seed)
+        dataset = _sample_network(path, profile.rows, spec.seed, source.encoding)
     else:
         from engine.survey.preparing.encoding import encode
         from engine.survey.reading.files import read_survey
@@ -150,13 +150,13 @@ def checksum(path: Path) -> str:
         ) from None
 
 
-def _sample_network(path: Path, rows: int, seed: int) -> Dataset:
+def _sample_network(path: Path, rows: int, seed: int, encoding: str | None) -> Dataset:
     from dataclasses import replace
 
     from engine.simulate.files import read_network
     from engine.simulate.sampling import sample
 
-    network = read_network(path)
+    network = read_network(path, encoding)
     Specification.checked(kind="assess", variables=(len(network.dag),), samples=(rows,))  # within the limits
     own_seed = int(np.random.SeedSequence([seed, *b"known network"]).generate_state(1)[0])
     return replace(sample(network, rows, own_seed), names=network.names, answers=network.answers)

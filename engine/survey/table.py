@@ -61,7 +61,11 @@ class Column:
         return range(1 + len(self.numbers), self.size)
 
     def counts(self, rows: Array | None = None) -> Array:
-        return np.bincount(self.codes if rows is None else self.codes[rows], minlength=self.size)
+        return self._counts.copy() if rows is None else np.bincount(self.codes[rows], minlength=self.size)
+
+    @cached_property
+    def _counts(self) -> Array:
+        return np.bincount(self.codes, minlength=self.size)
 
     def value(self, code: int) -> str:
         """The value as the file holds it."""

@@ -1,5 +1,7 @@
 """Words that surveys use for yes, no and an absent answer. All are compared in their folded form."""
 
+from functools import lru_cache
+
 from engine.survey.spelling import folded, unaccented
 from engine.survey.words import listed, phrase
 
@@ -22,6 +24,7 @@ MISSING_LABEL = phrase("<missing>|<missing_label>")
 NON_ANSWER = phrase("<non_answer>")
 
 
+@lru_cache(maxsize=10_000)
 def plain(answer: str) -> str:
     """An answer folded further, so that a form's code name, such as dont_know, matches its wording."""
     return unaccented(folded(answer)).replace("_", "")

@@ -72,16 +72,43 @@ def workbook(path):
             sheet.write(b"</sheetData></worksheet>")
 
 
-CASES = {"wide.csv": wide_csv, "long.csv": long_csv, "wide.dta": wide_stata, "sheet.xlsx": workbook}
+def field_file(path):
+    """An identifier, the design, 100 measurements, 200 worded and 697 coded answers, a tenth blank."""
+    rows, answers = 50_000, np.array(["Yes", "No", "Sometimes", "Don't know"])
+    cluster = np.arange(rows) // 25
+    columns = {"id": np.arange(rows), "cluster": cluster, "hh_wgt": RNG.uniform(50, 500, rows // 25)[cluster]}
+    for number in range(997):
+        if number < 100:
+            values = pd.Series(RNG.normal(60, 15, rows).round(1 + number % 3))
+        elif number < 300:
+            values = pd.Series(pd.Categorical.from_codes(RNG.integers(0, 4, rows), answers))
+        else:
+            values = pd.Series(RNG.integers(1, 3 + number % 5, rows), dtype="Int8")
+        columns[f"q{number}"] = values.mask(RNG.random(rows) < 0.1)
+    table = pd.DataFrame(columns)
+    table.to_csv(path, index=False) if path.suffix == ".csv" else table.to_stata(path, write_index=False)
+
+
+CASES = {
+    "field.csv": field_file,
+    "field.dta": field_file,
+    "wide.csv": wide_csv,
+    "long.csv": long_csv,
+    "wide.dta": wide_stata,
+    "sheet.xlsx": workbook,
+}
 
 
 def measure(path):
-    seconds = []
+    seconds, reports = [], [time.process_time()]
+
+    def report(_):
+        reports.append(time.process_time())
 
     def work():
-        survey = read_survey(path)
+        survey = read_survey(path, progress=report)
         seconds.append(time.process_time())
-        encode(survey, propose(survey))
+        encode(survey, propose(survey, survey.columns[-1].name, progress=report))
         seconds.append(time.process_time())
         print(f"{path.name}: {survey.rows:,} x {len(survey.columns):,}", end=", ")
 
@@ -93,8 +120,9 @@ def measure(path):
         pause = max(pause, time.process_time() - before)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(
-        f"read {seconds[0] - start:.0f} CPU s, proposed and encoded {seconds[1] - seconds[0]:.0f} CPU s, "
-        f"peak {peak:.1f} GB, longest pause {pause:.1f} s"
+        f"read {seconds[0] - start:.1f} CPU s, proposed and encoded {seconds[1] - seconds[0]:.1f} CPU s, "
+        f"peak {peak:.1f} GB, longest pause {pause:.1f} s, "
+        f"longest wait for progress {np.diff([*reports, seconds[1]]).max():.1f} s"
     )
 
 

@@ -87,7 +87,7 @@ def run_variant(spec: Specification, key: WorldKey, samples: int, variant: Varia
 def run_known(spec: Specification, dataset: Dataset, number: int) -> Scored:
     """What is really recovered from a known network, on a fresh sample of the dataset's size."""
     assert spec.source
-    network = _known_network(spec.source.path, spec.source.checksum)
+    network = _known_network(spec.source.path, spec.source.checksum, spec.source.encoding)
     outcome = _outcome(spec)
     seed = int(np.random.SeedSequence(spec.seed, spawn_key=(2, number)).generate_state(1)[0])
     world = World(
@@ -98,8 +98,8 @@ def run_known(spec: Specification, dataset: Dataset, number: int) -> Scored:
 
 
 @lru_cache(maxsize=1)
-def _known_network(path: str, checksum: str) -> Network:
-    return read_network(Path(path))
+def _known_network(path: str, checksum: str, encoding: str | None) -> Network:
+    return read_network(Path(path), encoding)
 
 
 def _outcome(spec: Specification) -> int | None:

@@ -32,9 +32,11 @@ class ColumnBuilder:
         self.parsed = Parsed(np.empty(0))  # how the finished column's texts were read as numbers
         self._blocks: list[_Block] = []
 
-    def add(self, cells: Array) -> None:
-        """Take the next cells: floats with NaN for a blank, or any objects."""
+    def add(self, cells: Array, absent: str = "") -> None:
+        """Take the next cells: numbers or any objects. NaN stands for the text `absent`."""
         codes, distinct = pd.factorize(cells)
+        if distinct.dtype == bool:
+            distinct = distinct.astype(object)
         if distinct.dtype != object:
             numbers, texts = distinct.astype(float), np.full(len(distinct), "", dtype=object)
         else:
@@ -45,7 +47,7 @@ class ColumnBuilder:
             if len(others) >= ENOUGH_TO_PARSE:
                 parsed = parse_numbers(texts[others].tolist(), self._marks)
                 numbers[others] = np.nan if parsed.guessed else parsed.numbers
-        numbers, texts = np.append(numbers, np.nan), np.append(texts, "")  # where code -1, a blank, lands
+        numbers, texts = np.append(numbers, np.nan), np.append(texts, absent)  # where code -1, NaN, lands
         is_number = np.isfinite(numbers)
         place = np.where(is_number, is_number.cumsum(), is_number.sum() + (~is_number).cumsum()) - 1
         self._blocks.append(

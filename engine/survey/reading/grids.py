@@ -2,9 +2,9 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from engine.errors import UserError
 from engine.messages import Message
 from engine.survey.choices import ReadOptions
 from engine.survey.numerals import Marks, prefers_comma
+from engine.survey.reading.bulk import Cells, Lines, Row
 from engine.survey.reading.capacity import check_size
 from engine.survey.reading.cells import ColumnBuilder
 from engine.survey.reading.headers import HEAD_ROWS, Heading, find_heading
@@ -19,6 +20,8 @@ from engine.survey.spelling import cell_text
 from engine.survey.table import READ_AS_DECIMAL, READ_AS_THOUSANDS, Column
 
 BLOCK_CELLS = 500_000
+BULK_CELLS = 12_000_000  # in a block of lines
+BULK_FROM = 200_000  # cells, below which pandas saves no time
 FOOTER_ROWS = 10
 FAR_BELOW = 20  # empty rows, after which a lone cell is a stray whatever it holds
 _TOTAL = re.compile(
@@ -30,7 +33,7 @@ _NOTE = re.compile(
     re.IGNORECASE,
 )
 
-Row = list[Any]
+Rows = Iterator[tuple[int, Row | str]]  # numbered; a regular line of text may wait to be split
 
 
 class Grid(NamedTuple):
@@ -40,33 +43,44 @@ class Grid(NamedTuple):
 
 
 def read_grid(
-    rows: Iterator[Row],
+    rows: Iterator[Row | str],
     options: ReadOptions,
     after_block: Callable[[int], None],
-    comma_likely: bool = False,
+    lines: Lines | None = None,
 ) -> Grid:
-    """`after_block` is told how many rows are done."""
+    """`after_block` is told how many rows are done. `lines` splits the rows that come as text."""
     header_row = options.header_row
-    head = list(islice(rows, HEAD_ROWS + (header_row or 0)))
+
+    def split(row: Row | str) -> Row:
+        return row if isinstance(row, list) else lines.split(row)  # type: ignore[union-attr]
+
+    head = list(map(split, islice(rows, HEAD_ROWS + (header_row or 0))))
     if head:
         check_size(0, max(map(len, head)))
     texts = [[cell_text(cell) for cell in row] for row in head]
     heading = find_heading(texts, header_row)
     width, notes = len(heading.names), list(heading.notes)
     typed = {cell for row in head[heading.first_data :] for cell in row if isinstance(cell, str)}
+    comma_likely = lines is not None and lines.separator == ";"
+    bulk = lines if lines and lines.width == width else None
+    rows = rows if bulk else map(split, rows)
     marks = Marks(options.decimal == "," if options.decimal else prefers_comma(list(typed)), comma_likely)
     builders = [ColumnBuilder(marks) for _ in range(width)]
 
     numbered = enumerate(chain(head[heading.first_data :], rows), heading.first_data + 1)
     header = head[heading.row - 1] if heading.row else None
-    body = _fitted(_without_footer(_filled(numbered, header), width, notes), heading)
-    done = 0
-    while block := list(islice(body, max(BLOCK_CELLS // width, 1000))):
+    body = _fitted(_without_footer(_filled(numbered, header, split), width, notes, split), heading)
+    done, numeric = 0, None
+    while block := list(islice(body, max((BULK_CELLS if bulk else BLOCK_CELLS) // width, 1000))):
+        check_size(done + len(block), width)
+        if bulk and (done + len(block)) * width >= BULK_FROM:
+            numeric = bulk.numeric_columns(head[heading.first_data :], marks) if numeric is None else numeric
+            by_column = bulk.columns(block, numeric, marks)
+        else:
+            by_column = map(Cells, np.array(list(map(split, block)), dtype=object).T)
+        for builder, cells in zip(builders, by_column, strict=True):
+            builder.add(*cells)
         done += len(block)
-        check_size(done, width)
-        cells = np.array(block, dtype=object)
-        for place, builder in enumerate(builders):
-            builder.add(cells[:, place])
         after_block(done)
     if not done:
         raise UserError(Message("The table has column names but no rows: choose another file or sheet."))
@@ -91,19 +105,24 @@ def _guesses(builders: list[ColumnBuilder], names: list[str]) -> list[Message]:
     ]
 
 
-def _filled(rows: Iterable[tuple[int, Row]], header: Row | None) -> Iterator[tuple[int, Row]]:
+def _filled(rows: Rows, header: Row | None, split: Callable[[Row | str], Row]) -> Rows:
     """Skip empty rows, and the header where it is repeated because exports were joined."""
-    return ((number, row) for number, row in rows if row != header and any(map(cell_text, row)))
+    longest = max((str(name) for name in header or () if '"' not in str(name)), key=len, default="")
+    for number, row in rows:
+        if isinstance(row, str):
+            kept = not (header and longest in row and split(row) == header)
+        else:
+            kept = row != header and any(map(cell_text, row))
+        if kept:
+            yield number, row
 
 
-def _without_footer(
-    rows: Iterator[tuple[int, Row]], width: int, notes: list[Message]
-) -> Iterator[tuple[int, Row]]:
+def _without_footer(rows: Rows, width: int, notes: list[Message], split: Callable[[Row | str], Row]) -> Rows:
     last = deque(islice(rows, FOOTER_ROWS))
     for row in rows:
         last.append(row)
         yield last.popleft()
-    tail = list(last)
+    tail = [(number, cells) for number, row in last if any(map(cell_text, cells := split(row)))]
     end = len(tail)
     for place in range(len(tail) - 1, 0, -1):
         cells = [text for text in map(cell_text, tail[place][1]) if text]
@@ -124,10 +143,10 @@ def _without_footer(
     yield from tail[:end]
 
 
-def _fitted(rows: Iterable[tuple[int, Row]], heading: Heading) -> Iterator[Row]:
+def _fitted(rows: Rows, heading: Heading) -> Iterator[Row | str]:
     width = len(heading.names)
     for number, row in rows:
-        if len(row) == width:
+        if isinstance(row, str) or len(row) == width:
             yield row
         elif any(map(cell_text, row[width:])):
             raise UserError(

@@ -7,7 +7,7 @@ from typing import IO, Any, NamedTuple
 
 import openpyxl
 
-from engine.survey.reading.grids import Row
+from engine.survey.reading.bulk import Row
 
 WIDEST_GAP = 100  # empty columns, beyond which a cell is no part of the table
 

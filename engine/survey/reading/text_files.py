@@ -13,6 +13,7 @@ from engine.errors import UserError
 from engine.limits import MAX_ROWS
 from engine.messages import Message
 from engine.survey.choices import ReadOptions
+from engine.survey.reading.bulk import Lines
 from engine.survey.reading.capacity import MAX_TEXT_BYTES, check_bytes, check_size
 from engine.survey.reading.grids import read_grid
 from engine.survey.reading.headers import HEAD_ROWS, LOWEST_HEADER
@@ -42,8 +43,9 @@ def read_text(path: Path, options: ReadOptions, progress: Progress) -> Contents:
             separator, width = _separator(head)
             check_size(records - LOWEST_HEADER, width)
             text.seek(0)
-            rows = _rows(text, separator, width)
-            grid = read_grid(rows, options, lambda _: progress(raw.tell() / size), separator == ";")
+            lines = Lines(separator, width) if separator != " " and width > 1 else None
+            rows = _rows(text, separator, width, lines)
+            grid = read_grid(rows, options, lambda _: progress(raw.tell() / size), lines)
     except UnicodeError:
         raise undecodable() from None
     understood = options.changed(sheet=None, header_row=grid.header_row, encoding=encoding)
@@ -92,27 +94,31 @@ def _reader(lines: Iterator[str] | list[str], separator: str, strict: bool = Fal
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _rows(text: io.TextIOWrapper, separator: str, width: int) -> Iterator[list[str]]:
-    ended = False
+def _rows(
+    text: io.TextIOWrapper, separator: str, width: int, lines: Lines | None
+) -> Iterator[list[str] | str]:
+    """Each row's cells, or its line where that is regular."""
     record: list[str] = []  # the lines of the row being read
 
-    def lines() -> Iterator[str]:
-        nonlocal ended
+    def its_lines() -> Iterator[str]:
+        yield record[0]
         for line in text:
-            if line != "\x1a":
-                record.append(line)
-                yield line
-        ended = True
+            record.append(line)
+            yield line
+        raise csv.Error  # only a quote left open makes the reader look past the last line
 
     done = 0
     try:
-        for row in _reader(lines(), separator):
-            # Only a quote left open makes the reader look past the last line.
-            if ended or (len(record) > 1 and _swallows_rows(record, separator, width)):
-                raise csv.Error
-            yield [] if not done and row and row[0].startswith("sep=") else row
+        for line in text:
+            record[:] = [line]
+            if done and lines and lines.is_regular(line):
+                yield line if line.endswith("\n") else line.rstrip("\r") + "\n"
+            else:
+                row = next(_reader(its_lines(), separator))
+                if len(record) > 1 and _swallows_rows(record, separator, width):
+                    raise csv.Error
+                yield [] if not done and row and row[0].startswith("sep=") else row
             done += len(record)
-            record.clear()
     except csv.Error:
         stray = Message(
             "Line {line} opens a quote that it does not close: remove or close it.", line=done + 1

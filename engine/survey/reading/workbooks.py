@@ -13,8 +13,9 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 from engine.errors import UserError
 from engine.messages import Message
 from engine.survey.choices import ReadOptions
+from engine.survey.reading.bulk import Row
 from engine.survey.reading.capacity import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
-from engine.survey.reading.grids import Row, read_grid
+from engine.survey.reading.grids import read_grid
 from engine.survey.reading.refusals import NO_WORKBOOK, PROTECTED, check_sheet, sheet_notes
 from engine.survey.table import Contents, Progress
 
@@ -63,7 +64,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Conte
 
 
 def _read(path: Path, options: ReadOptions, progress: Progress, sparse: bool) -> Contents:
-    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+    with path.open("rb") as file, _opened(path, file) as workbook:
 
         def load(name: str) -> _Sheet:
             return _sparse_sheet(file, name) if sparse else _dense_sheet(workbook, name)
@@ -86,6 +87,12 @@ def _read(path: Path, options: ReadOptions, progress: Progress, sparse: bool) ->
     return Contents(
         grid.columns, understood, Message("Workbook"), (*sheet_notes(name, names), *grid.notes), names
     )
+
+
+def _opened(path: Path, file: IO[bytes]) -> CalamineWorkbook:
+    """By its contents, as its name may mislead. But only by its name is an .xls file's password noticed."""
+    is_xls = path.suffix.lower() == ".xls" and not zipfile.is_zipfile(path)
+    return CalamineWorkbook.from_path(path) if is_xls else CalamineWorkbook.from_filelike(file)
 
 
 def _dense_sheet(workbook: CalamineWorkbook, name: str) -> _Sheet:

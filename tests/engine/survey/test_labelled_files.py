@@ -47,7 +47,7 @@ def test_stata_and_spss_give_the_same_analysis(both):
     (first, record), (second, same) = (encode(s, propose(s)) for s in map(read_survey, both))
     assert record == same
     assert np.array_equal(first.values, second.values)
-    assert first.rows == 295
+    assert first.design.gaps[0].sum() == 5
 
 
 def test_labels_are_used(both):

@@ -1,4 +1,9 @@
+import csv
+import io
+
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from engine.errors import Cancelled, UserError
 from engine.survey.choices import ReadOptions
@@ -41,11 +46,50 @@ FORMS = {
 }
 
 
+@pytest.mark.parametrize("bulk_from", [0, 1000])
 @pytest.mark.parametrize("form", FORMS)
-def test_every_form_reads_as_the_clean_file(read, form):
+def test_every_form_reads_as_the_clean_file(read, monkeypatch, form, bulk_from):
+    monkeypatch.setattr(grids, "BULK_FROM", bulk_from)
     survey = read(FORMS[form])
     assert cells(survey) == READ
     assert cells(read_survey(survey.path, survey.options)) == READ
+
+
+ODD_CELLS = [
+    "1",
+    "007",
+    "-2",
+    "",
+    " 3",
+    "NA",
+    "nan",
+    "inf",
+    "TRUE",
+    "no",
+    "1e3",
+    "2.5",
+    "1,5",
+    "a;b",
+    'a"b',
+    "a\nb",
+]
+
+
+@settings(max_examples=40, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@given(
+    st.lists(st.lists(st.sampled_from([*ODD_CELLS, "2" * 17]), min_size=3, max_size=3), max_size=6),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_lines_split_in_bulk_read_as_those_split_one_by_one(read, monkeypatch, odd, separator, quoting):
+    text, usual = io.StringIO(), [["1", "NA", "no"], ["2", "4", "yes"]] * 6
+    csv.writer(text, delimiter=separator, quoting=quoting).writerows([["a", "b", "c"], *usual, *odd, *usual])
+    monkeypatch.setattr(grids, "HEAD_ROWS", 10)
+    results = []
+    for bulk_from in (0, 1000):
+        monkeypatch.setattr(grids, "BULK_FROM", bulk_from)
+        results.append(cells(read(text.getvalue())))
+    assert results[0] == results[1]
 
 
 def test_spaces_separate_only_when_every_line_agrees(read):
@@ -199,7 +243,7 @@ def test_blocks_do_not_change_what_is_read(read, monkeypatch):
         f"{n % 700},5;{'Yes' if n < 1500 else 'yes' if n % 2 else 'NA'}\n" for n in range(2500)
     )
     whole = cells(read(text))
-    monkeypatch.setattr(grids, "BLOCK_CELLS", 1)
+    monkeypatch.setattr(grids, "BULK_CELLS", 1)
     assert cells(read(text)) == whole
     assert (whole["a"][701], set(whole["b"])) == ("1.5", {"Yes", "NA"})
 
