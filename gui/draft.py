@@ -66,7 +66,8 @@ class Draft:
 
     @property
     def outcome_is_placed(self) -> bool:
-        return self.preparation is not None and self.preparation.outcome in chain(*self.knowledge.tiers)
+        outcome = self.preparation.outcome if self.preparation else None
+        return any(outcome in tier for tier in self.knowledge.tiers)
 
     def become(self, other: "Draft") -> None:
         """In place, since pages hold on to their draft."""

@@ -31,7 +31,7 @@ class _Buttons(QStyledItemDelegate):
         super().paint(painter, option, index)
         if index.column() == 0:
             return
-        mark, theme, cell = index.data(MARK), colours(), QRectF(option.rect)
+        mark, theme, cell = index.data(MARK), colours(), QRectF(option.rect)  # type: ignore[attr-defined]
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if mark == "proposed":

@@ -81,7 +81,7 @@ class QuestionPage(Page):
         self.body.addWidget(self.notice)
         self.body.addWidget(form)
         self.body.addStretch(1)
-        self.busy.stop.clicked.connect(lambda: self._survey or self.wizard().back())
+        self.busy.stop.clicked.connect(self._stopped)
         self.previews = Latest(self)
         self.previews.succeeded.connect(self._show_preview)
         self.previews.failed.connect(self._show_obstacle)
@@ -148,6 +148,11 @@ class QuestionPage(Page):
             lambda job: prepared_for(survey, asked, earlier, job.progress),
             done,
         )
+
+    def _stopped(self) -> None:
+        """Without the columns there is nothing to ask."""
+        if self._survey is None:
+            self.wizard().back()
 
     def _fill(self, preparation: Preparation | None) -> None:
         draft, survey = self.draft, self.draft.survey

@@ -67,7 +67,7 @@ class EffectsTab(QWidget):
         self._named, self._listings = named, listings(named)
         self.listing.offer(dict(enumerate(listing.title for listing in self._listings)))
         compared = {effect.variable: named.label(effect.variable) for effect in named.effects.effects}
-        self.variable.offer(dict(sorted(compared.items(), key=lambda each: each[1].casefold())))
+        self.variable.offer_sorted(compared)
         self._draw()
 
     def _draw(self) -> None:

@@ -72,6 +72,7 @@ class NetworkTab(QWidget):
         super().__init__()
         self._drawings: list[NetworkDrawing] = []
         self.shown: list[RoutedLink] = []
+        self.corrections = QMenu(self)
         self.canvas = NetworkCanvas()
         self.canvas.picked.connect(self._pick)
         self.canvas.variable_picked.connect(self._pick_variable)
@@ -100,7 +101,6 @@ class NetworkTab(QWidget):
         self.table = LinksTable()
         self.table.itemSelectionChanged.connect(self._show_picked)
         self.prompt = hint(PROMPT)
-        self.corrections = QMenu(self)
         self.correct = button(Message("&Correct this link"), lambda: None)
         self.correct.setMenu(self.corrections)
         self._lay_out()
@@ -140,7 +140,7 @@ class NetworkTab(QWidget):
         parts = {0: Message("The whole network")} if len(parts) == 1 else parts
         self._causes = outcome_picture(report.findings)
         self.part.offer(({None: self._causes.title} if self._causes else {}) | parts)
-        self.variable.offer(dict(sorted(enumerate(network.labels), key=lambda each: each[1].casefold())))
+        self.variable.offer_sorted(dict(enumerate(network.labels)))
         self.chart.setVisible(bool(self._drawings))
         self.reading.hide()
         self._side.setVisible(bool(self._drawings))

@@ -19,7 +19,8 @@ class SizeTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.sentence = label(role="verdict", scale=1.1)
-        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=1)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setPageStep(1)
         put(self.slider.setAccessibleName, plain(PEOPLE))
         self.slider.valueChanged.connect(self._draw)
         self.people = label(bold=True)

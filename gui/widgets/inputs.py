@@ -155,7 +155,7 @@ class NumberEdit(QLineEdit):
 
 
 class Choice(QComboBox):
-    def __init__(self, options: Mapping[Any, Wording], name: Text = "") -> None:
+    def __init__(self, options: Mapping[Any, Wording], name: Wording = "") -> None:
         super().__init__()
         put(self.setAccessibleName, name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -201,12 +201,17 @@ class ColumnFinder(Choice):
         completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
         put(self.typed.setPlaceholderText, prompt)
         self.typed.setClearButtonEnabled(True)
-        self.typed.textEdited.connect(lambda text: text or self.take_typed())
+        self.typed.textEdited.connect(self._take_if_cleared)
         self.typed.editingFinished.connect(self.take_typed)
         self.currentIndexChanged.connect(lambda: self.typed.setCursorPosition(0))
 
     def offer(self, options: Mapping[Any, Wording]) -> None:
         super().offer({None: "", **options})
+
+    def offer_sorted(self, labels: Mapping[int, str]) -> None:
+        self.offer(
+            {variable: labels[variable] for variable in sorted(labels, key=lambda v: labels[v].casefold())}
+        )
 
     def take_typed(self) -> None:
         """What was typed counts if it names one column, and otherwise gives way to the last choice."""
@@ -219,6 +224,10 @@ class ColumnFinder(Choice):
             self.setEditText(self.itemText(self.currentIndex()))
             if self.currentIndex() != before:
                 self.activated.emit(self.currentIndex())
+
+    def _take_if_cleared(self, text: str) -> None:
+        if not text:
+            self.take_typed()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter ends the search, and must not also turn the page."""
