@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from engine.graphs.knowledge import Knowledge
 from engine.graphs.rules import Rule
 from engine.specification import NetworkSource, Question, Specification
-from engine.specification.kinds import KindName
+from engine.specification.kinds import KINDS, KindName
 from engine.survey.choices import Preparation
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ class Draft:
 
     route: Route = "plan"
     earlier: Specification | None = None  # the study that is being revised, from whose choices a page starts
+    earlier_at: Path | None = None  # where that study is saved
     file_to_open: Path | None = None  # dropped or named before the page that opens it was shown
     survey: "Survey | None" = None
     suggested_outcome: str | None = None  # for the example survey
@@ -57,6 +58,16 @@ class Draft:
         if self.earlier:
             return self.earlier.kind
         return "plan" if self.route in ("plan", "pilot") else "assess"
+
+    @property
+    def forecasts(self) -> bool:
+        return "forecast" in KINDS[self.kind].analyses
+
+    @property
+    def continuous(self) -> bool:
+        if self.route in ("file", "pilot"):
+            return bool(self.preparation and self.preparation.continuous)
+        return bool(self.worlds.get("continuous"))
 
     @property
     def clustered(self) -> bool:

@@ -1,13 +1,20 @@
 """From what the user entered to a specification, by the same doors as the command line."""
 
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from engine import limits
 from engine.dataset import Dataset
-from engine.messages import Text
+from engine.messages import Message
 from engine.specification import Effort, Specification
 from gui.draft import Draft
+
+Specified = tuple[Specification, Dataset | None]
+
+
+class Estimate(NamedTuple):
+    specification: Specification
+    durations: dict[Effort, Message]
 
 
 def with_some_samples(design: dict[str, Any]) -> dict[str, Any]:
@@ -23,36 +30,64 @@ class Order:
     settings: dict[str, Any]
     workers: int | None
 
-    def specify(self) -> tuple[Specification, Dataset | None]:
+    def specify(self) -> Specified:
         from engine.analyses.forecast.textbook import usual_samples
 
-        spec, dataset = self._specify(with_some_samples(self.draft.design))
-        if spec.planning and not self.draft.design["samples"]:
-            spec = spec.changed(samples=usual_samples(spec))
-        return spec, dataset
-
-    def _specify(self, design: dict[str, Any]) -> tuple[Specification, Dataset | None]:
-        from engine.study.intake import specify, specify_network
-        from engine.survey.preparing.asked import fitted_event
-
-        draft = self.draft
-        settings = {**self.settings, "question": draft.question}
-        if draft.route == "network" and draft.network:
-            return specify_network(draft.network, draft.design["samples"][0], **self.settings)
-        if draft.route in ("file", "pilot") and draft.survey and draft.preparation:
-            event = fitted_event(draft.survey, draft.preparation, draft.question.event)
-            settings["question"] = draft.question.changed(event=event)
-            sizes = design if draft.route == "pilot" else {}
-            return specify(
-                draft.kind, draft.survey, draft.preparation, knowledge=draft.knowledge, **sizes, **settings
+        draft, design = self.draft, with_some_samples(self.draft.design)
+        if draft.route == "network":
+            return self._of_network()
+        if draft.route == "file":
+            return self._of_survey({})
+        if draft.route == "pilot":
+            spec, dataset = self._of_survey(design)
+        else:
+            spec, dataset = (
+                Specification.checked(kind=draft.kind, question=draft.question, **design, **self.settings),
+                None,
             )
-        return Specification.checked(kind=draft.kind, **design, **settings), None
+        return spec if draft.design["samples"] else spec.changed(samples=usual_samples(spec)), dataset
 
-    def durations(self) -> dict[Effort, Text]:
+    def estimate(self) -> Estimate:
+        from engine.specification.study import usual_resamples
         from engine.study.estimate import estimate_seconds, in_words
 
-        specification, _ = self.specify()
-        return {
-            effort: in_words(estimate_seconds(specification.changed(effort=effort), self.workers))
-            for effort in get_args(Effort)
+        spec, _ = self.specify()
+
+        def duration(effort: Effort) -> Message:
+            resamples = self.settings.get("resamples", usual_resamples(effort))
+            return in_words(estimate_seconds(spec.changed(effort=effort, resamples=resamples), self.workers))
+
+        return Estimate(spec, {effort: duration(effort) for effort in get_args(Effort)})
+
+    def _of_survey(self, sizes: dict[str, Any]) -> Specified:
+        from engine.specification.study import usual_resamples
+        from engine.study.intake import specify
+        from engine.study.revising import specify_again
+        from engine.survey.preparing.asked import fitted_event
+
+        draft, survey, preparation = self.draft, self.draft.survey, self.draft.preparation
+        assert survey is not None and preparation is not None
+        settings = {
+            "resamples": usual_resamples(self.settings["effort"]),
+            "question": draft.question.changed(event=fitted_event(survey, preparation, draft.question.event)),
+            "knowledge": draft.knowledge,
+            **sizes,
+            **self.settings,
         }
+        if draft.earlier:
+            return specify_again(draft.earlier, survey, preparation, **settings)
+        return specify(draft.kind, survey, preparation, **settings)
+
+    def _of_network(self) -> Specified:
+        """A revision keeps any outcome and what-if sizes that the command line gave the same network."""
+        from engine.study.intake import checksum, specify_network
+        from engine.study.revising import settings_of
+
+        path, earlier, (rows,) = self.draft.network, self.draft.earlier, self.draft.design["samples"]
+        assert path is not None
+        if not (earlier and earlier.source and earlier.profile and earlier.source.checksum == checksum(path)):
+            return specify_network(path, rows, **self.settings)
+        settings, profile = settings_of(earlier) | self.settings, earlier.profile
+        settings["samples"] = [more for more in settings["samples"] if more > rows]
+        outcome = None if profile.outcome is None else profile.names[profile.outcome]
+        return specify_network(path, rows, outcome, **settings)

@@ -124,9 +124,8 @@ class Wizard(QWizard):
     def go_to(self, step: Step) -> None:
         """Back at once; or on through each page between, stopping at any that needs the user."""
         if self._reopened and Step.START < step < Step.RUN:
-            study, spec = self.session.study, self.session.specification
-            path = study.data_path if spec.source else None
-            redraft(self.current, spec, path, lambda draft: self._revise(draft, step))
+            session = self.session
+            redraft(self.current, session.study, session.specification, lambda new: self._revise(new, step))
             return
         self._heading_for = step if step > self._shown else None
         self.current.clear_errors()
@@ -292,8 +291,8 @@ class Wizard(QWizard):
         going_back, self._shown = step < self._shown, Step(step)
         if step == Step.START:
             self._reopened = False
-        if step == Step.RESULTS and not self._reopened:
-            self.draft.earlier = self.session.specification
+        if step == Step.RESULTS and not self._reopened and self.session.study.complete:
+            self.draft.earlier, self.draft.earlier_at = self.session.specification, self.session.study.path
         if going_back:
             self._heading_for = None
         if going_back and step == Step.RUN and self.session.study.complete:

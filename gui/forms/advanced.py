@@ -18,6 +18,7 @@ from gui.widgets.form import Form
 from gui.widgets.inputs import Choice, NumberEdit, Ticks
 
 CHOOSING = {True: Message("Let the program choose"), False: Message("Only those that I tick")}
+FOR_FORECASTS = ("worlds", "structures", "alpha", "odds_ratio", "max_parents", "trials", "what_if", "stress")
 WORLDS = {"realistic": Message("Realistic (recommended)"), "published": Message("As published in 2021")}
 RESAMPLINGS = {"bootstrap": Message("Bootstrap (recommended)"), "jackknife": Message("90% jackknife")}
 
@@ -28,7 +29,7 @@ class AdvancedForm(Form):
     def __init__(self) -> None:
         super().__init__()
         self._route: Route = "plan"
-        self._continuous = False
+        self._continuous, self._forecasts = False, True
         worlds, learning = Worlds(), LearnOptions()
         self.choosing = Choice(CHOOSING)
         self.algorithms = Ticks({name: learner.label for name, learner in LEARNERS.items()}, 3)
@@ -131,8 +132,8 @@ class AdvancedForm(Form):
         for choice in self.findChildren(QComboBox):
             choice.currentIndexChanged.connect(self.changed)
 
-    def suit(self, route: Route, continuous: bool) -> None:
-        self._route, self._continuous = route, continuous
+    def suit(self, route: Route, continuous: bool, forecasts: bool) -> None:
+        self._route, self._continuous, self._forecasts = route, continuous, forecasts
         self._show_what_applies()
 
     def show_specification(self, spec: Specification) -> None:
@@ -201,7 +202,7 @@ class AdvancedForm(Form):
 
     def _show_what_applies(self) -> None:
         for key, field in self._fields.items():
-            field.setVisible(self._applies(key))
+            field.setVisible(self._applies(key) and (self._forecasts or key not in FOR_FORECASTS))
         for structure, box in self.structures.boxes.items():
             box.setEnabled(self.worlds.currentData() != "published" or structure in PUBLISHED_STRUCTURES)
         for name, box in self.algorithms.boxes.items():

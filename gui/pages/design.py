@@ -109,5 +109,11 @@ class TypedPage(_DesignPage):
         self.sizes.add("variables", VARIABLES, VARIABLES_MEANING, self.variables)
 
     def commit(self) -> None:
-        sizes = {"samples": (self.samples.whole_number(),), "variables": (self.variables.whole_number(),)}
+        sizes: dict[str, tuple[int, ...]] = {
+            "samples": (self.samples.whole_number(),),
+            "variables": (self.variables.whole_number(),),
+        }
+        earlier = self.draft.earlier
+        if earlier and (*sizes["variables"], *sizes["samples"]) == earlier.size:  # its what-if sizes stand
+            sizes = {"samples": earlier.samples, "variables": earlier.variables}
         self._commit_with("assess", sizes)

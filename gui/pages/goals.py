@@ -1,16 +1,14 @@
 """The last page before the run: what counts as good enough, and how long to work."""
 
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtCore import QTimer
 
 from engine.dataset import Dataset
 from engine.errors import UserError
-from engine.messages import Message
-from engine.output import CannotWrite
-from engine.specification import Goals, Notes, Specification, Worlds
-from engine.study.folders import name_for, new_study_path
+from engine.messages import Message, Text
+from engine.specification import Goals, Notes, Specification, SurveySource, Worlds
 from engine.study.revision import extends
 from engine.study.store import Study
 from gui.draft import Draft
@@ -19,12 +17,14 @@ from gui.forms.budget import BudgetForm
 from gui.forms.effort import EFFORTS, EffortChoice
 from gui.forms.goals import GoalSliders
 from gui.jobs import Latest
-from gui.order import Order
+from gui.order import Estimate, Order
 from gui.page import Page
-from gui.saving import save_study_elsewhere
 from gui.session import Session
 from gui.widgets.fold import Fold
-from gui.widgets.text import heading
+from gui.widgets.text import heading, label
+from gui.widgets.wording import sentences
+
+REVISING = Message("Any change makes a new study, and leaves the earlier one as it is.")
 
 
 class GoalsPage(Page):
@@ -39,8 +39,10 @@ class GoalsPage(Page):
             ),
         )
         self.session = session
-        self._own_study: Study | None = None  # the last that this page made
+        self._own_study: Study | None = None  # the last that this page made, or the one that it revises
         self._continuous: bool | None = None
+        self.about = label(role="verdict")
+        self.about.hide()
         self.goals = GoalSliders()
         self.effort = EffortChoice()
         self.budget = BudgetForm()
@@ -48,18 +50,18 @@ class GoalsPage(Page):
         self.fold = Fold(Message("Ad&vanced settings"), self.advanced)
         self.fold.button.clicked.connect(self._scroll_to_fold)
         self.estimates = Latest(self)
-        self.estimates.succeeded.connect(self.effort.show_times)
+        self.estimates.succeeded.connect(self._show_estimate)
         self.estimates.failed.connect(lambda _: self.effort.show_times({}))
         self.advanced.changed.connect(self._estimate)
-        for title, part in (
-            ("", self.goals),
-            (Message("Time to spend"), self.effort),
-            (Message("Budget (optional)"), self.budget),
-        ):
-            if title:
-                self.body.addWidget(heading(title))
+        self._for_forecasts = [
+            self.goals,
+            heading(Message("Budget (optional)")),
+            self.budget,
+            heading(Message("Time to spend")),
+            self.effort,
+        ]
+        for part in (self.about, *self._for_forecasts, self.fold):
             self.body.addWidget(part)
-        self.body.addWidget(self.fold)
         self.body.addStretch(1)
         self.name_onward_button(Message("&Run >"))
         if draft.earlier:
@@ -70,16 +72,15 @@ class GoalsPage(Page):
 
     def enter(self) -> None:
         draft = self.draft
-        from_file = draft.route in ("file", "pilot") and draft.preparation
-        continuous = from_file.continuous if from_file else bool(draft.worlds.get("continuous"))
-        if continuous != self._continuous:
-            self._continuous = continuous
-            usual = Specification(
-                kind="plan", variables=(2,), samples=(100,), worlds=Worlds(continuous=continuous)
-            )
-            self.goals.show_goals(usual.thresholds, self.goals.certainty.share, usual.metrics)
-        self.advanced.suit(draft.route, continuous)
+        if draft.continuous != self._continuous:
+            self._continuous = draft.continuous
+            worlds = Worlds(continuous=draft.continuous)
+            self.goals.show_goals(Specification(kind="plan", variables=(2,), samples=(100,), worlds=worlds))
+        for part in self._for_forecasts:
+            part.setVisible(draft.forecasts)
+        self.advanced.suit(draft.route, draft.continuous, draft.forecasts)
         self.budget.suit(draft.clustered)
+        self.about.hide()
         self._estimate()
 
     def come_back(self) -> None:
@@ -90,7 +91,7 @@ class GoalsPage(Page):
     def commit(self) -> None:
         goals = Goals.checked(**self.goals.fields(), **self.budget.fields())
         notes = self.session.specification.notes if self._still_open else Notes()
-        order = self._order(goals=goals, notes=notes, effort=self.effort.effort)
+        order = self._order(goals=goals, notes=notes)
         self.session.workers = order.workers
         self.run_job(Message("Getting ready…"), lambda _: order.specify(), lambda made: self._begin(*made))
 
@@ -100,7 +101,7 @@ class GoalsPage(Page):
 
     def _show_goals_of(self, spec: Specification) -> None:
         self._continuous = spec.worlds.continuous
-        self.goals.show_goals(spec.thresholds, spec.share, spec.metrics)
+        self.goals.show_goals(spec)
         self.budget.show_goals(spec.goals)
 
     def _scroll_to_fold(self) -> None:
@@ -109,7 +110,7 @@ class GoalsPage(Page):
     def _order(self, **settings: object) -> Order:
         typed = self.draft.worlds if self.draft.route in ("plan", "pilot", "typed") else {}
         worlds = Worlds.checked(**typed, **self.advanced.world_fields())
-        fields = {"worlds": worlds, **self.advanced.study_fields(), **settings}
+        fields = {"worlds": worlds, "effort": self.effort.effort, **self.advanced.study_fields(), **settings}
         return Order(replace(self.draft), fields, self.advanced.worker_count())
 
     def _estimate(self) -> None:
@@ -120,23 +121,38 @@ class GoalsPage(Page):
             self.effort.show_times({})
         else:
             self.effort.show_times(dict.fromkeys(EFFORTS, Message("estimating…")))
-            self.estimates.request(lambda _: order.durations())
+            self.estimates.request(lambda _: order.estimate())
+
+    def _show_estimate(self, estimate: Estimate) -> None:
+        self.effort.show_times(estimate.durations)
+        self.goals.offer_for(estimate.specification)
+        self.about.say(sentences(_outcome(estimate.specification), REVISING if self.draft.revising else ""))
 
     def _begin(self, specification: Specification, dataset: Dataset | None) -> None:
-        if self._still_open and extends(self.session.specification, specification):
-            self.session.edit(**dict(specification))
-        elif not self._create(specification, dataset):
-            return
+        session, revised = self.session, self.draft.earlier_at
+        resumes = (
+            self._still_open and not session.study.complete and extends(session.specification, specification)
+        )
+        if resumes:
+            session.edit(**dict(specification))
+        else:
+            if revised and session.study.path != revised:  # a revision was begun, and then stopped
+                with suppress(UserError):
+                    session.open(Study.open(revised))
+            began = session.begin(specification, dataset, self.draft.revising)
+            self._own_study = session.study if session.is_open else None
+            if not began:
+                return
         self.go_on()
 
-    def _create(self, specification: Specification, dataset: Dataset | None) -> bool:
-        def create(path: Path, replace: bool = True) -> None:
-            self._own_study = Study.create(path, specification, replace)
-            self.session.open(self._own_study, dataset)
 
-        path = new_study_path(str(name_for(specification)))
-        try:
-            create(path, replace=False)
-        except CannotWrite as error:
-            return save_study_elsewhere(self, error, path.name, create)
-        return True
+def _outcome(spec: Specification) -> Text:
+    """Said again here, since a change to the columns can change the answer of interest."""
+    if not isinstance(spec.source, SurveySource) or (name := spec.source.preparation.outcome) is None:
+        return ""
+    column, event = next(c for c in spec.source.record.columns if c.name == name), spec.question.event
+    if event is None:
+        return Message("The outcome is the average of “{outcome}”.", outcome=column.label)
+    return Message(
+        "The outcome is the answer “{event}” to “{outcome}”.", event=column.shown(event), outcome=column.label
+    )

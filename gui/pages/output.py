@@ -18,6 +18,7 @@ from gui.help import close_button
 from gui.jobs import Control
 from gui.page import Page
 from gui.report import Printed, Report
+from gui.revising import GO_ON
 from gui.saving import ELSEWHERE, file_stem, save_file, study_files
 from gui.session import Session
 from gui.widgets import dialogs, files
@@ -137,7 +138,7 @@ class OutputPage(Page):
                 "You can go back and reword it, or go on without it.",
                 scripts=printed.unprintable,
             )
-            if not printed.unprintable or dialogs.ask(self, warning, Message("Go on")):
+            if not printed.unprintable or dialogs.ask(self, warning, GO_ON):
                 use(printed)
 
         self._lay_out_then(check)

@@ -159,7 +159,7 @@ class QuestionPage(Page):
         assert survey is not None
         self.notice.say(UNLIKE if draft.revising and preparation is None else "")
         if preparation is None:
-            draft.earlier, draft.question = None, Question()
+            draft.earlier, draft.earlier_at, draft.question = None, None, Question()
         draft.preparation, draft.prepared_from = preparation, survey
         question = draft.question
         example = draft.suggested_outcome if survey.simulated else None

@@ -9,7 +9,7 @@ from gui.report import Report
 from gui.results.blocks import TONES, block_widget, column, scrolling
 from gui.widgets.text import heading, hint, label, set_role
 
-GOALS_WIDTH = 250
+GOALS_WIDTH = 270
 
 
 class VerdictTab(QWidget):
@@ -20,7 +20,7 @@ class VerdictTab(QWidget):
         self.verdict = label(role="verdict", scale=1.15)
         self._blocks = QWidget()
         self.goals = GoalSliders(narrow=True)
-        self.goals.show_goals(specification.thresholds, specification.share, specification.metrics)
+        self.goals.show_goals(specification)
 
         page = QWidget()
         self._page = QVBoxLayout(page)

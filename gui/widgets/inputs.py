@@ -268,7 +268,7 @@ class _Slider(QSlider):
 class ShareSlider(QWidget):
     """A share, shown as a percentage. A share given to `show_share` is kept exactly until it is moved.
 
-    `reading` has a place for the `share`.
+    `reading` has a place for the `share`, or for its `points`.
     """
 
     changed = Signal()
@@ -284,7 +284,7 @@ class ShareSlider(QWidget):
         self.slider.setMinimumWidth(90)
         put(self.slider.setAccessibleName, name)
         self.setFocusProxy(self.slider)
-        self._reading = Label(reading.given(share=1.0))
+        self._reading = Label(reading.given(share=1.0, points=100))
         self._reading.setMinimumWidth(max(READING_WIDTH, self._reading.sizeHint().width()))
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
@@ -298,7 +298,7 @@ class ShareSlider(QWidget):
         self.slider.blockSignals(True)
         self.slider.setValue(round(share * 100))
         self.slider.blockSignals(False)
-        self._reading.setText(self._words.given(share=share))
+        self._reading.setText(self._words.given(share=share, points=100 * share))
 
     def _moved(self, percent: int) -> None:
         self.show_share(percent / 100)

@@ -7,20 +7,13 @@ from gui.plots.panel import ChartPanel
 from gui.steps import Step
 
 
-def show(user, name):
-    tabs = user.page.tabs
-    tabs.setCurrentWidget(getattr(tabs, name))
-    user.settle()
-    return tabs.currentWidget()
-
-
 def middle(points):
     return QPointF(*(sum(values) / len(values) for values in zip(*points, strict=True)))
 
 
 def test_charts_switch_zoom_give_values_and_save(user, saved, tmp_path):
     user.drop(saved("plan"))
-    explore = show(user, "explore")
+    explore = user.show_tab("explore")
     canvas = explore.chart.canvas
     explore.figure.choose("skeleton_recall")
     assert "Links found" in explore.chart.title.text()
@@ -43,13 +36,13 @@ def test_charts_switch_zoom_give_values_and_save(user, saved, tmp_path):
 
 def test_every_chart_and_section_of_an_assessment_draws(user, saved):
     user.drop(saved("assess"))
-    explore = show(user, "explore")
+    explore = user.show_tab("explore")
     explore.split.setChecked(True)
     for place in range(explore.view.count()):
         explore.view.setCurrentIndex(place)
         assert explore.chart.canvas.chart.marks
         assert not explore.chart.grab().isNull()
-    details, charts = show(user, "details"), 0
+    details, charts = user.show_tab("details"), 0
     for place, section in enumerate(user.page.tabs.report.datasheet.sections):
         details.contents.setCurrentRow(place)
         user.settle()
@@ -58,18 +51,13 @@ def test_every_chart_and_section_of_an_assessment_draws(user, saved):
     assert charts > 5
 
 
-def click(canvas, point):
-    place = canvas.mapFromScene(canvas.box.mapViewToScene(point))
-    QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
-
-
 def listed(network):
     return {network.table.item(row, 0).text() for row in range(network.table.rowCount())}
 
 
 def test_the_table_matches_the_picture_of_the_network(user, saved):
     user.drop(saved("assess"))
-    network = show(user, "network")
+    network = user.show_tab("network")
     network.part.choose(0)
     assert "so few resamples (10)" in user.reads()
     assert listed(network) == {"age <b>5 & over → visited", "=1+1 → visited", "visited → recovered"}
@@ -79,7 +67,7 @@ def test_the_table_matches_the_picture_of_the_network(user, saved):
         centre = canvas.mapFromScene(canvas.box.mapViewToScene(QPointF(*node.centre)))
         name = canvas.grab(QRect(centre.x() - 15, centre.y(), 30, 1)).toImage()
         assert min(name.pixelColor(x, 0).lightness() for x in range(30)) < 128
-    click(canvas, middle(network.shown[1].points[:2]))
+    user.click_chart(canvas, *middle(network.shown[1].points[:2]).toTuple())
     assert network.table.currentRow() == 1
 
     for percent in (5, 99):
@@ -91,13 +79,13 @@ def test_the_table_matches_the_picture_of_the_network(user, saved):
 
 def test_a_variable_is_found_by_part_of_its_name_and_shown_with_its_neighbours(user, saved):
     user.drop(saved("assess"))
-    network = show(user, "network")
+    network = user.show_tab("network")
     user.find(network.variable, "COVER")
     assert user.step == Step.RESULTS
     assert listed(network) == {"visited → recovered"}
     assert len(network.canvas.chart.nodes) == 2
     (neighbour,) = (node for node in network.canvas.chart.nodes if not node.highlighted)
-    click(network.canvas, QPointF(*neighbour.centre))
+    user.click_chart(network.canvas, *neighbour.centre)
     assert network.variable.currentText() == "visited"
     assert len(listed(network)) == 3
     user.find(network.variable, "no such thing")

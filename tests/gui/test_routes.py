@@ -50,7 +50,7 @@ def test_plan(user, tmp_path):
     user.page.goals.sliders["pcor"].slider.setValue(60)
     user.next()
     assert user.step == Step.RESULTS
-    assert user.wizard.session.study is first
+    assert user.wizard.session.study.path != first.path
     assert user.specification.goals.thresholds == {"pcor": 0.6}
 
 

@@ -3,9 +3,7 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
 from engine.home import translations_folder
@@ -44,9 +42,7 @@ def test_a_moved_goal_changes_the_verdict_but_only_the_notes_are_saved(user, sav
     assert "<i>Nets</i> & fever" in user.save_pdf(tmp_path / "out.pdf")
 
     user.relaunch()
-    user.page.recent.setCurrentRow(0)
-    QTest.keyClick(user.page.recent, Qt.Key.Key_Return)
-    user.settle()
+    user.open_recent()
     assert user.step == Step.RESULTS
     assert user.specification.goals.thresholds == {"pcor": 0.8}
     assert user.specification.notes.title == "<i>Nets</i> & fever"

@@ -93,9 +93,11 @@ class User:
         loop.exec()
 
     def settle(self):
-        for _ in range(2):  # the end of one job may start another
-            self.pause(0.001)
-            self.wait(lambda: not any(job.running for job in self.wizard.findChildren(Job)))
+        """Until no job runs for a moment, since the end of one may start another."""
+        quiet = 0
+        while quiet < 2:
+            self.pause(0.001 if quiet else 0.02)
+            quiet = 0 if any(job.running for job in self.wizard.findChildren(Job)) else quiet + 1
 
     def press(self, text, within=None, settle=True):
         buttons = (within or self.wizard).findChildren(QAbstractButton)
@@ -147,6 +149,28 @@ class User:
 
     def reads(self):
         return " ".join(label.text() for label in self.page.findChildren(QLabel) if label.isVisible())
+
+    def open_recent(self):
+        self.page.recent.setCurrentRow(0)
+        QTest.keyClick(self.page.recent, Qt.Key.Key_Return)
+        self.settle()
+
+    def revise(self, step_name):
+        menu = self.page.revisable
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if action.text() == step_name).trigger()
+        self.settle()
+
+    def show_tab(self, name):
+        tabs = self.page.tabs
+        tabs.setCurrentWidget(getattr(tabs, name))
+        self.settle()
+        return tabs.currentWidget()
+
+    def click_chart(self, canvas, x, y):
+        point = canvas.mapFromScene(canvas.box.mapViewToScene(QPointF(x, y)))
+        QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=point)
+        self.settle()
 
     def ask_about(self, outcome, *exposures):
         self.go_to(Step.QUESTION)
