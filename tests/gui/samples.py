@@ -9,13 +9,32 @@ from pathlib import Path
 
 from PIL import Image
 
-from engine.graphs.knowledge import Knowledge
-from engine.specification import Goals
 from engine.survey.example import EXAMPLE, OUTCOME
 from gui.steps import Step
-from tests.gui.user import User, unattended
+from tests.gui.user import User, place, unattended
 
 DOCS = Path(__file__).parents[2] / "docs"
+TIME_ORDER = {
+    "Long before": (
+        "Residence",
+        "Education",
+        "Household wealth",
+        "Travel time to a facility",
+        "Earlier births",
+    ),
+    "Shortly before": (
+        "Owns a mobile phone",
+        "Has health insurance",
+        "Visited by a health worker",
+        "Family supports facility birth",
+        "Knows the danger signs",
+        "Antenatal visits",
+        "Took iron tablets",
+        "Anaemic in pregnancy",
+        "Made a birth plan",
+    ),
+    "After": ("Postnatal check within 2 days", "Breastfed within an hour"),
+}
 
 
 class Photographer:
@@ -29,11 +48,6 @@ class Photographer:
         with Image.open(path) as image:
             small = image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
         small.save(path, optimize=True)
-
-    def tab(self, name):
-        tabs = self.user.page.tabs
-        tabs.setCurrentWidget(getattr(tabs, name))
-        return tabs.currentWidget()
 
     def save(self, name, **notes):
         self.user.go_to(Step.EXPORT)
@@ -49,21 +63,20 @@ class Photographer:
     def plan(self):
         user = self.user
         user.go_to(Step.PLAN)
-        user.page.samples.low.setText("2000")
-        user.page.samples.high.setText("30000")
+        user.page.aim.prevalence.setText("20")
+        user.page.clusters.cluster_size.setText("25")
         user.page.variables.low.setText("15")
         user.page.variables.high.setText("25")
-        user.page.answers.strength.choose("moderate")
         self.shoot("plan")
         user.go_to(Step.GOALS)
         user.press(self.effort)
         user.page.budget.cost.setText("12")
+        user.page.budget.cluster_cost.setText("300")
         user.page.budget.currency.setText("USD")
         user.page.budget.incomplete.setText("10")
         self.shoot("goals")
         user.go_to(Step.RESULTS)
-        self.shoot("verdict")
-        self.tab("explore")
+        user.show_tab("sizes")
         self.shoot("charts")
         self.save(
             "plan",
@@ -73,16 +86,23 @@ class Photographer:
 
     def assess(self, example):
         user = self.user
-        user.wizard.draft.suggested_outcome = OUTCOME
         user.drop(example)
+        user.ask_about(OUTCOME, "Visited by a health worker")
+        self.shoot("question")
         user.go_to(Step.PREPARE)
         self.shoot("columns")
         user.go_to(Step.KNOWLEDGE)
-        user.page.knowledge = Knowledge(tiers=(("Age", "Residence"),))
+        self.shoot("order")
+        for stage, names in TIME_ORDER.items():
+            for name in names:
+                place(user.page, name, stage)
         user.go_to(Step.GOALS)
-        user.page.budget.show_goals(Goals())
+        user.press(self.effort)
         user.go_to(Step.RESULTS)
-        self.tab("network").table.selectRow(0)
+        self.shoot("verdict")
+        user.show_tab("effects")
+        self.shoot("effects")
+        user.show_tab("network").table.selectRow(0)
         self.shoot("network")
         self.save("assess", title="A sample assessment of a simulated maternal-health survey")
 
