@@ -23,9 +23,10 @@ _RULE = re.compile(
     r"""[\s"“”,;|*•-]*(?:\d+[.)]\s+)?
     (?:tier[\s_#-]*(?P<tier>\d{1,4})(?:\)|\.(?!\d)|\s*[-–—]+(?=\s))?
     |(?P<forbidden>forbid(?:den)?)|(?P<required>required?))
-    (?:\s+arrows?(?=\s*:))?["”*]*(?P<separator>[\s:=]*[,;\t|]|[\s:=]+|$|(?<=[.)]))(?P<rest>.*)""",
+    (?:\s+arrows?(?=\s*:))?["”*.]*(?P<separator>[\s:=]*[,;\t|]|[\s:=]+|$|(?<=[.)]))(?P<rest>.*)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # the full-width letters and signs
 _LIKE_A_RULE = re.compile(r"\W*[^\W\d]+\W*\d{1,2}\s*[:=)]")
 _HEADERS = {
     "rule": "rule|kind|type|constraint|règle|regla|regra|tipo",
@@ -76,7 +77,7 @@ def parse_knowledge(text: str, names: Sequence[str], labels: Mapping[str, str] |
     tiers: dict[int, list[str]] = defaultdict(list)
     arrows: dict[str, list[tuple[str, str]]] = {"forbidden": [], "required": []}
     header = None
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(text.replace("\0", "").translate(_NARROW).splitlines(), 1):
         content = line.strip().strip('",;|\t ')
         if not content.strip("-=|: ") or content.startswith(("#", "```")):
             continue

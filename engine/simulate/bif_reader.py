@@ -132,6 +132,7 @@ def read_bif(text: str) -> Declared:
         if start.key == "network":
             parser.words("{")
             parser.take("{")
+            parser.words("}")
             parser.take("}")
         elif start.key == "variable":
             name = parser.take().text

@@ -1,6 +1,7 @@
 """Read a known network from a BIF, XMLBIF or Hugin NET file."""
 
 import re
+import unicodedata
 from io import BytesIO
 from pathlib import Path
 from xml.parsers import expat
@@ -67,10 +68,15 @@ def _declared(content: bytes, kind: str, encoding: str | None) -> Declared:
             if encoding or not _XML_ENCODING.match(content):
                 content = re.sub(r"\A<\?xml.*?\?>", "", decoded(content, encoding)).encode()
             return _read_xmlbif(content)
-        text = re.sub(r"\r\n?", "\n", decoded(content, encoding))
+        text = re.sub(r"\r\n?", "\n", _tidy(decoded(content, encoding)))
         return read_bif(text) if kind == "BIF" else _read_net(text)
     except (ValueError, LookupError, AttributeError, TypeError, SyntaxError, MemoryError) as error:
         raise Fault(_UNREADABLE.given(kind=kind)) from error
+
+
+def _tidy(text: str) -> str:
+    """So that a name is the same however its accents and spaces were typed."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").replace("\0", "")
 
 
 def _masked(text: str) -> tuple[str, list[str]]:
@@ -141,7 +147,7 @@ def _read_xmlbif(content: bytes) -> Declared:
             declared.place_table(fields["FOR"][0], fields.get("GIVEN", []), line)
     declared.check_places()
     declared.tables = {
-        name.strip(): table for name, table in XMLBIFReader(BytesIO(content)).variable_CPD.items()
+        _tidy(name).strip(): table for name, table in XMLBIFReader(BytesIO(content)).variable_CPD.items()
     }
     return declared
 
@@ -158,7 +164,9 @@ def _xml_blocks(content: bytes) -> list[tuple[str, int, dict[str, list[str]]]]:
             blocks.append((tag, parser.CurrentLineNumber, {}))
 
     parser.StartElementHandler, parser.CharacterDataHandler = start, pieces.append
-    parser.EndElementHandler = lambda tag: blocks[-1][2].setdefault(tag, []).append("".join(pieces).strip())
+    parser.EndElementHandler = lambda tag: (
+        blocks[-1][2].setdefault(tag, []).append(_tidy("".join(pieces)).strip())
+    )
     try:
         parser.Parse(content, True)
     except expat.ExpatError as error:

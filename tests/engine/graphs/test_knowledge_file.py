@@ -26,6 +26,7 @@ EXPECTED = Knowledge(
         '"tier 1"\t"âge"\t"sex"\n"tier 2"\t"income"\n"forbid"\t"births #"\t"income"\nrequire\tâge\tbirths #',
         '"tier 1: âge, sex",\n- tier 2: income\nforbid: births #-->income\nrequire: âge => births #',
         "Tier 2) Household income\nTier 1. âge, sex\n1. forbid: births # -> income\nrequire: âge -> births #",
+        "ｔｉｅｒ 1：âge, sex\ntier 2: income\0\nforbid.,births #,income\nrequire: âge -> births #",
         "Our rules\nrule,effect,cause\ntier 1,âge,\ntier 1,,sex\ntier 2,income\nforbid,income,births #\n"
         "require: âge -> births #",
         "Notes;To;From;Rule\n;;âge;tier 1\n;;sex;tier 1\n;;income;tier 2\nsure;income;births #;forbid\n"

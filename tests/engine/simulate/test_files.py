@@ -78,9 +78,10 @@ def read(folder, name, text, encoding="utf-8"):
         ("a.net", NET, "utf-8-sig", "area"),
         ("a.net", NET.replace("node veg", "Node veg").replace("area", "data"), "utf-8", "data"),
         ("a.xml", XMLBIF, "utf-8", "area"),
+        ("a.xml", XMLBIF.replace("area", "an\u0303o").replace("very low", "very\u00a0low"), "utf-8", "año"),
         ("a.xml", XMLBIF.replace("area", "año"), "cp1252", "año"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_each_format_gives_the_same_network(tmp_path, name, text, encoding, second):
     network = read(tmp_path, name, text, encoding)
