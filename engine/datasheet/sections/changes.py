@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from engine.datasheet.effects.words import STANDING_NAMES
 from engine.datasheet.model import Block, Facts, Paragraph, Section, Table
-from engine.datasheet.sections.common.revised_choices import Words, choice_row
+from engine.datasheet.sections.common.revised_choices import Words, choice_row, setting_name
 from engine.datasheet.units import Units
-from engine.datasheet.wording import UNDEFINED, labelled, lines, percent, sentences
+from engine.datasheet.wording import UNDEFINED, first_few, itemised, labelled, lines, percent, sentences
 from engine.messages import Message, tr, tr_plural, worded
 from engine.study.changes.findings import Changes, Conclusions, LinkChange, NamedEffect, NamedLink, Outcome
 from engine.study.changes.words import data_differences
@@ -30,10 +30,10 @@ def build(findings: Findings) -> Section | None:
 
 def _answer(changes: Changes) -> str:
     said = [tr("The data file is another one.")] if changes.revision.data else []
-    count = len(changes.revision.choices)
+    settings = list(dict.fromkeys(setting_name(change.setting) for change in changes.revision.choices))
     said.append(
-        tr_plural("{count} choice differs.", "{count} choices differ.", count=count)
-        if count
+        tr("These choices differ: {choices}.", choices=itemised(first_few(settings, 5)))
+        if settings
         else tr("No choice differs.")
     )
     if changes.links:
@@ -47,22 +47,20 @@ def _answer(changes: Changes) -> str:
     elif changes.links is not None:
         said.append(tr("The network is the same."))
     if changes.effects and _same_outcome(changes):
+        # By variable, since a comparison goes by another name once its ranges are cut elsewhere.
         before, now = (
-            [_claim(getattr(each, side)) for each in changes.effects] for side in ("before", "now")
+            {effect.column for effect in each.effects if effect.headline}
+            for each in (changes.revision.before, changes.now)
         )
         said.append(
             tr(
-                "Headline effects found before: {before}; now: {now}; in both: {both}.",
-                before=sum(map(bool, before)),
-                now=sum(map(bool, now)),
-                both=sum(bool(old) and old == new for old, new in zip(before, now, strict=True)),
+                "Variables with a headline effect before: {before}; now: {now}; in both: {both}.",
+                before=len(before),
+                now=len(now),
+                both=len(before & now),
             )
         )
     return sentences(*said)
-
-
-def _claim(effect: NamedEffect | None) -> str:
-    return effect.finding if effect and effect.headline else ""
 
 
 def _same_outcome(changes: Changes) -> bool:

@@ -19,14 +19,15 @@ NOT_CHOICES = {
     "screening",
     *BOOKKEEPING,
 }
+LEADING = ("outcome", "event", "where", "exposures", "by", "tier", "forbidden", "required", "analysed")
 
 
 def changed_choices(old: Specification, new: Specification) -> tuple[ChoiceChange, ...]:
     before, now = _settings(old), _settings(new)
     plain = [ChoiceChange(name, (), before.get(name), now.get(name)) for name in now | before]
     changes = [*_of_columns(old, new), *_of_arrows(old, new), *plain]
-    first = ("outcome", "event", "where", "exposures", "by")
-    changes.sort(key=lambda change: first.index(change.setting) if change.setting in first else len(first))
+    order = list(dict.fromkeys([*LEADING, *(change.setting for change in changes)]))
+    changes.sort(key=lambda each: (order.index(each.setting), each.setting == "tier" and (each.now or 0)))
     return tuple(change for change in changes if change.before != change.now)
 
 

@@ -105,7 +105,8 @@ def _effects(before: tuple[NamedEffect, ...], now: tuple[NamedEffect, ...]) -> I
     earlier, later = (
         {(e.column, frozenset((e.answer, e.reference))): e for e in each} for each in (before, now)
     )
-    for comparison in later | earlier:
+    columns = list(dict.fromkeys(column for column, _ in later | earlier))
+    for comparison in sorted(later | earlier, key=lambda each: columns.index(each[0])):
         old, new = earlier.get(comparison), later.get(comparison)
         if old and new and old.answer != new.answer:
             old = _the_other_way(old)

@@ -61,8 +61,12 @@ class Words:
         return f"{self.column(source)} {'→' if directed else '—'} {self.column(target)}"
 
 
+def setting_name(setting: str) -> str:
+    return str(SETTINGS.get(setting, setting.replace("_", "-")))
+
+
 def choice_row(change: ChoiceChange, words: Words) -> tuple[str, ...]:
-    name = str(SETTINGS.get(change.setting, change.setting.replace("_", "-")))
+    name = setting_name(change.setting)
     if change.setting in ("forbidden", "required"):
         name = labelled(name, words.arrow(change.columns[0], change.columns[1]))
     elif change.columns:
