@@ -16,8 +16,8 @@ class Goals(Frozen):
     A threshold is a floor, or a ceiling on a metric where lower is better.
     """
 
-    thresholds: dict[Metric, float] = Field(default={"pcor": 0.8})
-    share: float | None = Field(0.8, gt=0, lt=1)  # None: as `Specification.share`
+    thresholds: dict[Metric, float] = Field(default={"power": 0.8})
+    share: float | None = Field(None, gt=0, lt=1)  # None: as `Specification.share`
     cost_per_respondent: float | None = Field(None, ge=0, le=LARGEST_COST)
     cost_per_cluster: float | None = Field(None, ge=0, lt=1e15)  # of reaching it, before any interview
     budget: float | None = Field(None, gt=0, lt=1e18)

@@ -17,7 +17,7 @@ from engine.tasks import Result
 
 def overview(spec: Specification, dataset: Dataset) -> Result:
     dataset = in_thirds(dataset)
-    outcome, design, event = _outcome(spec, dataset), dataset.design, spec.question.event
+    outcome, design, event = outcome_of(spec, dataset), dataset.design, spec.question.event
     found = Overview(
         event=event,
         other_answers=()
@@ -26,7 +26,7 @@ def overview(spec: Specification, dataset: Dataset) -> Result:
         level=outcome.level(design),
         group_levels={
             group: outcome.level(design, rows)
-            for group, rows in groups(dataset, _asked(spec, dataset).by).items()
+            for group, rows in groups(dataset, asked_of(spec, dataset).by).items()
             if group is not None and (rows & outcome.known).sum() >= FEWEST_RESPONDENTS
         },
         descriptions=descriptions(dataset, outcome),
@@ -41,23 +41,23 @@ def compare(
     dataset = in_thirds(dataset)
     found = comparisons(
         dataset,
-        _outcome(spec, dataset),
+        outcome_of(spec, dataset),
         TimeOrder.of_knowledge(spec.knowledge, dataset.names),
         [unpacked(graph, dataset.variables) for graph in graphs],
-        _asked(spec, dataset),
+        asked_of(spec, dataset),
         variables,
         seed=spec.seed,
     )
     return BATCH.dump_python(Batch(tuple(found)), mode="json")
 
 
-def _outcome(spec: Specification, dataset: Dataset) -> Outcome:
+def outcome_of(spec: Specification, dataset: Dataset) -> Outcome:
     assert spec.profile and spec.profile.outcome is not None
     variable, event = spec.profile.outcome, spec.question.event
     return Outcome.of(dataset, variable, None if event is None else dataset.answers[variable].index(event))
 
 
-def _asked(spec: Specification, dataset: Dataset) -> Asked:
+def asked_of(spec: Specification, dataset: Dataset) -> Asked:
     question, place = spec.question, {name: variable for variable, name in enumerate(dataset.names)}
     return Asked(
         exposures=tuple(place[name] for name in question.exposures),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.analyses.choice.analysis import chosen_learner
 from engine.analyses.forecast import design
 from engine.analyses.forecast.cost import (
     ALLOWANCES,
@@ -18,7 +19,7 @@ from engine.worlds.choice import SIGNALS_KEY, anchored, world_keys
 
 
 def stages(spec: Specification, results: Results) -> Iterator[Stage]:
-    if measuring := _measuring(spec):
+    if measuring := _measuring(spec, results):
         yield Stage(Message("Measuring your data"), measuring)
     done, found = 0, None
     for trials in trial_counts(spec):
@@ -35,7 +36,8 @@ def stages(spec: Specification, results: Results) -> Iterator[Stage]:
         yield Stage(Message("Learning the known network"), _known(spec))
 
 
-def _measuring(spec: Specification) -> list[Task]:
+def _measuring(spec: Specification, results: Results) -> list[Task]:
+    from engine.analyses.forecast.margins import data_comparisons
     from engine.analyses.forecast.trial import measure_features, measure_signals
 
     if spec.profile is None:
@@ -45,6 +47,9 @@ def _measuring(spec: Specification) -> list[Task]:
     tasks = [Task(SIGNALS_KEY, measure_signals, (), True, seconds, memory)] if anchored(spec) else []
     if spec.assessing and not spec.worlds.continuous:
         tasks.append(Task(design.FEATURES_KEY, measure_features, (), True, seconds / 10, memory))
+    if spec.profile.outcome is not None:
+        learner = chosen_learner(spec, results) or spec.learners[-1]
+        tasks.append(Task(design.COMPARISONS_KEY, data_comparisons, (learner,), True, 5 * seconds, memory))
     return tasks
 
 

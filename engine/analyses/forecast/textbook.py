@@ -5,22 +5,21 @@ from statistics import NormalDist
 
 from engine import limits
 from engine.analyses.forecast.fieldwork import ROUND_SIZES
+from engine.estimate.judgement import usual_difference
 from engine.evaluate.precision import Z_95, Stake
 from engine.specification import Specification
 
 USUAL_POWER = 0.8
 USUAL_PREVALENCE = 0.5  # the most cautious
-USUAL_DIFFERENCE = 0.05
-USUAL_DEVIATIONS = 0.2  # the same, for a measured outcome
 TIMES_THE_TEXTBOOK = (0.5, 1, 2, 4, 8)  # real comparisons are uneven and adjusted, and so need more
 
 
 def stake_of(spec: Specification, prevalence: float | None, deviation: float = 1.0) -> Stake:
     """`deviation` is that of a measured outcome, which has no `prevalence`."""
     if prevalence is None:
-        return Stake(spec.question.difference or USUAL_DEVIATIONS * deviation, None, deviation)
+        return Stake(spec.question.difference or usual_difference(False, deviation), None, deviation)
     deviation = math.sqrt(prevalence * (1 - prevalence))
-    return Stake(spec.question.difference or USUAL_DIFFERENCE, prevalence, deviation)
+    return Stake(spec.question.difference or usual_difference(True, deviation), prevalence, deviation)
 
 
 def typed_stake(spec: Specification) -> Stake:
@@ -46,7 +45,7 @@ def usual_samples(spec: Specification) -> tuple[int, ...]:
     design_effect = 1 + (worlds.cluster_size - 1) * worlds.icc
     stake = typed_stake(spec)
     if spec.profile and spec.question.event is None:  # a difference in units that are not known yet
-        stake = Stake(USUAL_DEVIATIONS / 2, None, 1.0)
+        stake = Stake(usual_difference(False, 1.0) / 2, None, 1.0)
     textbook = two_group_size(stake, wanted_power(spec)) * math.sqrt(design_effect)
     allowed = ROUND_SIZES[
         (ROUND_SIZES >= 2 * limits.MIN_ROWS) & (ROUND_SIZES * spec.variables[-1] <= limits.MAX_CELLS)

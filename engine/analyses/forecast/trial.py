@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.analyses.forecast.design import REORDERED, Variant, anchor
+from engine.analyses.forecast.margins import world_comparisons
 from engine.analyses.forecast.results import Features, Scored, Signals, Trial
 from engine.analyses.forecast.scoring import Examination
 from engine.analyses.forecast.stress import complete_interviews, without_common_causes
@@ -49,6 +50,7 @@ def run_trial(spec: Specification, key: WorldKey, size: Size) -> Trial:
         "true_links": int(examination.truth.sum()),
         "max_parents": int(examination.truth.sum(axis=0).max()),
         "learners": examination.learners(spec.learners, spec.learning),
+        "comparisons": world_comparisons(spec, examination, spec.learners[-1]),
     }
     if key.number < GUESSED_WORLDS:
         result["guess"] = examination.guess()
@@ -81,7 +83,10 @@ def run_variant(spec: Specification, key: WorldKey, samples: int, variant: Varia
     else:
         dataset = dataset.take_rows(complete_interviews(dataset, variant, world.target, rng))
     examination = Examination(world, dataset, _odds_ratio(spec), kept)
-    return {"learners": examination.learners(spec.learners, spec.learning)}
+    result: Scored = {"learners": examination.learners(spec.learners, spec.learning)}
+    if variant == REORDERED:
+        result["comparisons"] = world_comparisons(spec, examination, spec.learners[-1])
+    return result
 
 
 def run_known(spec: Specification, dataset: Dataset, number: int) -> Scored:
@@ -94,7 +99,8 @@ def run_known(spec: Specification, dataset: Dataset, number: int) -> Scored:
         network, most_ancestors(network.dag) if outcome is None else outcome, seed, tiers=team_tiers(spec)
     )
     examination = Examination(world, world.sample(dataset.rows), _odds_ratio(spec))
-    return {"learners": examination.learners(spec.learners, spec.learning)}
+    learners = examination.learners(spec.learners, spec.learning)
+    return {"learners": learners, "comparisons": world_comparisons(spec, examination, spec.learners[-1])}
 
 
 @lru_cache(maxsize=1)

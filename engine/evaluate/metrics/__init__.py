@@ -14,7 +14,7 @@ from engine.evaluate.metrics.declaration import (
 
 __all__ = ["COUNT", "DIFFERENCE", "METRICS", "SHARE", "Metric", "MetricDeclaration", "Scale", "Topic"]
 
-_MODULES = ("links", "directions", "odds_ratios", "mistakes")
+_MODULES = ("links", "directions", "odds_ratios", "mistakes", "power")
 
 METRICS: dict[Metric, MetricDeclaration] = {
     metric.name: metric for module in _MODULES for metric in import_module(f"{__name__}.{module}").DECLARED
