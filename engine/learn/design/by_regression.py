@@ -16,9 +16,12 @@ class Choices:
     def __init__(self, columns: Columns, v: int, means: Array, covariance: Array, precision: Array) -> None:
         span, column = columns.spans[v], columns.sources[v]
         self.answers = column.dtype == np.uint8
-        if not self.answers:
-            column = np.sort(column)[((np.arange(QUANTILES) + 0.5) / QUANTILES * len(column)).astype(int)]
-        self.values, self.counts = np.unique(column, return_counts=True)
+        if self.answers:
+            counts = np.bincount(column)
+            self.values, self.counts = np.flatnonzero(counts), counts[counts > 0]
+        else:
+            places = ((np.arange(QUANTILES) + 0.5) / QUANTILES * len(column)).astype(int)
+            self.values, self.counts = np.unique(np.sort(column)[places], return_counts=True)
         self.deviations = columns.encoded(v, self.values).T - means[span]
         self.alone, self.given_others = np.linalg.inv(covariance[span, span]), precision[span, span]
 

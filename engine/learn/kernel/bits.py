@@ -106,6 +106,28 @@ def _overlaps(typing: Any, mask: Any, block: Any, words: Any, counts: Any) -> An
     return types.void(mask, block, types.int64, counts), emit
 
 
+def _spread(builder: Any, word: Any) -> Any:
+    """A byte for each bit: byte 8j + k is bit 8k + j."""
+    shifted = builder.lshr(_broadcast(builder, word), _WORDS(list(range(LANES))))
+    return builder.and_(shifted, _WORDS([0x0101010101010101] * LANES))
+
+
+@intrinsic
+def add_row(typing: Any, row: Any, words: Any, counts: Any) -> Any:
+    """Add the answers in `row[:words]` to `counts`, which are single bytes."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        row, words, counts = _pointers(context, builder, signature, arguments)
+        with cgutils.for_range(builder, words) as loop:
+            at, given = (
+                builder.mul(loop.index, _I64(LANES)),
+                _spread(builder, _entry(builder, row, loop.index)),
+            )
+            _store(builder, builder.add(_load(builder, counts, at), given), counts, at)
+
+    return types.void(row, types.int64, counts), emit
+
+
 @intrinsic
 def _add_bits(typing: Any, words: Any, stride: Any, rows: Any, count: Any, counts: Any) -> Any:
     """Add to `counts[8j + k]` how many of `words[stride * rows[:count]]` have bit 8k + j set.
@@ -118,9 +140,7 @@ def _add_bits(typing: Any, words: Any, stride: Any, rows: Any, count: Any, count
 
         def term(index: Any) -> Any:
             row = builder.zext(_entry(builder, rows, index), _I64)
-            word = _broadcast(builder, _entry(builder, words, builder.mul(row, stride)))
-            shifted = builder.lshr(word, _WORDS(list(range(LANES))))
-            return builder.and_(shifted, _WORDS([0x0101010101010101] * LANES))
+            return _spread(builder, _entry(builder, words, builder.mul(row, stride)))
 
         wide = ir.VectorType(_I32, 64)
         sums = builder.bitcast(_sum_over(builder, count, term), ir.VectorType(ir.IntType(8), 64))

@@ -10,8 +10,17 @@ import numpy as np
 from engine.dataset import Array
 from engine.learn.kernel.answers import QUANTUM, Answers, aligned_zeros
 from engine.learn.kernel.bits import WIDTH, count_masked, count_rows, drain
-from engine.learn.kernel.grouping import MOST_MASKS, Groups, configurations, split_by_masks, split_by_sorting
+from engine.learn.kernel.cubes import Cubes, add_up_sizes, covering
+from engine.learn.kernel.grouping import (
+    MOST_MASKS,
+    Groups,
+    configurations,
+    count_keys,
+    split_by_masks,
+    split_by_sorting,
+)
 from engine.learn.kernel.lean import kernel_part, kernel_step
+from engine.learn.kernel.streaming import Stream, count_streaming, room_for_stream
 
 WHOLE, WITHOUT_LAST, FREEDOM = range(3)  # the rows of a pass's result
 
@@ -21,22 +30,31 @@ class Tallies(NamedTuple):
 
     counts: Array  # the splits of the strata that have the answer; its count in a stratum; then in each group
     sums: Array  # of n ln n over groups, and over strata
+    stream: Stream
 
 
-def room_for_tallies(answers: Answers) -> Tallies:
+def room_for_tallies(answers: Answers, groups: Groups) -> Tallies:
     counts = aligned_zeros(2 + MOST_MASKS, 32 * answers.by_row.shape[1]).view(np.uint32)
-    return Tallies(counts, aligned_zeros(2, -(-len(answers.owner) // WIDTH) * WIDTH).view(np.float64))
+    sums = aligned_zeros(2, -(-len(answers.owner) // WIDTH) * WIDTH).view(np.float64)
+    return Tallies(counts, sums, room_for_stream(answers, groups))
 
 
 @kernel_part
-def count_term(answers: Answers, groups: Groups, members: Array) -> float:
-    if configurations(answers.levels, members) <= MOST_MASKS:
-        count = split_by_masks(answers, groups, members)
+def count_term(answers: Answers, groups: Groups, cubes: Cubes, members: Array) -> float:
+    width, cube = configurations(answers.levels, members), covering(cubes, members)
+    if cube >= 0:
+        sizes = groups.buckets[: int(width)]
+        add_up_sizes(cubes, cube, answers.levels, members, sizes)
+    elif width <= MOST_MASKS // 4:
+        sizes = groups.sizes[: split_by_masks(answers, groups, members)]
+    elif width <= min(len(groups.buckets), len(groups.keys)):
+        count_keys(answers, groups, members, int(width), np.int64(1))
+        sizes = groups.buckets[: int(width)]
     else:
-        count = split_by_sorting(answers, groups, members)
+        sizes = groups.sizes[: split_by_sorting(answers, groups, members)]
     term = 0.0
-    for group in range(count):
-        term += answers.n_log_n[groups.sizes[group]]
+    for size in sizes:
+        term += answers.n_log_n[size]
     return term * QUANTUM
 
 
@@ -57,8 +75,16 @@ def count_extensions(answers: Answers, groups: Groups, tallies: Tallies, members
     `out[WHOLE, v]` is T(Z, x, v) and `out[WITHOUT_LAST, v]` is T(Z, v). `out[FREEDOM, v]` is the
     degrees of freedom between x and v given Z, counting in each stratum the answers that occur there.
     """
-    masked = configurations(answers.levels, members) <= groups.mask_limit
-    count = split_by_masks(answers, groups, members) if masked else split_by_sorting(answers, groups, members)
+    width = configurations(answers.levels, members)
+    cube = covering(tallies.stream.cubes, members) if len(members) else -1
+    masked = cube < 0 and width <= groups.mask_limit
+    streamed = not masked and width <= len(tallies.stream.counts)
+    if masked:
+        count = split_by_masks(answers, groups, members)
+    elif streamed:
+        count = count_streaming(answers, groups, tallies.stream, members, int(width), cube)
+    else:
+        count = split_by_sorting(answers, groups, members)
     freedom, in_stratum, in_groups = tallies.counts[0], tallies.counts[1], tallies.counts[2:]
     if masked:
         count_masked(answers.blocks, groups.masks[0], count, in_groups)
@@ -68,12 +94,14 @@ def count_extensions(answers: Answers, groups: Groups, tallies: Tallies, members
         size = int(np.int64(groups.sizes[group]))
         start += size
         closes = group == count - 1 or groups.stratum[group + 1] != groups.stratum[group]
-        if closes and splits == 0 and size == 1 and not masked:  # masked counts are made, and must drain
+        if closes and splits == 0 and size == 1 and not (masked or streamed):  # made counts must drain
             stratum_start = start
             continue
         in_group = in_groups[group if masked else 0]
         if masked:
             _subtract_for_last_answers(answers, size, in_group)
+        elif streamed:
+            in_group = tallies.stream.counts[groups.rows[0, group]]
         else:
             count_rows(answers.by_row, groups.rows[0, start - size : start], in_group)
         drain(in_group, size, answers.n_log_n, whole, in_stratum, size, 1)

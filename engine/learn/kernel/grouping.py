@@ -8,11 +8,10 @@ import numpy as np
 from engine.dataset import Array
 from engine.learn.kernel.answers import Answers, aligned_zeros
 from engine.learn.kernel.bits import LANES, intersect, popcount_cycles
-from engine.learn.kernel.lean import kernel_part, kernel_step
+from engine.learn.kernel.lean import kernel_part
 
 MOST_MASKS = 128
 SORT_CYCLES = 4.0  # for each row
-CACHED_ROWS = 300_000  # beyond this, sorted rows lie outside the processor's cache and cost three times more
 
 
 class Groups(NamedTuple):
@@ -36,7 +35,7 @@ _popcount_cycles = cache(popcount_cycles)
 def room_for_groups(answers: Answers) -> Groups:
     rows, words = len(answers.by_row), answers.masks.shape[1]
     by_masks = (len(answers.blocks) + 1) * (words * _popcount_cycles() + 4)
-    by_sorting = rows * (SORT_CYCLES + answers.by_row.shape[1]) * (3 if rows > CACHED_ROWS else 1)
+    by_sorting = rows * (SORT_CYCLES + answers.by_row.shape[1])
     return Groups(
         sizes=np.empty(rows + 2, np.uint32),
         stratum=np.empty(rows + 2, np.uint32),
@@ -76,9 +75,9 @@ def split_by_masks(answers: Answers, groups: Groups, members: Array) -> int:
     return count
 
 
-@kernel_step
-def _count_keys(answers: Answers, groups: Groups, members: Array, width: int, lanes: int) -> None:
-    """Key each row by its configuration and lane, and count the keys."""
+@kernel_part
+def key_rows(answers: Answers, groups: Groups, members: Array, width: int, lanes: int) -> None:
+    """Key each row by its configuration and lane, and empty the keys' buckets."""
     keys, buckets, stride = groups.keys, groups.buckets, np.uint16(lanes)
     for row in range(len(keys)):
         keys[row] = row & (lanes - 1)
@@ -89,6 +88,12 @@ def _count_keys(answers: Answers, groups: Groups, members: Array, width: int, la
         stride = np.uint16(stride * answers.levels[members[place]])
     for key in range(width * lanes):
         buckets[key] = 0
+
+
+@kernel_part
+def count_keys(answers: Answers, groups: Groups, members: Array, width: int, lanes: int) -> None:
+    key_rows(answers, groups, members, width, lanes)
+    keys, buckets = groups.keys, groups.buckets
     for row in range(len(keys)):
         buckets[keys[row]] += 1
 
@@ -105,7 +110,7 @@ def split_by_sorting(answers: Answers, groups: Groups, members: Array) -> int:
         width = int(configurations(answers.levels, members[start:stop]))
         # Rows with one configuration queue for its bucket, so neighbours take different lanes.
         lanes = 4 if stop == len(members) and 32 * width <= len(buckets) else 1
-        _count_keys(answers, groups, members[start:stop], width, lanes)
+        count_keys(answers, groups, members[start:stop], width, lanes)
         placed, count, innermost = 0, 0, np.uint32(answers.levels[members[-1]])
         for configuration in range(width):
             begun, key = placed, np.uint64(configuration * lanes)

@@ -70,14 +70,15 @@ def categorical_terms(values: Array, worth: int | None = None) -> Terms:
     """`worth` is the number of independent rows that these amount to, if it is fewer."""
     variables, rows = values.shape
     answers = lay_out(values)
+    groups = room_for_groups(answers)
     if worth is not None:
         answers = answers._replace(n_log_n=np.round(answers.n_log_n * (worth / rows)))
     return Terms(
         rows=worth or rows,
         continuous=False,
         answers=answers,
-        groups=room_for_groups(answers),
-        tallies=room_for_tallies(answers),
+        groups=groups,
+        tallies=room_for_tallies(answers, groups),
         correlations=np.empty((0, 0)),
         starts=np.empty(0, np.int64),
         factor=np.empty((0, 0)),
@@ -106,6 +107,7 @@ def in_order(terms: Terms, order: Array) -> Terms:
     kept = cache.vectors[: cache.written[0]]
     kept[:] = kept[:, order]
     cache.hashes[:] = cache.hashes[order]
+    terms.tallies.stream.cubes.cells[:] = 0
     return terms._replace(answers=reordered(terms.answers, order))
 
 
@@ -175,7 +177,7 @@ def term(terms: Terms, members: Array) -> float:
             place = _find(cache, key ^ cache.hashes[v])
             if place >= 0:
                 return cache.vectors[place, v]
-        value = count_term(terms.answers, terms.groups, members)
+        value = count_term(terms.answers, terms.groups, terms.tallies.stream.cubes, members)
     cache.lone_keys[slot], cache.lone_terms[slot] = key, value
     return value
 

@@ -44,6 +44,12 @@ def _round(
     return value
 
 
+def _mostly_fixed(constraints: Constraints) -> bool:
+    """As when a few follow-up questions are added to a network."""
+    fixed = constraints.forbidden | constraints.required
+    return bool((fixed & fixed.T).mean() > 0.75)
+
+
 def _chosen_dag(sets: ParentSets, chain: Chain) -> Array:
     size = len(chain.order)
     chosen = sets.members[np.arange(size), chain.chosen]
@@ -62,17 +68,18 @@ def order_mcmc(
     chain = chain_from(topological_order(constraints.required))
     settle(sets, chain)
     widen(terms, score, sets, climber, chain, AFRESH)
+    patience = PATIENCE if thorough or not _mostly_fixed(constraints) else 1
     best, dag, idle = -np.inf, constraints.required, 0
     for heat in islice(cycle(HEAT_PER_ROW), MAX_ROUNDS):
         value = _round(terms, score, sets, climber, chain, max(heat * terms.rows, LEAST_HEAT), thorough)
         idle += 1
         if value > best + LEAST_GAIN:
             best, dag, idle = value, _chosen_dag(sets, chain), 0
-        if idle == PATIENCE:
+        if idle == patience:
             break
     reached: dict[Limit, bool] = {
         "parents": dag.sum(axis=0).max() >= MAX_PARENTS,
         "parent-sets": thorough and sets.overflowed[0],
-        "rounds": idle < PATIENCE,
+        "rounds": idle < patience,
     }
     return cpdag_of(dag, constraints), [limit for limit, hit in reached.items() if hit]

@@ -6,10 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
-from engine.learn.kernel import bits, grouping, terms
+from engine.learn.kernel import bits, cubes, grouping, streaming, terms
 from engine.learn.kernel.entropy import Entropies
+from engine.learn.kernel.terms import term
 from engine.learn.learners import LEARNERS
 from engine.learn.learning import learn
+from engine.learn.searches.pc import independence_test, run_tests
 from tests.engine.graphs.brute_force import random_dag
 from tests.engine.learn import naive
 
@@ -38,6 +40,31 @@ def test_counts_add_up_across_tiles(rows):
     now = naive.likelihood(values, 0, [1])
     expected = [naive.likelihood(values, 0, [1, v]) - now for v in (2, 3, 4)]
     assert Entropies(naive.categories(values)).parent_gains(0, [1])[2:] == pytest.approx(expected, abs=1e-4)
+
+
+@given(st.integers(0, 10**6), st.sampled_from([2, 4, 30]))
+def test_a_long_file_is_counted_exactly_as_a_short_one_is(seed, most_levels):
+    rng = np.random.default_rng(seed)
+    values = (rng.integers(1, most_levels + 1, (12, 1)) * rng.random((12, 900)) ** 3).astype(np.uint8)
+    short = Entropies(naive.categories(values)).canonical
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(streaming, "FEWEST_ROWS", 0)
+        patch.setattr(streaming, "ROWS_PER_CONFIGURATION", 1)
+        patch.setattr(cubes, "ROWS_PER_CELL", 5)
+        patch.setattr(cubes, "CUBES", 3)
+        long = Entropies(naive.categories(values)).canonical.terms
+    long = long._replace(groups=long.groups._replace(mask_limit=2))
+    for _ in range(40):
+        members = rng.permutation(12)[: rng.integers(1, 7)]
+        assert term(long, members) == term(short.terms, members)
+        assert statistics(long, members) == statistics(short.terms, members)
+
+
+def statistics(terms, members):
+    test = independence_test(0.01, 12)
+    test.family[: len(members)] = members
+    run_tests(terms, test, len(members) - 1)
+    return test.statistic.tolist(), test.freedom.tolist()
 
 
 def test_gaussian_entropies_and_gains_match_the_normal_distribution_and_regression():
