@@ -58,26 +58,29 @@ def logits_of(family: Family, recipe: Recipe, rng: np.random.Generator) -> Array
     return logits.reshape(-1, len(family.margin))
 
 
-def _effect_table(family: Family, parent: int, rng: np.random.Generator) -> Array:
-    """Doubly centred effects; in a two-by-two table the log odds ratio is the link's strength."""
-    effects = rng.normal(size=(len(family.parent_margins[parent]), len(family.margin)))
+def effect_table(rows: int, columns: int, rng: np.random.Generator) -> Array:
+    """Doubly centred effects of strength 1: in a two-by-two table that is the log odds ratio."""
+    effects = rng.normal(size=(rows, columns))
     effects -= effects.mean(axis=0)
     effects -= effects.mean(axis=1, keepdims=True)
-    return family.along(parent, effects * family.strengths[parent] / (4 * effects.std() + 1e-12))
+    return effects / (4 * effects.std() + 1e-12)
 
 
 def _nominal(family: Family, rng: np.random.Generator) -> Array:
-    return reduce(np.add, (_effect_table(family, p, rng) for p in range(len(family.strengths))))
+    effects = (effect_table(len(margin), len(family.margin), rng) for margin in family.parent_margins)
+    return reduce(np.add, (family.along(p, family.strengths[p] * each) for p, each in enumerate(effects)))
 
 
-def _steps(levels: int, rng: np.random.Generator) -> Array:
+def rising_scores(levels: int, rng: np.random.Generator) -> Array:
     """Scores rising from 0 to 1 in uneven steps."""
     steps = np.concatenate([[0.0], np.cumsum(rng.gamma(3.0, size=levels - 1))])
     return steps / max(steps[-1], 1e-12)
 
 
 def _graded(family: Family, parent: int, rng: np.random.Generator) -> Array:
-    return family.along(parent, _steps(len(family.parent_margins[parent]), rng)[:: rng.choice([1, -1])])
+    return family.along(
+        parent, rising_scores(len(family.parent_margins[parent]), rng)[:: rng.choice([1, -1])]
+    )
 
 
 def _ordinal(family: Family, rng: np.random.Generator) -> Array:
@@ -89,7 +92,7 @@ def _ordinal(family: Family, rng: np.random.Generator) -> Array:
 
 def _rarity(margin: Array, rng: np.random.Generator) -> Array:
     """0 for the commonest answer, rising to 1 for the rarest."""
-    return np.sqrt(_steps(len(margin), rng))[np.argsort(np.argsort(-margin))]
+    return np.sqrt(rising_scores(len(margin), rng))[np.argsort(np.argsort(-margin))]
 
 
 def _any_cause(family: Family, rng: np.random.Generator) -> Array:

@@ -1,14 +1,18 @@
 """Realistic worlds: links from faint to deterministic, between variables with given margins."""
 
 import math
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.dataset import Array
 from engine.graphs.dag import ancestors
+from engine.simulate.dense import DenseNetwork, FaintCause, drawn_answers, relative_chances
+from engine.simulate.faint_causes import SPREAD, faint_cause, faint_links
+from engine.simulate.gates import gate_table
 from engine.simulate.gaussian import GaussianNetwork
-from engine.simulate.margins import random_margins
+from engine.simulate.margins import margin_scales, random_margins
 from engine.simulate.mechanisms import link_strengths
 from engine.simulate.network import Network
 from engine.simulate.realistic_structure import outline, wired
@@ -17,6 +21,7 @@ from engine.simulate.recipe import TRAITS, Recipe
 from engine.vocabulary import STRUCTURES, Structure
 
 PILOT_ROWS = 4000  # simulated while building, to see how often each configuration occurs
+LEAST_OPEN = 0.05  # an answer that its main causes leave less open than this has no room for faint ones
 NO_TIER = -1
 
 
@@ -33,17 +38,17 @@ class Columns(NamedTuple):
 
 def realistic_network(
     structure: Structure, columns: Columns, recipe: Recipe, rng: np.random.Generator
-) -> Network:
+) -> Network | DenseNetwork:
     """Variable i has `columns.margins[i]`; its place in the causal order is random within its tier."""
     draft = outline(structure, len(columns.margins), recipe, rng)
     column_at = _seat_columns(draft, columns, recipe, rng)
-    margins = [columns.margins[column] for column in column_at]
-    dag = wired(draft, np.array([len(margin) for margin in margins]), recipe, rng)
-    tables = _tables(dag, margins, recipe, rng)
-    places = np.argsort(column_at)
-    return Network.from_tables(
-        [tuple(column_at[dag[:, place]].tolist()) for place in places], [tables[place] for place in places]
-    )
+    dag = wired(draft, np.array([len(columns.margins[column]) for column in column_at]), recipe, rng)
+    faint = faint_links(dag, recipe, rng)
+    pilot = _Pilot(columns, recipe, rng)
+    for place, column in enumerate(column_at.tolist()):
+        pilot.add(column, column_at[dag[:, place]].tolist(), column_at[faint[:, place]].tolist())
+    core = Network.from_tables(pilot.parents, pilot.tables)
+    return DenseNetwork(core, tuple(pilot.faint)) if faint.any() else core
 
 
 def realistic_gaussian(
@@ -51,12 +56,16 @@ def realistic_gaussian(
 ) -> GaussianNetwork:
     """Linear worlds in which every variable has variance 1, so that scale hides the order."""
     dag = wired(outline(structure, variables, recipe, rng), np.ones(variables, int), recipe, rng)
+    faint = faint_links(dag, recipe, rng)
     weights, noise, covariance = np.zeros(dag.shape), np.ones(variables), np.eye(variables)
     for child in range(variables):
-        if not (parents := np.flatnonzero(dag[:, child])).size:
+        if not (parents := np.flatnonzero((dag | faint)[:, child])).size:
             continue
+        strengths = recipe.faint_strength * rng.lognormal(0, SPREAD, len(parents))
+        if (main := dag[parents, child]).any():
+            strengths[main] = link_strengths(recipe, int(main.sum()), rng)
         # A log odds ratio s between the halves of a split at the median is a slope near s / 3.
-        slopes = link_strengths(recipe, len(parents), rng) / 3 * rng.choice([-1, 1], len(parents))
+        slopes = strengths / 3 * rng.choice([-1, 1], len(parents))
         variance = 1 + slopes @ covariance[np.ix_(parents, parents)] @ slopes
         weights[parents, child], noise[child] = slopes / np.sqrt(variance), 1 / variance
         covariance[child, :child] = covariance[:child, child] = covariance[:child] @ weights[:, child]
@@ -78,9 +87,9 @@ def any_columns(variables: int, evenness: float, rng: np.random.Generator) -> li
     return random_margins(levels, evenness, rng)
 
 
-def any_world(variables: int, rng: np.random.Generator) -> Network:
-    """A draw from the whole range of realistic worlds."""
-    recipe = Recipe.at(rng.random(len(TRAITS)))
+def any_world(variables: int, rng: np.random.Generator, **traits: Any) -> Network | DenseNetwork:
+    """A draw from the whole range of realistic worlds, but for any `traits` of the recipe that are given."""
+    recipe = replace(Recipe.at(rng.random(len(TRAITS))), **traits)
     columns = Columns(any_columns(variables, recipe.evenness, rng))
     return realistic_network(list(STRUCTURES)[rng.integers(len(STRUCTURES))], columns, recipe, rng)
 
@@ -117,22 +126,41 @@ def _periods(tiers: Array, outcome: int | None, rng: np.random.Generator) -> Arr
     return np.where(tiers == NO_TIER, guessed, tiers)
 
 
-def _tables(dag: Array, margins: list[Array], recipe: Recipe, rng: np.random.Generator) -> list[Array]:
-    """Fill the tables in causal order, simulating as it goes."""
-    pilot: list[Array] = []
-    tables = []
-    for child, margin in enumerate(margins):
-        parents = np.flatnonzero(dag[:, child])
+class _Pilot:
+    """Fills the tables in causal order, simulating respondents as it goes."""
+
+    def __init__(self, columns: Columns, recipe: Recipe, rng: np.random.Generator) -> None:
+        self.margins, self.outcome, self.recipe, self.rng = (
+            list(columns.margins),
+            columns.outcome,
+            recipe,
+            rng,
+        )
+        variables = len(self.margins)
+        self.values = np.zeros((variables, PILOT_ROWS), np.uint8)
+        self.parents: list[list[int]] = [[]] * variables
+        self.tables: list[Array] = [np.empty(0)] * variables
+        self.faint: list[tuple[FaintCause, ...]] = [()] * variables
+
+    def add(self, child: int, parents: list[int], faint_parents: list[int]) -> None:
+        margin, parent_margins, rng = self.margins[child], [self.margins[p] for p in parents], self.rng
         configurations = np.zeros(PILOT_ROWS, np.intp)
-        for parent in parents:
-            configurations = configurations * len(margins[parent]) + pilot[parent]
-        parent_margins = [margins[parent] for parent in parents]
-        counts = np.bincount(configurations, minlength=math.prod(map(len, parent_margins)))
-        table = realistic_table(margin, parent_margins, counts / PILOT_ROWS, recipe, rng)
-        tables.append(table)
-        draws = rng.random(PILOT_ROWS)
-        answers = np.zeros(PILOT_ROWS, np.intp)
-        for bound in table.cumsum(axis=1).T[:-1]:
-            answers += draws > bound[configurations]
-        pilot.append(answers)
-    return tables
+        for parent, parent_margin in zip(parents, parent_margins, strict=True):
+            configurations = configurations * len(parent_margin) + self.values[parent]
+        frequencies = np.bincount(configurations, minlength=math.prod(map(len, parent_margins))) / PILOT_ROWS
+        table = None
+        if parents and child != self.outcome and rng.random() < self.recipe.gates:
+            table = gate_table(margin, parent_margins, frequencies, rng)
+        if table is not None:
+            self.margins[child] = frequencies @ table
+        else:
+            table = realistic_table(margin, parent_margins, frequencies, self.recipe, rng)
+            if 1 - frequencies @ table.max(axis=1) > LEAST_OPEN * (1 - margin.max()) + 1e-9:
+                pairs = ((parent, (margin, self.margins[parent])) for parent in faint_parents)
+                self.faint[child] = tuple(faint_cause(*pair, self.recipe, rng) for pair in pairs)
+        chances = relative_chances(table.take(configurations, axis=0), self.faint[child], self.values)
+        if self.faint[child]:
+            scales = margin_scales(chances.T / margin, np.full(PILOT_ROWS, 1 / PILOT_ROWS), margin) / margin
+            table, chances = table * scales, chances * scales[:, None]
+        self.parents[child], self.tables[child] = parents, table
+        self.values[child] = drawn_answers(chances, rng.random(PILOT_ROWS))

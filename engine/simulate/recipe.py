@@ -9,6 +9,8 @@ from engine.dataset import Array
 
 STRENGTH_RANGE = (0.3, 10.0)  # a world's median link, as a log odds ratio
 EVENNESS_RANGE = (0.15, 8.0)  # the Dirichlet concentration of its margins
+FAINT_RANGE = (0.2, 1.3)  # the median of its faint links
+DENSE_SHARE, MOST_FAINT_CAUSES = 0.38, 9.0
 
 
 def _log_between(position: float, low: float, high: float) -> float:
@@ -43,12 +45,18 @@ class Recipe:
     arbitrary: float
     interaction: float
     alike_neighbours: float  # how far linked variables have similar margins
+    gates: float  # share of variables that are worked out from their causes, where their margins allow
+    faint_causes: float  # links per variable, beyond the main ones
+    faint_strength: float
     evenness: float  # used only where no dataset gives the margins
 
     @classmethod
     def at(cls, positions: Array) -> Self:
         """The recipe at a point of the unit cube, which has one axis for each trait."""
         u = dict(zip(TRAITS, map(float, positions), strict=True))
+        faint_causes = MOST_FAINT_CAUSES * _often_none(u["faint_causes"], 1 - DENSE_SHARE) ** 0.8
+        # Where causes are many they mostly add up, and fewer answers are fixed by others.
+        tabular, fixing = (0.2, 0.5) if faint_causes else (1.0, 1.0)
         return cls(
             links_per_variable=float(np.interp(u["links_per_variable"], *_DENSITY_QUANTILES)),
             strength=_log_between(u["strength"], *STRENGTH_RANGE),
@@ -58,14 +66,17 @@ class Recipe:
             max_parents=int(np.interp(u["max_parents"], (0, 0.1, 0.7, 1), (2, 3, 5, 6.99))),
             convergence=min(1.0, 1.5 * u["convergence"]),
             closure=0.9 * u["closure"],
-            deterministic=0.8 * _often_none(u["deterministic"], 0.5) ** 3,
+            deterministic=fixing * 0.8 * _often_none(u["deterministic"], 0.5) ** 3,
             ordinal=10 * u["ordinal"] ** 2,
-            any_cause=12 * _often_none(u["any_cause"], 0.3) ** 3,
-            averaged=12 * _often_none(u["averaged"], 0.4) ** 3,
+            any_cause=tabular * 12 * _often_none(u["any_cause"], 0.3) ** 3,
+            averaged=tabular * 12 * _often_none(u["averaged"], 0.4) ** 3,
             skip=1.5 * _often_none(u["skip"], 0.4) ** 2,
-            arbitrary=6 * _often_none(u["arbitrary"], 0.5) ** 3,
+            arbitrary=tabular * 6 * _often_none(u["arbitrary"], 0.5) ** 3,
             interaction=0.5 * u["interaction"] ** 2,
             alike_neighbours=u["alike_neighbours"],
+            gates=fixing * _often_none(u["gates"], 0.55),
+            faint_causes=faint_causes,
+            faint_strength=_log_between(u["faint_strength"], *FAINT_RANGE),
             evenness=_log_between(u["evenness"], *EVENNESS_RANGE),
         )
 

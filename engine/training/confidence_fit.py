@@ -60,11 +60,11 @@ def case_of(world: Result, resamples: int | None = None) -> Case:
 def fit(worlds: Sequence[Result], settings: Settings = SETTINGS) -> Committee:
     """Each world counts twice: with all its resamples, and with a random part of them."""
     rng = np.random.default_rng(0)
-    blocks = []
+    blocks, learners = [], sorted({world["algorithm"] for world in worlds})
     for world in worlds:
         for resamples in (None, int(len(world["graphs"]) ** rng.random())):
             search, votes, real = case_of(world, resamples)
-            named = predictors(search, votes)
+            named = predictors(search, votes, learners)
             chance = np.interp(named["vote share"], *KEPT)
             weight = 0.5 * min(1, np.sqrt(TYPICAL_PAIRS / len(chance))) / chance
             block = np.column_stack([*named.values(), real[np.triu_indices(len(real), 1)], weight])
@@ -72,7 +72,7 @@ def fit(worlds: Sequence[Result], settings: Settings = SETTINGS) -> Committee:
     table = np.concatenate(blocks)
     inputs = dict(zip(named, table[:, :-2].T, strict=True))
     model = fit_committee(inputs, {OUTPUT: 0.0}, table[:, -2:], _log_loss, settings)
-    return replace(model, about={"learners": sorted({world["algorithm"] for world in worlds})})
+    return replace(model, about={"learners": learners})
 
 
 def _log_loss(outputs: Any, targets: Any) -> Any:

@@ -35,13 +35,20 @@ def fit_committee(
     targets: Array,
     loss: Loss,
     settings: Settings,
+    earlier: Committee | None = None,
 ) -> Committee:
-    """By AdamW on a cosine schedule. `outputs` gives each one's name and starting value."""
+    """By AdamW on a cosine schedule. `outputs` gives each one's name and starting value.
+
+    An `earlier` model with the same hidden layers gives it a start, and so saves simulating many worlds.
+    """
     table = np.column_stack(list(inputs.values()))
     scale = np.maximum(table.std(axis=0), settings.least_scale)
     scaling = np.array([table.min(axis=0), table.max(axis=0), table.mean(axis=0), scale])
     unfitted = Committee(tuple(inputs), tuple(outputs), settings.activation, scaling, {})
     start = _starting_layers(len(inputs), list(outputs.values()), settings)
+    if earlier is not None:
+        start = _inherited(replace(unfitted, layers=start), earlier)
+    start = {name: jnp.asarray(array, jnp.float32) for name, array in start.items()}
     cases = jnp.asarray(unfitted.standardised(inputs), jnp.float32)
     fitted = _descend(start, cases, jnp.asarray(targets, jnp.float32), loss, settings)
     return replace(unfitted, layers={name: np.asarray(array, np.float16) for name, array in fitted.items()})
@@ -55,7 +62,23 @@ def _starting_layers(inputs: int, outputs: Sequence[float], settings: Settings) 
         layers[f"biases{depth}"] = np.zeros((members, 1, after))
     layers[f"weights{len(settings.hidden)}"] *= 0.1
     layers[f"biases{len(settings.hidden)}"] += outputs
-    return {name: jnp.asarray(array, jnp.float32) for name, array in layers.items()}
+    return layers
+
+
+def _inherited(model: Committee, earlier: Committee) -> Layers:
+    """The model's layers, made to give the `earlier` one's outputs from its inputs, where it has them."""
+    old = {name: array.astype(float) for name, array in earlier.layers.items()}
+    layers, last = old | {"direct": model.layers["direct"]}, len(old) // 2 - 1
+    _, inputs, old_inputs = np.intersect1d(model.inputs, earlier.inputs, return_indices=True)
+    (centre, scale), (old_centre, old_scale) = model.scaling[2:, inputs], earlier.scaling[2:, old_inputs]
+    layers["weights0"] = np.zeros_like(model.layers["weights0"])
+    layers["weights0"][:, inputs] = old["weights0"][:, old_inputs] * (scale / old_scale)[:, None]
+    layers["biases0"] += ((centre - old_centre) / old_scale)[None] @ old["weights0"][:, old_inputs]
+    _, outputs, old_outputs = np.intersect1d(model.outputs, earlier.outputs, return_indices=True)
+    for name in (f"weights{last}", f"biases{last}"):
+        layers[name] = model.layers[name].copy()
+        layers[name][..., outputs] = old[name][..., old_outputs]
+    return layers
 
 
 def _descend(start: Layers, cases: Any, targets: Any, loss: Loss, settings: Settings) -> Layers:

@@ -69,7 +69,12 @@ def pinball_loss(outputs: Any, targets: Any) -> Any:
     return jnp.maximum(shares * misses, (shares - 1) * misses).sum(axis=-1)
 
 
-def fit(taught: Sequence[Result], held_out: Sequence[Result], settings: Settings = SETTINGS) -> Committee:
+def fit(
+    taught: Sequence[Result],
+    held_out: Sequence[Result],
+    settings: Settings = SETTINGS,
+    earlier: Committee | None = None,
+) -> Committee:
     known = [targets_of(world) for world in taught]
     names = sorted({name for each in known for name in each})
     targets = np.array([[each.get(name, np.nan) for name in names] for each in known])
@@ -81,6 +86,7 @@ def fit(taught: Sequence[Result], held_out: Sequence[Result], settings: Settings
         targets,
         lambda outputs, truth: weights * pinball_loss(outputs, truth),
         settings,
+        earlier,
     )
     disagreement = predict([world["signals"] for world in held_out], model).disagreement
     return replace(model, about={"usual_disagreement": float(np.quantile(disagreement, 0.99))})

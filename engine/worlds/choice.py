@@ -7,10 +7,9 @@ import numpy as np
 
 from engine.dataset import Array
 from engine.evaluate.effects import most_ancestors
-from engine.simulate.gaussian import GaussianNetwork, gaussian_network
+from engine.simulate.gaussian import gaussian_network
 from engine.simulate.interviewing import Interviewing
 from engine.simulate.margins import random_margins
-from engine.simulate.network import Network
 from engine.simulate.published import published_network, random_levels
 from engine.simulate.realistic import Columns, realistic_gaussian, realistic_network
 from engine.simulate.recipe import EVENNESS_RANGE, STRENGTH_RANGE, TRAITS, Recipe, position_of
@@ -20,7 +19,7 @@ from engine.tasks import Results
 from engine.vocabulary import STRUCTURES, Structure
 from engine.worlds.regression import QUANTILES, predict, trait_target
 from engine.worlds.time_order import expected_tiers, team_tiers
-from engine.worlds.world import World
+from engine.worlds.world import AnyNetwork, World
 
 SIGNALS_KEY = "signals"
 LOOK_ALIKES = 10  # for each structure type
@@ -97,7 +96,9 @@ def _trait_quantiles(spec: Specification, results: Results) -> Array:
         "evenness": [position_of(end, EVENNESS_RANGE) for end in _EVENNESS[spec.worlds.balance]],
     }
     if spec.worlds.strength in ("weak", "moderate"):
-        ranges["deterministic"] = [0, 0.7]
+        ranges |= {"deterministic": [0, 0.7], "gates": [0, 0.6]}
+    if spec.worlds.strength == "weak":
+        ranges["faint_strength"] = [0, 0.5]
     return np.array([np.interp(shares, (0, 1), ranges.get(trait, (0, 1))) for trait in TRAITS])
 
 
@@ -110,7 +111,7 @@ def build_world(spec: Specification, key: WorldKey) -> World:
 def _published(spec: Specification, key: WorldKey, rng: np.random.Generator) -> World:
     """As in the paper, with no time order, weights or gaps."""
     worlds, levels = spec.worlds, spec.worlds.levels
-    network: Network | GaussianNetwork
+    network: AnyNetwork
     if worlds.continuous:
         dag = random_dag(key.structure, key.variables, rng, worlds.max_parents)
         network = gaussian_network(shuffled(dag, rng), rng)
@@ -128,13 +129,13 @@ def _published(spec: Specification, key: WorldKey, rng: np.random.Generator) -> 
 def _realistic(spec: Specification, key: WorldKey, rng: np.random.Generator) -> World:
     recipe = Recipe.at(np.array(key.traits))
     if spec.worlds.max_parents:
-        recipe = replace(recipe, max_parents=min(recipe.max_parents, spec.worlds.max_parents))
+        recipe = replace(recipe, max_parents=min(recipe.max_parents, spec.worlds.max_parents), faint_causes=0)
     interviewing = Interviewing(*clustering(spec))
     if spec.profile is None:
         columns = _typed_columns(spec.worlds, key.variables, recipe, rng)
     else:
         columns, interviewing = _copied_columns(spec, key.variables, interviewing, rng)
-    network: Network | GaussianNetwork
+    network: AnyNetwork
     if spec.worlds.continuous:
         network, outcome = realistic_gaussian(key.structure, key.variables, recipe, rng, columns.tiers), None
     else:

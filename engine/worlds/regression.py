@@ -13,6 +13,7 @@ from engine.committee import Committee, bundled
 from engine.dataset import Array
 
 MODEL = "forecast"
+FORMER_MODEL = "forecast-0.1.0"  # for the signals, worlds and scores that that version saved
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 
 Signals = Mapping[str, float]
@@ -45,7 +46,10 @@ def by_name(signals: Sequence[Signals]) -> dict[str, list[float]]:
 
 def predict(signals: Sequence[Signals], model: Committee | None = None) -> Prediction:
     """For every target that the model was fitted on."""
-    model, inputs = model or bundled(MODEL), by_name(signals)
+    inputs = by_name(signals)
+    if model is None:
+        former = not bundled(MODEL).reads(inputs) and bundled(FORMER_MODEL).reads(inputs)
+        model = bundled(FORMER_MODEL if former else MODEL)
     targets = list(dict.fromkeys(name.rpartition("/")[0] for name in model.outputs))
     outputs = model.predict(inputs, output_names(targets))
     members = np.sort(outputs.reshape(*outputs.shape[:2], len(targets), len(QUANTILES)), axis=-1)

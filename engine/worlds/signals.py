@@ -12,18 +12,18 @@ from engine.graphs.cpdag import colliders, extend
 from engine.graphs.dag import ancestors
 from engine.graphs.knowledge import Constraints
 from engine.learn.kernel.entropy import Entropies
-from engine.learn.learners import Algorithm
+from engine.learn.learners import Algorithm, suited_to
 from engine.learn.learning import learn
 from engine.learn.options import LearnOptions
-from engine.worlds.profile import margins_of
+from engine.worlds.likelihoods import Likelihoods
+from engine.worlds.profile import margins_of, weighting_effect
 from engine.worlds.residuals import capped_scores, leftover_dependence
 from engine.worlds.time_order import constraints_of
 
 Named = Iterator[tuple[str, float]]
 
-COMPARED = ("pc", "ges", "order-bic", "order-qnml")  # the learners whose graphs are read
+COMPARED = ("pc", "ges", "order-bic", "order-qnml", "order-additive")  # the learners whose graphs are read
 GAIN_STEPS = (0, 2, 5, 15, 50, 200)
-DESIGN = ("rows", "variables", "continuous", "design_effect", "named_outcome")  # known, not measured
 
 
 def signals(
@@ -37,57 +37,66 @@ def signals(
 ) -> dict[str, float]:
     """`learned` holds any graphs already learned from all the rows with these options and `tiers`."""
     constraints = constraints_of(tiers)
-    graphs = _graphs(dataset, entropies, learned, options, constraints)
+    graphs = _graphs(entropies, learned, options, constraints)
     dag = extend(graphs["order-qnml"], np.random.default_rng(0), constraints)
-    likelihoods = _Likelihoods(dataset, entropies, dag)
-    design = (
-        np.log(dataset.rows),
-        np.log(dataset.variables),
-        dataset.continuous,
-        np.log(design_effect),
-        outcome is not None,
-    )
+    likelihoods = Likelihoods(entropies, dag)
     named = [
-        *zip(DESIGN, design, strict=True),
+        *_design(dataset, design_effect),
+        *_time_order(constraints, outcome),
         *_columns(dataset),
         *_agreement(graphs),
         *(pair for algorithm in COMPARED for pair in _shape(algorithm, graphs[algorithm])),
-        *likelihoods.links(),
-        *likelihoods.near_misses(),
-        *_missed(dataset, dag, outcome),
-        *likelihoods.predictability(),
-        *likelihoods.of_outcome(outcome),
+        *_links(likelihoods),
+        *_near_misses(likelihoods),
+        *_missed(entropies, dag, outcome),
+        *_predictability(likelihoods),
+        *_of_outcome(likelihoods, graphs["order-additive"], outcome),
     ]
     return {name: float(value) for name, value in named}
 
 
 def _graphs(
-    dataset: Dataset,
-    entropies: Entropies,
-    learned: Mapping[Algorithm, Array],
-    options: LearnOptions,
-    constraints: Constraints | None,
+    entropies: Entropies, learned: Mapping[Algorithm, Array], options: LearnOptions, known: Constraints | None
 ) -> dict[str, Array]:
-    """Every learner on all rows, a lenient GES, and searches on a half and a quarter of the rows."""
-    finest: Algorithm = "order-bic" if dataset.continuous else "order-qnml"
+    """The compared learners on all rows, a lenient GES, and searches on a half and a quarter of the rows."""
+    dataset = entropies.dataset
     graphs: dict[str, Array] = {}
     for algorithm in COMPARED:
-        if algorithm == "order-qnml" and dataset.continuous:
-            graphs[algorithm] = graphs[finest]
+        if algorithm not in suited_to(dataset.continuous):
+            graphs[algorithm] = graphs["order-bic"]
+        elif algorithm in learned:
+            graphs[algorithm] = learned[algorithm]
         else:
-            known = learned.get(algorithm)
-            graphs[algorithm] = (
-                learn(entropies, algorithm, options, constraints).graph if known is None else known
-            )
+            graphs[algorithm] = learn(entropies, algorithm, options, known).graph
     lenient = options.changed(penalty_discount=0.5 * options.penalty_discount)
-    graphs["lenient"] = learn(entropies, "ges", lenient, constraints).graph
+    graphs["lenient"] = learn(entropies, "ges", lenient, known).graph
     shuffled = np.random.default_rng(0).permutation(dataset.rows)
-    half = Entropies(dataset.take_rows(np.sort(shuffled[: dataset.rows // 2])))
-    graphs["half-ges"] = learn(half, "ges", options, constraints).graph
-    graphs["half-order"] = learn(half, finest, options, constraints).graph
-    quarter = Entropies(dataset.take_rows(np.sort(shuffled[-(dataset.rows // 4) :])))
-    graphs["quarter-ges"] = learn(quarter, "ges", options, constraints).graph
+    half = entropies.resampled(shuffled[: dataset.rows // 2])
+    graphs["half-ges"] = learn(half, "ges", options, known).graph
+    graphs["half-order"] = learn(half, "order-bic" if dataset.continuous else "order-qnml", options, known).graph
+    quarter = entropies.resampled(shuffled[-(dataset.rows // 4) :])
+    graphs["quarter-ges"] = learn(quarter, "ges", options, known).graph
     return graphs
+
+
+def _design(dataset: Dataset, design_effect: float) -> Named:
+    gaps = dataset.design.gaps
+    yield "rows", np.log(dataset.rows)
+    yield "variables", np.log(dataset.variables)
+    yield "continuous", dataset.continuous
+    yield "design_effect", np.log(design_effect)
+    yield "weighting", np.log(weighting_effect(dataset.design))
+    yield "gaps", 0.0 if gaps is None else np.sqrt(gaps.mean())
+
+
+def _time_order(constraints: Constraints | None, outcome: int | None) -> Named:
+    """The shares of pairs, and of the outcome's pairs, whose order is known."""
+    barred = np.zeros((0, 0), bool) if constraints is None else constraints.forbidden
+    placed = constraints is not None and outcome is not None
+    yield "ordered", 2 * _mean(barred)
+    yield "named_outcome", outcome is not None
+    yield "before_outcome", _mean(barred[outcome]) if placed else 0.0
+    yield "after_outcome", _mean(barred[:, outcome]) if placed else 0.0
 
 
 def _mean(values: Array | np.generic) -> float:
@@ -145,11 +154,13 @@ def _shape(name: str, graph: Array) -> Named:
     yield f"{name}_three_parents", _mean(parents >= 3)
 
 
-def _missed(dataset: Dataset, dag: Array, outcome: int | None) -> Named:
+def _missed(entropies: Entropies, dag: Array, outcome: int | None) -> Named:
     """Pairs that look linked but were not, beyond those expected by chance, and the colliders they imply."""
     unlinked = ~(dag | dag.T | np.eye(len(dag), dtype=bool))
     parents, links, found = dag.sum(axis=0), dag.sum(), len(colliders(dag))
-    overall, trend = leftover_dependence(dataset, dag)
+    overall, trend, misfit = leftover_dependence(entropies.filled, dag, entropies.inflation)
+    yield "misfit", np.log(max(_mean(misfit[unlinked]), 0.1))
+    yield from _quantiles("misfit", np.log1p(misfit[unlinked]), (0.5, 0.75, 0.9))
     for name, scores in (("leftover", overall), ("trend", trend)):
         yield f"{name}_mean", np.arcsinh(3 * _mean(scores[unlinked]))
         for step, chance in ((2.326, 1e-2), (3.09, 1e-3), (3.719, 1e-4), (5.0, 0.0)):
@@ -163,75 +174,56 @@ def _missed(dataset: Dataset, dag: Array, outcome: int | None) -> Named:
     yield "outcome_suspects", 0.0 if outcome is None else np.log1p(suspects[outcome].sum())
 
 
-class _Likelihoods:
-    """The likelihood behind each link of a learned DAG, and behind each link that it left out."""
+def _pair_scores(found: Likelihoods) -> Array:
+    return capped_scores(2 * found.pair_gains, found.pair_freedom)
 
-    def __init__(self, dataset: Dataset, entropies: Entropies, dag: Array) -> None:
-        self.dag, self.rows = dag, dataset.rows
-        families = [np.flatnonzero(column).tolist() for column in dag.T]
-        self.gains = np.column_stack([entropies.parent_gains(c, pa) for c, pa in enumerate(families)])
-        self.pair_gains = np.column_stack([entropies.parent_gains(c, []) for c in range(len(dag))])
-        self.freedom: Array = np.ones(dag.shape)
-        self.pair_freedom: Array = np.ones(dag.shape)
-        alone = np.array([entropies.entropy([v]) for v in range(len(dag))])
-        given = np.array(
-            [entropies.entropy([*pa, c]) - entropies.entropy(pa) for c, pa in enumerate(families)]
-        )
-        self.explained = 1 - np.exp(2 * (given - alone))
-        self.pair_explained = 1 - np.exp(-2 * self.pair_gains / self.rows)
-        self.entropy = np.zeros(len(dag))
-        if not dataset.continuous:
-            levels = np.array([max(2.0, len(margin)) for margin in margins_of(dataset)])
-            configurations = np.array([levels[pa].prod() for pa in families])
-            self.pair_freedom = np.outer(levels - 1, levels - 1)
-            self.freedom = self.pair_freedom * configurations / np.where(dag, levels[:, None], 1)
-            self.entropy = alone
-            self.explained = (alone - given) / (alone + 1e-9)
-            self.pair_explained = self.pair_gains / self.rows / (alone + 1e-9)
-        self.pair_scores = capped_scores(2 * self.pair_gains, self.pair_freedom)
 
-    def links(self) -> Named:
-        gains, freedom = np.maximum(self.gains[self.dag], 0), self.freedom[self.dag]
-        surplus = gains - 0.5 * np.log(self.rows) * freedom
-        for step in GAIN_STEPS:
-            yield f"gain_under_{step}", _mean(surplus < step)
-        yield from _quantiles("gain", np.log1p(gains / freedom), (0.1, 0.3, 0.5, 0.7, 0.9))
-        yield from _quantiles("information", np.sqrt(gains / self.rows), (0.25, 0.5, 0.75))
-        yield "link_freedom", _mean(np.log(freedom))
-        alone = self.pair_scores[self.dag]
-        yield "links_unseen_alone", _mean(alone < 2.3)
-        yield "links_clearer_together", _mean(self.pair_gains[self.dag] < gains)
+def _links(found: Likelihoods) -> Named:
+    gains, freedom = found.gains[found.dag], found.freedom[found.dag]
+    surplus = gains - 0.5 * np.log(found.rows) * freedom
+    for step in GAIN_STEPS:
+        yield f"gain_under_{step}", _mean(surplus < step)
+    yield from _quantiles("gain", np.log1p(gains / freedom), (0.1, 0.3, 0.5, 0.7, 0.9))
+    yield from _quantiles("information", np.sqrt(gains / found.rows), (0.25, 0.5, 0.75))
+    yield "link_freedom", _mean(np.log(freedom))
+    yield "links_unseen_alone", _mean(_pair_scores(found)[found.dag] < 2.3)
+    yield "links_clearer_together", _mean(found.pair_gains[found.dag] < gains)
+    for step in (0.02, 0.2, 0.6):
+        yield f"stand_ins_{step}", np.sqrt(_mean(found.left_by_stand_ins[found.dag] < step))
 
-    def near_misses(self) -> Named:
-        """Dependence that the learned network leaves unexplained, which points to missed links."""
-        variables = len(self.dag)
-        lineage = ancestors(self.dag) | np.eye(variables, dtype=bool)
-        related = lineage.T.astype(np.float32) @ lineage > 0
-        apart = self.pair_scores[np.triu(~related)]
-        given = capped_scores(2 * self.gains, self.freedom)[~lineage.T & ~self.dag]
-        yield "pairs_related", _mean(related)
-        yield "pairs_dependent", _mean(self.pair_scores > 3)
-        for name, scores in (("apart", apart), ("unlinked", given)):
-            yield f"{name}_mean", np.arcsinh(3 * _mean(scores))
-            for step in (1.6, 2.3, 3.1, 4.0):
-                yield f"{name}_over_{step}", np.sqrt(_mean(scores > step))
-            yield f"{name}_misses", np.log1p((scores > 3.1).sum() / variables * 10)
 
-    def predictability(self) -> Named:
-        for step in (0.05, 0.25, 0.5, 0.8, 0.97):
-            yield f"explained_over_{step}", np.sqrt(_mean(self.explained > step))
-        for step in (0.5, 0.8, 0.97):
-            yield f"near_copies_{step}", np.sqrt(_mean(self.pair_explained.max(axis=0) > step))
+def _near_misses(found: Likelihoods) -> Named:
+    """Dependence that the learned network leaves unexplained, which points to missed links."""
+    variables, alone = len(found.dag), _pair_scores(found)
+    lineage = ancestors(found.dag) | np.eye(variables, dtype=bool)
+    related = lineage.T.astype(np.float32) @ lineage > 0
+    given = capped_scores(2 * found.gains, found.freedom)[~lineage.T & ~found.dag]
+    yield "pairs_related", _mean(related)
+    yield "pairs_dependent", _mean(alone > 3)
+    for name, scores in (("apart", alone[np.triu(~related)]), ("unlinked", given)):
+        yield f"{name}_mean", np.arcsinh(3 * _mean(scores))
+        for step in (1.6, 2.3, 3.1, 4.0):
+            yield f"{name}_over_{step}", np.sqrt(_mean(scores > step))
+        yield f"{name}_misses", np.log1p((scores > 3.1).sum() / variables * 10)
 
-    def of_outcome(self, outcome: int | None) -> Named:
-        figures = {
-            "parents": np.log1p(self.dag.sum(axis=0)),
-            "children": np.log1p(self.dag.sum(axis=1)),
-            "ancestors": np.log1p(ancestors(self.dag).sum(axis=0)),
-            "entropy": self.entropy,
-            "explained": np.sqrt(np.maximum(self.explained, 0)),
-            "closest": np.sqrt(np.maximum(self.pair_explained.max(axis=0), 0)),
-            "dependent": np.log1p((self.pair_scores > 3).sum(axis=0)),
-        }
-        for name, values in figures.items():
-            yield f"outcome_{name}", 0.0 if outcome is None else values[outcome]
+
+def _predictability(found: Likelihoods) -> Named:
+    for step in (0.05, 0.25, 0.5, 0.8, 0.97):
+        yield f"explained_over_{step}", np.sqrt(_mean(found.explained > step))
+    for step in (0.5, 0.8, 0.97):
+        yield f"near_copies_{step}", np.sqrt(_mean(found.pair_explained.max(axis=0) > step))
+
+
+def _of_outcome(found: Likelihoods, additive: Array, outcome: int | None) -> Named:
+    figures = {
+        "parents": np.log1p(found.dag.sum(axis=0)),
+        "children": np.log1p(found.dag.sum(axis=1)),
+        "ancestors": np.log1p(ancestors(found.dag).sum(axis=0)),
+        "additive_links": np.log1p((additive | additive.T).sum(axis=0)),
+        "entropy": found.entropy * (not found.dataset.continuous),
+        "explained": np.sqrt(found.explained),
+        "closest": np.sqrt(found.pair_explained.max(axis=0)),
+        "dependent": np.log1p((_pair_scores(found) > 3).sum(axis=0)),
+    }
+    for name, values in figures.items():
+        yield f"outcome_{name}", 0.0 if outcome is None else values[outcome]

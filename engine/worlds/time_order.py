@@ -15,10 +15,11 @@ EARLIER_TIERS = 3  # before the outcome, where a plan expects tiers
 
 
 def team_tiers(spec: Specification) -> Array | None:
-    """Of the dataset's columns, or None where the team gave no time order."""
+    """Of the dataset's columns, or None where the team gave no time order and none is taken to come first."""
     if spec.profile is None:
         return None
     tier_of = {name: number for number, tier in enumerate(spec.knowledge.tiers) for name in tier}
+    tier_of |= dict.fromkeys(spec.knowledge.first, 0)
     tiers = np.array([tier_of.get(name, NO_TIER) for name in spec.profile.names])
     return tiers if (tiers != NO_TIER).any() else None
 

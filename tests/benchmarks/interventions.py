@@ -23,7 +23,7 @@ def worlds(kind, variables):
     rng = np.random.default_rng(0)
     for number in range(WORLDS):
         if kind == "realistic":
-            network = any_world(variables, rng)
+            network = any_world(variables, rng, faint_causes=0)
         else:
             network = published_network(PUBLISHED_STRUCTURES[number % 5], variables, 3, 20, None, rng)
         yield network, most_ancestors(network.dag)

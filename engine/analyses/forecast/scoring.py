@@ -62,7 +62,7 @@ class Examination:
         return self.score(shuffled(self.truth, np.random.default_rng([self.world.seed, 3])))
 
     def score(self, graph: Array) -> Scores:
-        dataset, seed = self.dataset, self.world.seed
+        dataset, seed = self.entropies.filled, self.world.seed
         attempt = Attempt(
             self.truth,
             graph,

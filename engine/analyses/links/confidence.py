@@ -4,7 +4,7 @@ It is a committee of small neural networks, fitted on simulated worlds alone by
 `engine.training.confidence_fit`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ MODEL, OUTPUT = "links", "link log odds"
 # the network alone: that takes half the votes, or a fifth if the single search or clear evidence backs it.
 UNVOTED_CEILING, CEILING_SLOPE, BACKED_SLOPE = 0.1, 0.8, 2.0
 CLEAR_EVIDENCE = 3.0  # as a standard normal score
+FIXED = 2.0  # nats: under a seventh of a variable's uncertainty is left
 # Real data differ from simulated worlds. Where raw votes are nearly calibrated themselves (a bootstrapped
 # score, with no clustering), the fit is averaged with them.
 VOTES_WEIGHT = 0.5
@@ -46,21 +47,20 @@ def link_confidence(search: Search, votes: VoteCounts, model: Committee | None =
     """A symmetric matrix. A learner that the model was not fitted for keeps its shares of the votes."""
     if not corrected_for(search.algorithm, model):
         return votes.linked / votes.total
-    named = predictors(search, votes)
-    log_odds = (model or bundled(MODEL)).predict(named, [OUTPUT])[..., 0].mean(axis=0)
-    confidence = np.zeros(search.graph.shape)
+    model = model or bundled(MODEL)
+    named = predictors(search, votes, model.about["learners"])
+    log_odds = model.predict(named, [OUTPUT])[..., 0].mean(axis=0)
     backed = (named["in the single search"] > 0) | (search.evidence.weaker >= CLEAR_EVIDENCE)
     ceiling = UNVOTED_CEILING + np.where(backed, BACKED_SLOPE, CEILING_SLOPE) * named["vote share"]
     fitted = np.minimum(1 / (1 + np.exp(-log_odds)), ceiling)
     trust = (
         VOTES_WEIGHT / search.evidence.inflation * (search.method == "bootstrap" and search.algorithm != "pc")
     )
-    confidence[np.triu_indices(len(confidence), 1)] = trust * named["vote share"] + (1 - trust) * fitted
-    return confidence + confidence.T
+    return _square(trust * named["vote share"] + (1 - trust) * fitted, len(search.graph))
 
 
-def predictors(search: Search, votes: VoteCounts) -> Mapping[str, Array]:
-    """For the pairs in `np.triu_indices` order."""
+def predictors(search: Search, votes: VoteCounts, learners: Sequence[Algorithm]) -> Mapping[str, Array]:
+    """For the pairs in `np.triu_indices` order. `learners` are those that the model tells apart."""
     a, b = np.triu_indices(len(search.graph), 1)
     shares, evidence = votes.linked / votes.total, search.evidence
     count, share, degrees = votes.linked[a, b], shares[a, b], shares.sum(axis=0)
@@ -69,31 +69,58 @@ def predictors(search: Search, votes: VoteCounts) -> Mapping[str, Array]:
     single = search.graph | search.graph.T
     surplus = np.log((degrees + 1) / (single.sum(axis=0) + 1))  # repeated rows make false links
     alone, weaker, stronger, detour = (np.arcsinh(scores / 2) for scores in evidence[:4])
-    constant = np.ones(len(a))
-    return {
+    arrows, copies = votes.arrows / votes.total, _square(evidence.copied, len(shares))
+    fixed = _square(evidence.more_fixed, len(shares))
+    unlinked = ~single[a, b]
+    pairs = {
         "vote share": share,
         "vote log odds": log_odds,
         "no votes": 1.0 * (count == 0),
-        "few resamples": constant / np.sqrt(votes.total),
         "in the single search": 1.0 * single[a, b],
-        "vote share, if not in it": share * ~single[a, b],
+        "vote share, if not in it": share * unlinked,
+        "votes for one direction": np.abs(arrows - arrows.T)[a, b],
         "surplus links, the pair's": np.maximum(surplus[a], surplus[b]),
-        "surplus links, overall": constant * surplus.mean(),
         "evidence alone": alone,
         "weaker evidence": weaker,
         "stronger evidence": stronger,
         "evidence for a detour": detour,
-        "cluster inflation": np.log(evidence.inflation),
+        "design inflation": np.log(evidence.inflation),
         "degrees of freedom": np.log(evidence.freedom),
         "shared neighbours": np.log1p((shares @ shares)[a, b]),
+        "shared effects": np.log1p((arrows @ arrows.T)[a, b]),
         "other links, fewer": other_links.min(axis=0),
         "other links, more": other_links.max(axis=0),
-        "links per variable": constant * np.log1p(degrees.mean()),
-        "variables": constant * np.log(len(degrees)),
-        "rows": constant * np.log(search.rows),
-        "continuous": constant * search.continuous,
-        "jackknife": constant * (search.method == "jackknife"),
-        "PC": constant * (search.algorithm == "pc"),
-        "order search": constant * search.algorithm.startswith("order"),
-        "qNML": constant * (search.algorithm == "order-qnml"),
+        "copies of each other": evidence.copied,
+        "more fixed": evidence.more_fixed,
+        "less fixed": evidence.less_fixed,
+        "stand-in": evidence.stand_in,
+        "copy elsewhere": _largest_elsewhere(copies, a, b),
+        "fixed neighbour": _largest_elsewhere(fixed * shares, a, b),
+        "ambiguous link nearby": _largest_elsewhere(_square(evidence.stand_in, len(shares)), a, b),
     }
+    overall = {
+        "few resamples": 1 / np.sqrt(votes.total),
+        "surplus links, overall": surplus.mean(),
+        "links per variable": np.log1p(degrees.mean()),
+        "evidence for links left out": weaker[unlinked].sum() / (unlinked.sum() + 10),
+        "fixed variables": np.mean(evidence.more_fixed > FIXED),
+        "variables": np.log(len(degrees)),
+        "rows": np.log(search.rows),
+        "continuous": search.continuous,
+        "jackknife": search.method == "jackknife",
+        **{f"learner {name}": name == search.algorithm for name in learners},
+    }
+    return pairs | {name: np.full(len(a), float(value)) for name, value in overall.items()}
+
+
+def _square(pairs: Array, variables: int) -> Array:
+    matrix = np.zeros((variables, variables))
+    matrix[np.triu_indices(variables, 1)] = pairs
+    return matrix + matrix.T
+
+
+def _largest_elsewhere(matrix: Array, a: Array, b: Array) -> Array:
+    """For each pair, the largest entry that joins one of the two to a third variable."""
+    second, first = np.sort(matrix, axis=1)[:, -2:].T
+    own = matrix[a, b]
+    return np.maximum(*(np.where(own < first[end], first[end], second[end]) for end in (a, b)))

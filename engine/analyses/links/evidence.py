@@ -4,22 +4,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.dataset import Array, Dataset
+from engine.dataset import Array
 from engine.evaluate.chi_squared import normal_score
 from engine.learn.kernel.entropy import Entropies
-from engine.simulate.clusters import measured_icc
 from engine.tasks import Result
+from engine.worlds.likelihoods import Likelihoods
 
 LARGEST_SCORE = 99.0
+LEAST_LEFT = 0.005
 
 
 class Evidence(NamedTuple):
-    """G² tests of independence as standard normal scores, for the pairs in `np.triu_indices` order.
+    """For the pairs in `np.triu_indices` order. The first four are G² tests as standard normal scores.
 
     A pair is tested alone, then given the parents of each of the two in turn, which gives a `weaker`
     and a `stronger` result. `detour` is the weaker step of the strongest way through a third variable.
-    `inflation` is how many times clustering inflates G² by chance, and has been divided out.
+    `inflation` is how many times the design inflates G² by chance, and has been divided out.
     `freedom` is the degrees of freedom of the test alone.
+
+    The rest are minus the logarithm of a share that is left, so that 0 is none and about 5 is all: how
+    far either of the two is `copied` from the other, how far the more and the less predictable is `fixed`
+    by its parents, and how far a third variable could `stand_in` for the link.
     """
 
     alone: Array
@@ -28,44 +33,43 @@ class Evidence(NamedTuple):
     detour: Array
     inflation: Array
     freedom: Array
+    copied: Array
+    more_fixed: Array
+    less_fixed: Array
+    stand_in: Array
 
     def saved(self) -> dict[str, list[float]]:
         return {name: values.round(1).tolist() for name, values in self._asdict().items()}
 
     @classmethod
     def from_saved(cls, saved: Result) -> "Evidence":
-        return cls(*(np.array(saved[name], float) for name in cls._fields))
+        """Studies of 0.1.0 did not look for copies, and are taken to have none."""
+        return cls(*(np.array(saved.get(name, np.zeros(len(saved["alone"]))), float) for name in cls._fields))
 
 
-def evidence_for_links(dataset: Dataset, entropies: Entropies, dag: Array) -> Evidence:
-    levels = np.full(dataset.variables, 2.0) if dataset.continuous else dataset.levels.astype(float)
-    freedom = np.maximum(np.outer(levels - 1, levels - 1), 1)
-    inflation = chance_inflation(dataset)
-    alone, given = np.zeros((2, *dag.shape))
-    for child in range(dataset.variables):
-        parents = np.flatnonzero(dag[:, child])
-        configurations = np.ones(dataset.variables)
-        if not dataset.continuous:
-            configurations *= levels[parents].prod()
-            configurations[parents] /= levels[parents]
-        for scores, known, tables in ((alone, (), 1.0), (given, tuple(parents.tolist()), configurations)):
-            statistic = 2 * np.abs(entropies.parent_gains(child, known)) / inflation[child]
-            score = normal_score(statistic, np.minimum(tables * freedom[child], dataset.rows))
-            scores[child] = np.minimum(score, LARGEST_SCORE)
+def evidence_for_links(entropies: Entropies, dag: Array, additive: bool = False) -> Evidence:
+    found = Likelihoods(entropies, dag, additive)
+    alone, given = (
+        np.minimum(normal_score(2 * gains, freedom), LARGEST_SCORE)
+        for gains, freedom in ((found.pair_gains, found.pair_freedom), (found.gains, found.freedom))
+    )
     np.fill_diagonal(alone, 0)
-    detour = np.array([np.minimum(row, alone).max(axis=1) for row in np.maximum(alone, 0)])
-    pairs = np.triu_indices(dataset.variables, 1)
-    weaker, stronger = np.minimum(given, given.T), np.maximum(given, given.T)
-    return Evidence(*(matrix[pairs] for matrix in (alone, weaker, stronger, detour, inflation, freedom)))
+    copy, fixed = _nats(1 - found.pair_explained), _nats(1 - found.explained)
+    stand_in = _nats(found.left_by_stand_ins)
+    matrices = Evidence(
+        alone=alone,
+        weaker=np.minimum(given, given.T),
+        stronger=np.maximum(given, given.T),
+        detour=np.array([np.minimum(row, alone).max(axis=1) for row in np.maximum(alone, 0)]),
+        inflation=entropies.inflation,
+        freedom=found.pair_freedom,
+        copied=np.maximum(copy, copy.T),
+        more_fixed=np.maximum.outer(fixed, fixed),
+        less_fixed=np.minimum.outer(fixed, fixed),
+        stand_in=np.maximum(stand_in, stand_in.T),
+    )
+    return Evidence(*(matrix[np.triu_indices(len(dag), 1)] for matrix in matrices))
 
 
-def chance_inflation(dataset: Dataset) -> Array:
-    """The design effect on the association of two unrelated variables: 1 + (m − 1)·ρa·ρb.
-
-    m is the size of the average respondent's cluster, and ρ a variable's intra-cluster correlation.
-    """
-    if dataset.design.clusters is None:
-        return np.ones((dataset.variables, dataset.variables))
-    size = dataset.design.cluster_size
-    icc = [measured_icc(dataset.take_variables(np.array([v]))) for v in range(dataset.variables)]
-    return 1 + (size - 1) * np.outer(icc, icc)
+def _nats(left: Array) -> Array:
+    return np.log(1 / np.maximum(left, LEAST_LEFT))

@@ -13,7 +13,7 @@ from engine.analyses.links.votes import packed
 from engine.dataset import Dataset
 from engine.graphs.cpdag import extend
 from engine.learn.kernel.entropy import Entropies
-from engine.learn.learners import Algorithm
+from engine.learn.learners import LEARNERS, Algorithm
 from engine.learn.learning import learn
 from engine.specification import Specification
 
@@ -36,7 +36,7 @@ def single_search(spec: Specification, dataset: Dataset, algorithm: Algorithm) -
         "graph": packed(learned.graph),
         "seconds": setting_up + learned.seconds,  # all counting, as the cache was empty; no compilation
         "limits": list(learned.limits),
-        "evidence": evidence_for_links(dataset, entropies, dag).saved(),
+        "evidence": evidence_for_links(entropies, dag, LEARNERS[algorithm].additive).saved(),
         "tables": None if dataset.continuous else saved_tables(dag, dataset),
     }
 

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.simulate.dense import DenseNetwork
+from engine.simulate.gates import gate_table
 from engine.simulate.margins import with_margin
 from engine.simulate.mechanisms import Family, _any_cause, _nominal, _ordinal, _skip_pattern
 from engine.simulate.realistic import Columns, any_columns, any_world, realistic_gaussian, realistic_network
@@ -34,6 +36,9 @@ def test_intercepts_give_the_margin_and_keep_the_odds_ratios(seed):
 def test_any_world_is_a_small_valid_network(seed, variables):
     network = any_world(variables, np.random.default_rng(seed))
     assert nx.is_directed_acyclic_graph(nx.DiGraph(network.dag))
+    if isinstance(network, DenseNetwork):
+        assert np.isfinite([table.rows.sum() for table in network.core.tables]).all()
+        return
     assert network.dag.sum(axis=0).max() <= 6
     for variable in range(variables):
         table = network.full_table(variable)
@@ -81,8 +86,23 @@ def test_deterministic_recipes_make_exact_copies():
     )
 
 
-def test_linear_worlds_have_unit_variances():
-    network = realistic_gaussian("small-world", 20, MIDDLE, np.random.default_rng(0))
+def test_gates_are_fixed_by_causes_that_all_matter():
+    rng, frequencies, quarter = np.random.default_rng(0), np.full(4, 0.25), np.array([0.7, 0.3])
+    tables = [
+        table for _ in range(20) if (table := gate_table(quarter, [EVEN] * 2, frequencies, rng)) is not None
+    ]
+    assert len(tables) > 12
+    for table in tables:
+        assert table.max(axis=1).min() > 0.92
+        assert table.argmax(axis=1).sum() == 1  # "both", of the causes or of their opposites
+    assert gate_table(np.array([0.98, 0.02]), [EVEN], EVEN, rng) is None
+
+
+@pytest.mark.parametrize("faint_causes", [0, 4])
+def test_linear_worlds_have_unit_variances(faint_causes):
+    network = realistic_gaussian(
+        "small-world", 20, replace(MIDDLE, faint_causes=faint_causes), np.random.default_rng(0)
+    )
     mixing = np.linalg.inv(np.eye(20) - network.weights)
     assert np.diag(mixing.T @ np.diag(network.noise_variances) @ mixing) == pytest.approx(1)
 
