@@ -42,7 +42,8 @@ def fit(matrix: Array, outcome: Array, weights: Array, precisions: Array, start:
         curvature = steadied(scaled @ scaled.T, precisions)
         gradient = matrix @ (weights * (outcome - fitted)) - precisions * coefficients
         step = np.linalg.solve(curvature, gradient)
-        moved, settled = step.astype(np.float32) @ matrix, step @ gradient < SETTLED
+        moved: Array = step.astype(np.float32) @ matrix
+        settled = step @ gradient < SETTLED
         if binary and np.abs(moved).max() > SAFE_MOVE:
             before = loss(coefficients, scores)
             while np.abs(moved).max() > SAFE_MOVE and loss(coefficients + step, scores + moved) > before:

@@ -13,7 +13,7 @@ from dataclasses import fields, is_dataclass
 from datetime import date
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Union, get_args, get_origin, get_type_hints, is_typeddict
+from typing import Any, Union, cast, get_args, get_origin, get_type_hints, is_typeddict
 
 import numpy as np
 from pydantic import JsonValue
@@ -85,7 +85,8 @@ def _decoded(kind: Any, saved: Any) -> Any:
     if issubclass(outer, Frozen):
         return outer.model_validate(saved)
     if is_dataclass(outer) or is_typeddict(outer) or hasattr(outer, "_fields"):
-        return outer(**{name: _decoded(_hints(outer)[name], each) for name, each in saved.items()})
+        hints = _hints(cast(Any, outer))
+        return outer(**{name: _decoded(hints[name], each) for name, each in saved.items()})
     if issubclass(outer, Mapping):
         pairs = saved.items() if isinstance(saved, dict) else saved
         return {_decoded(inner[0], key): _decoded(inner[1], each) for key, each in pairs}

@@ -85,11 +85,13 @@ def specify_again(
     spec: Specification, survey: "Survey", preparation: Preparation, **changes: Any
 ) -> tuple[Specification, Dataset]:
     """`spec` for another preparation, with `changes`. An earlier choice that no longer applies is dropped."""
-    settings = settings_of(spec) | {
+    settings: dict[str, Any] = settings_of(spec) | {
         "knowledge": knowledge_within(spec, preparation),
         "question": question_within(spec, preparation),
     }
-    what_if = {} if spec.planning else {name: settings.pop(name) for name in ("variables", "samples")}
+    what_if: dict[str, Any] = (
+        {} if spec.planning else {name: settings.pop(name) for name in ("variables", "samples")}
+    )
     new, dataset = intake.specify(spec.kind, survey, preparation, **(settings | changes))
     if what_if and "variables" not in changes:
         new = new.changed(

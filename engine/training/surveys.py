@@ -64,7 +64,7 @@ def _size(sizes: Sizes, rng: np.random.Generator) -> int:
 def _any_tiers(variables: int, first_only: bool, outcome: int | None, rng: np.random.Generator) -> Array:
     """A few columns like age and sex that come first, or two to five tiers that may leave some out."""
     if first_only:
-        return np.where(np.arange(variables) >= max(1, variables - rng.integers(1, 5)), 0, NO_TIER)
+        return np.where(np.arange(variables) >= max(1, variables - int(rng.integers(1, 5))), 0, NO_TIER)
     count = rng.integers(2, 6)
     tiers = rng.choice(count, variables, p=rng.dirichlet(np.full(count, 4)))
     if rng.random() < 0.3:

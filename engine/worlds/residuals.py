@@ -45,7 +45,9 @@ def leftover_dependence(dataset: Dataset, dag: Array, inflation: Array | float =
     contrasts = np.clip(dataset.levels - 1, 1, MOST_CONTRASTS)
     squares = _squared_scores(dataset, _answer_residuals(dataset, fit(dag, dataset), contrasts))
     starts, freedom = np.cumsum(contrasts) - contrasts, np.outer(contrasts, contrasts)
-    totals = np.add.reduceat(np.add.reduceat(squares[variables:, variables:], starts, 0), starts, 1) / inflation
+    totals = (
+        np.add.reduceat(np.add.reduceat(squares[variables:, variables:], starts, 0), starts, 1) / inflation
+    )
     trends = squares[:variables, :variables] / inflation
     return Leftover(capped_scores(totals, freedom), capped_scores(trends, 1.0), totals / freedom)
 

@@ -73,7 +73,9 @@ def _graphs(
     shuffled = np.random.default_rng(0).permutation(dataset.rows)
     half = entropies.resampled(shuffled[: dataset.rows // 2])
     graphs["half-ges"] = learn(half, "ges", options, known).graph
-    graphs["half-order"] = learn(half, "order-bic" if dataset.continuous else "order-qnml", options, known).graph
+    graphs["half-order"] = learn(
+        half, "order-bic" if dataset.continuous else "order-qnml", options, known
+    ).graph
     quarter = entropies.resampled(shuffled[-(dataset.rows // 4) :])
     graphs["quarter-ges"] = learn(quarter, "ges", options, known).graph
     return graphs
@@ -188,8 +190,8 @@ def _links(found: Likelihoods) -> Named:
     yield "link_freedom", _mean(np.log(freedom))
     yield "links_unseen_alone", _mean(_pair_scores(found)[found.dag] < 2.3)
     yield "links_clearer_together", _mean(found.pair_gains[found.dag] < gains)
-    for step in (0.02, 0.2, 0.6):
-        yield f"stand_ins_{step}", np.sqrt(_mean(found.left_by_stand_ins[found.dag] < step))
+    for share in (0.02, 0.2, 0.6):
+        yield f"stand_ins_{share}", np.sqrt(_mean(found.left_by_stand_ins[found.dag] < share))
 
 
 def _near_misses(found: Likelihoods) -> Named:

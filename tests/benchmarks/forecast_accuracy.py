@@ -71,7 +71,9 @@ if __name__ == "__main__":
     parser.add_argument("--algorithms", nargs="+", default=["ges", "order-qnml"])
     columns = ["network", "forecast", "learner", "metric", "error", "bias", "inside", "width"]
     table = pd.DataFrame(measure(**vars(parser.parse_args())), columns=columns)
-    table["figures"] = [m if METRICS[m].topic == "effects" else "links and directions" for m in table["metric"]]
+    table["figures"] = [
+        m if METRICS[m].topic == "effects" else "links and directions" for m in table["metric"]
+    ]
     own = table.query("forecast == 'With the dataset' and figures == 'links and directions'")
     for part, by in ((table, ["figures", "forecast"]), (own, "metric"), (own, "learner"), (own, "network")):
         print(part.groupby(by).mean(numeric_only=True).round(3).to_string(), end="\n\n")

@@ -91,7 +91,7 @@ def run_variant(spec: Specification, key: WorldKey, samples: int, variant: Varia
 
 def run_known(spec: Specification, dataset: Dataset, number: int) -> Scored:
     """What is really recovered from a known network, on a fresh sample of the dataset's size."""
-    assert spec.source
+    assert spec.source and spec.source.kind == "network"
     network = _known_network(spec.source.path, spec.source.checksum, spec.source.encoding)
     outcome = _outcome(spec)
     seed = int(np.random.SeedSequence(spec.seed, spawn_key=(2, number)).generate_state(1)[0])

@@ -37,7 +37,7 @@ def _answer(changes: Changes) -> str:
         else tr("No choice differs.")
     )
     if changes.links:
-        counts = Counter(change.kind for change in changes.links)
+        counts: Counter[str] = Counter(change.kind for change in changes.links)
         said.append(
             tr(
                 "Links gained: {gained}; lost: {lost}; changed in direction: {turned}.",

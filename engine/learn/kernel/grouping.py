@@ -8,7 +8,7 @@ import numpy as np
 from engine.dataset import Array
 from engine.learn.kernel.answers import Answers, aligned_zeros
 from engine.learn.kernel.bits import LANES, intersect, popcount_cycles
-from engine.learn.kernel.lean import kernel_part
+from engine.learn.kernel.lean import Integer, kernel_part
 
 MOST_MASKS = 128
 SORT_CYCLES = 4.0  # for each row
@@ -76,7 +76,7 @@ def split_by_masks(answers: Answers, groups: Groups, members: Array) -> int:
 
 
 @kernel_part
-def key_rows(answers: Answers, groups: Groups, members: Array, width: int, lanes: int) -> None:
+def key_rows(answers: Answers, groups: Groups, members: Array, width: int, lanes: Integer) -> None:
     """Key each row by its configuration and lane, and empty the keys' buckets."""
     keys, buckets, stride = groups.keys, groups.buckets, np.uint16(lanes)
     for row in range(len(keys)):
@@ -91,7 +91,7 @@ def key_rows(answers: Answers, groups: Groups, members: Array, width: int, lanes
 
 
 @kernel_part
-def count_keys(answers: Answers, groups: Groups, members: Array, width: int, lanes: int) -> None:
+def count_keys(answers: Answers, groups: Groups, members: Array, width: int, lanes: Integer) -> None:
     key_rows(answers, groups, members, width, lanes)
     keys, buckets = groups.keys, groups.buckets
     for row in range(len(keys)):

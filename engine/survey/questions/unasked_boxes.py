@@ -57,8 +57,8 @@ def _ticked(column: Column, ticks: tuple[str, ...]) -> Array:
 
 def _unasked(ticks: Array, columns: Sequence[Column], places: list[int]) -> Array:
     """The groups in which nobody ticked anything, though many would have."""
-    some = ticks.any(axis=0)
-    unasked = np.zeros(len(some), bool)
+    some = np.asarray(ticks.any(axis=0))
+    unasked: Array = np.zeros(len(some), bool)
     if not some.any():
         return unasked
     before, after = columns[max(places[0] - NEARBY, 0) : places[0]], columns[places[-1] + 1 :]
@@ -95,7 +95,7 @@ def _follows_up(column: Column, some: Array) -> bool:
 
 def _unexplained(ticks: Array) -> Array:
     """The rows without a tick, if they are far too many for people who were asked."""
-    some = ticks.any(axis=0)
+    some = np.asarray(ticks.any(axis=0))
     asked = float(len(some))
     for _ in range(50):  # how many would have to be asked, for independent boxes to get these ticks
         asked = some.sum() / (1 - np.prod(1 - ticks.sum(axis=1) / asked))
