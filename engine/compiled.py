@@ -1,4 +1,4 @@
-"""Compile hot loops once, into a per-user folder."""
+"""Load hot loops as the installer compiled them, or compile them once into a per-user folder."""
 
 import hashlib
 import os
@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 from platformdirs import user_cache_path
 
-from engine import __version__
+from engine import __version__, processors
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -41,15 +41,23 @@ def cache_folder() -> Path:
     return cache_root() / sources_digest()
 
 
+def shipped_folder() -> Path | None:
+    root = processors.shipped_root()
+    return root and root / sources_digest()
+
+
 def _compile(function: Function, **options: Any) -> Function:
     import numba
 
     from engine.kernel_cache import ForgivingCache
 
-    numba.config.CACHE_DIR = str(cache_root())  # type: ignore[attr-defined]
-    numba.config.CACHE_LOCATOR_CLASSES = "engine.kernel_cache.SourcesLocator"  # type: ignore[attr-defined]
+    config: Any = numba.config
+    config.CACHE_DIR = str(cache_root())
+    config.CACHE_LOCATOR_CLASSES = "engine.kernel_cache.SourcesLocator"
+    if kind := processors.chosen():
+        config.CPU_NAME, config.CPU_FEATURES = kind.model, ",".join(f"+{name}" for name in kind.extras)
     compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    if not numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+    if not config.DISABLE_JIT:
         compiled._cache = ForgivingCache(function)  # as `cache=True` does, with numba's own class
     return cast(Function, compiled)
 

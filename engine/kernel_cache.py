@@ -7,10 +7,10 @@ other's kernels, and on the program's folder, which changes with the place a USB
 from contextlib import suppress
 from typing import Any, Self
 
-from numba.core.caching import FunctionCache, UserProvidedCacheLocator
+from numba.core.caching import FunctionCache, IndexDataCacheFile, UserProvidedCacheLocator
 from numba.core.runtime import rtsys
 
-from engine.compiled import sources_digest
+from engine.compiled import shipped_folder, sources_digest
 
 
 class SourcesLocator(UserProvidedCacheLocator):
@@ -33,12 +33,23 @@ class ForgivingCache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # numba would first import all that its compiler needs, which takes longer than the loading.
         rtsys.initialize(target_context)
+        with suppress(Exception):
+            if (shipped := self._load_shipped(sig, target_context)) is not None:
+                return shipped
         try:
             return self._load_overload(sig, target_context)  # type: ignore[attr-defined]
         except Exception:  # a flat battery leaves files empty or cut short, and unpickling raises anything
             with suppress(OSError):
                 self.flush()
             return None
+
+    def _load_shipped(self: Any, sig: Any, target_context: Any) -> Any:
+        """The key names the processor, so code for another is never found."""
+        if (folder := shipped_folder()) is None:
+            return None
+        files = IndexDataCacheFile(str(folder), self._impl.filename_base, sources_digest())
+        code = files.load(self._index_key(sig, target_context.codegen()))
+        return None if code is None else self._impl.rebuild(target_context, code)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(Exception):

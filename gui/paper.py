@@ -1,5 +1,6 @@
 """The PDF's pages as images, for the preview and the printer."""
 
+import sys
 import threading
 from collections.abc import Callable
 
@@ -13,6 +14,9 @@ from engine.messages import Message
 POINTS_PER_INCH = 72
 PRINT_DOTS_PER_INCH = 300
 PAGE_SIZES = {"A4": QPageSize.PageSizeId.A4, "Letter": QPageSize.PageSizeId.Letter}
+# The dialog's "Open in Preview" shows the printed file as soon as the window handles its next event.
+MUST_PRINT_AT_ONCE = sys.platform == "darwin"
+SYSTEM_DIALOG = sys.platform in ("win32", "darwin")  # elsewhere Qt draws its own, which can print to a file
 
 _PDFIUM = threading.Lock()  # the library must never be entered by two threads
 
@@ -41,6 +45,11 @@ def printer_for(title: str, paper: str) -> QPrinter:
     printer.setDocName(title)
     printer.setPageSize(QPageSize(PAGE_SIZES[paper]))
     return printer
+
+
+def has_dialog(printer: QPrinter) -> bool:
+    """With no printer installed Qt falls back on a PDF writer, for which a system's dialog never opens."""
+    return not SYSTEM_DIALOG or printer.outputFormat() == QPrinter.OutputFormat.NativeFormat
 
 
 def print_pdf(pdf: bytes, printer: QPrinter, progress: Callable[[float], None]) -> None:

@@ -9,7 +9,7 @@ from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 sys.path.insert(0, SPECPATH)
 import contents
 import notices
-from project import COMMAND, ICON, PACKAGING, PUBLISHER, ROOT, STUDY_NAME, TITLE, VERSION, WINDOWED
+from project import COMMAND, ICON, OLDEST_MACOS, PACKAGING, PUBLISHER, ROOT, STUDY_NAME, TITLE, VERSION, WINDOWED
 
 generated = Path(workpath)
 picture = Image.open(ICON)
@@ -36,6 +36,7 @@ sources = [
 sources.append(Path(PyInstaller.__file__))  # for the launchers
 (generated / "LICENCES.txt").write_text(notices.licences(sources), encoding="utf-8")
 files.append(("LICENCES.txt", str(generated / "LICENCES.txt"), "DATA"))
+files += contents.compiled_kernels(Path(sys.argv[1]).resolve())
 
 modules = PYZ(analysis.pure)
 
@@ -77,5 +78,9 @@ if sys.platform == "darwin":
         icon=str(ICON),
         version=VERSION,
         bundle_identifier="org.causal-datasheet.app",
-        info_plist={"CFBundleDocumentTypes": [study], "NSHighResolutionCapable": True},
+        info_plist={
+            "CFBundleDocumentTypes": [study],
+            "LSMinimumSystemVersion": OLDEST_MACOS,
+            "NSHighResolutionCapable": True,
+        },
     )

@@ -75,6 +75,14 @@ def own_data() -> list[tuple[str, str]]:
     ]
 
 
+def compiled_kernels(folder: Path) -> list[Entry]:
+    """What kernels.py left in `folder`, placed where `engine.processors` looks."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return [
+        (str(Path("resources", "kernels", path.relative_to(folder))), str(path), "DATA") for path in files
+    ]
+
+
 def pruned(entries: list[Entry]) -> list[Entry]:
     kept = [entry for entry in entries if not _UNUSED_FILES.search(PurePath(entry[0]).as_posix())]
     if sys.platform == "linux":

@@ -1,5 +1,5 @@
 ; A per-user installer: no administrator rights. windows.py supplies the ${NAMES}.
-Target amd64-unicode
+Target ${STUB}-unicode
 RequestExecutionLevel user
 ManifestDPIAware true
 SetCompressor /SOLID lzma
@@ -7,6 +7,8 @@ SetCompressorDictSize 32
 
 !include LogicLib.nsh
 !include MUI2.nsh
+!include WinVer.nsh
+!include x64.nsh
 
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\${COMMAND}"
 !define STUDY_CLASS "CausalDatasheet.Study"
@@ -38,6 +40,15 @@ VIAddVersionKey FileVersion "${VERSION}"
 VIAddVersionKey LegalCopyright "${PUBLISHER}, MIT licence"
 VIAddVersionKey ProductName "${TITLE}"
 VIAddVersionKey ProductVersion "${VERSION}"
+
+; A 32-bit stub would install anywhere. It needs no SetRegView: the keys below are the same in both views.
+Function .onInit
+  ${IfNot} ${RunningX64}
+  ${OrIfNot} ${AtLeastWin10}
+    MessageBox MB_ICONSTOP "${TITLE} needs the 64-bit edition of Windows 10 or later." /SD IDOK
+    Abort
+  ${EndIf}
+FunctionEnd
 
 ; Windows refuses to open a running program for writing.
 !macro WaitUntilClosed launcher

@@ -17,14 +17,17 @@ class Interpreter:
 
     def freeze(self, work: Path) -> Path:
         """Run PyInstaller, and return the program's folder. Its icons are left in `generated(work)`."""
-        say("Freezing")
         # Relative paths mean the same to Wine.
-        spec, analysis, frozen = (
+        packaging, analysis, frozen, kernels = (
             path.relative_to(ROOT)
-            for path in (PACKAGING / f"{COMMAND}.spec", work / "analysis", work / "frozen")
+            for path in (PACKAGING, work / "analysis", work / "frozen", work / "kernels")
         )
-        places = ["--workpath", str(analysis), "--distpath", str(frozen)]
-        run(*self.command, "-m", "PyInstaller", "--noconfirm", *places, spec, env=self.env, cwd=ROOT)
+        say("Compiling the kernels")
+        say(run(*self.command, packaging / "kernels.py", kernels, env=self.env, cwd=ROOT).strip())
+        say("Freezing")
+        options = ["--noconfirm", "--workpath", str(analysis), "--distpath", str(frozen)]
+        spec = packaging / f"{COMMAND}.spec"
+        run(*self.command, "-m", "PyInstaller", *options, spec, "--", kernels, env=self.env, cwd=ROOT)
         return work / "frozen" / COMMAND
 
 
@@ -32,13 +35,14 @@ def generated(work: Path) -> Path:
     return work / "analysis" / COMMAND
 
 
-def native(work: Path) -> Interpreter:
+def native(work: Path, *wheels: str, env: Mapping[str, str] | None = None) -> Interpreter:
+    """`wheels` and `env` tell uv of an older system than this one to choose the libraries for."""
     folder = work / "python"
     python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     if not python.exists():
         run(_uv(), "venv", "--clear", "--no-project", "--python", PYTHON, folder)
-    _install_locked(work, "--python", python)
-    return Interpreter((python,))
+    _install_locked(work, "--python", python, *wheels, env=env)
+    return Interpreter((python,), env)
 
 
 def windows_on_linux(work: Path) -> Path:
@@ -61,13 +65,13 @@ def windows_on_linux(work: Path) -> Path:
     return folder
 
 
-def _install_locked(work: Path, *where: str | Path) -> None:
+def _install_locked(work: Path, *where: str | Path, env: Mapping[str, str] | None = None) -> None:
     say("Installing the libraries in uv.lock")
     locked = work / "requirements.txt"
     wanted = ["--frozen", "--no-default-groups", "--group", "packaging", "--no-emit-project"]
     run(_uv(), "export", *wanted, "--output-file", locked, cwd=ROOT)
     options = ["--require-hashes", "--no-compile-bytecode", "--link-mode", "copy"]
-    run(_uv(), "pip", "sync", *options, *where, locked, cwd=ROOT)
+    run(_uv(), "pip", "sync", *options, *where, locked, cwd=ROOT, env=env)
 
 
 def _uv() -> str:

@@ -21,6 +21,7 @@ VERSION: str = runpy.run_path(str(ROOT / "engine" / "__init__.py"))["__version__
 
 # Python 3.12 aborts under Debian 12's Wine, and every platform ships the same version.
 PYTHON = "3.11"
+OLDEST_MACOS = "12.0"  # Qt's own limit
 
 WINDOWS_INSTALLER = DIST / f"{COMMAND}-{VERSION}-windows-setup.exe"
 DEBIAN_PACKAGE = DIST / f"{COMMAND}_{VERSION}_amd64.deb"

@@ -8,21 +8,22 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
-import psutil
 import smoke_desktop
 import smoke_files
 from host import checksum_line, debian_packages, emptied, say, virtual_screen
 from PIL import ImageGrab
 from project import BUILD, CHECKSUMS, COMMAND, ROOT, TITLE, VERSION
 from smoke_desktop import Desktop
-from smoke_files import HINDI_TITLE, check_datasheet, fingerprints
+from smoke_files import HINDI_TITLE, check_datasheet
 from smoke_systems import OBSOLETE, Command, System, system_for
 from smoke_user import PATIENCE, User, require, wait_until
 
 FIRST_USE = "Preparing for first use"
+FRENCH = "répondants"
+ASSESSMENT = ("enquête.sav", "--outcome", "healthy", "--resamples", "10", "--title", HINDI_TITLE)
 SMALL_RUN = ("--trials", "1", "--structures", "random", "--effort", "quick", "--workers", "2")
 OLD_STUDY = ROOT / "tests" / "engine" / "study" / "saved" / "format-1" / "assess" / "study.cdsheet"
 
@@ -33,15 +34,15 @@ class SmokeTest:
         self.scratch, self.evidence = scratch, evidence
         self.work = system.documents / "Łódź सर्वेक्षण"  # no Windows code page holds these letters
         self.studies: dict[Path, bytes] = {}
-        self.compiled: dict[Path, tuple[int, int]] = {}
 
     def run(self) -> None:
         for step in (
             self.upgrade,
             self.open_window,
             self.read_surveys,
-            self.plan,
             self.assess,
+            self.assess_as_an_old_laptop,
+            self.plan,
             self.read_network,
             self.preview,
             self.uninstall,
@@ -93,56 +94,52 @@ class SmokeTest:
             require([c["name"] for c in found["columns"]] == smoke_files.COLUMNS, "so is every column")
             require(smoke_files.HINDI_ANSWER in found["columns"][0]["levels"], "and its Hindi answers")
 
+    def assess(self) -> None:
+        """Assess a survey in the pool, twice, from another working folder"""
+        for name in ("assess", "again"):
+            began = time.monotonic()
+            said = self._assess(name)
+            say(f"  it took {time.monotonic() - began:.1f} s")
+            self._check_nothing_compiled(said)
+        self._check_results(self.work / "assess")
+        bif = (self.work / "assess" / "network.bif").read_text(encoding="utf-8")
+        require(all(f"variable {name}" in bif for name in smoke_files.COLUMNS), "the BIF has every variable")
+
+    def assess_as_an_old_laptop(self) -> None:
+        """Assess it with the kernels for the oldest processors, and in French"""
+        self.user.env["CAUSAL_DATASHEET_PROCESSOR"] = "baseline"
+        self._check_nothing_compiled(self._assess("baseline", "--language", "fr"))
+        del self.user.env["CAUSAL_DATASHEET_PROCESSOR"]
+        for name in ("graph.csv", "links.csv", "effects.csv", "forecast.csv"):
+            same = {(self.work / folder / name).read_bytes() for folder in ("assess", "baseline")}
+            require(len(same) == 1, f"{name} is the same on every processor")
+        require(
+            FRENCH in smoke_files.text_of(self.work / "baseline" / "datasheet.pdf"), "the PDF is in French"
+        )
+
+    def _assess(self, folder: str, *options: str) -> str:
+        return self._command(
+            "assess", *ASSESSMENT, *SMALL_RUN, *options, "--out", folder, cwd=self.work, pool=True
+        )
+
     def plan(self) -> None:
-        """Cut a planning study short on first use, and finish it in the pool"""
+        """Cut a planning study short, and finish it in the pool"""
         study = self.work / "plan" / "study.cdsheet"
         sizes = ("--variables", "6", "9", "--samples", "300", "900", "--title", HINDI_TITLE)
         out = ("--out", self.system.named(study.parent))
-        with self.user.start(
-            *self.system.command_line, "plan", *sizes, *SMALL_RUN, *out, heard=True
-        ) as first:
-            assert first.stdout
-            said = next((line for line in first.stdout if FIRST_USE in line), "")
+        with self.user.start(*self.system.command_line, "plan", *sizes, *SMALL_RUN, *out):
+            wait_until(self.user.workers, "the study starts workers", 0.02)
             self.user.kill(COMMAND)
-        require(said, f"the first run says: {FIRST_USE}")
-        shutil.rmtree(self.system.kernels, ignore_errors=True)
+        require("unfinished" in self._command("recent"), "the study is cut short")
         if self.desktop:
-            self._finish_in_wizard(self.desktop, study)
-        self._command("resume", study, pool=not self.desktop)
+            self.user.start(*self.system.double_click(study))
+            wait_until(self.user.workers, "the wizard starts workers", 0.02)
+            self.desktop.photograph("run")
+            wait_until(lambda: not self.user.workers(), "the wizard finishes the study", 1)
+            self._photograph_and_close("results")
+            require("unfinished" not in self._command("recent"), "the wizard has finished the study")
+        self._check_nothing_compiled(self._command("resume", study, pool=not self.desktop))
         self._check_results(study.parent)
-        self.compiled = fingerprints(self.system.kernels, "*.nb?")
-        require(self.compiled, "the kernels are kept in the user's own folder")
-
-    def _finish_in_wizard(self, desktop: Desktop, study: Path) -> None:
-        self.user.start(*self.system.double_click(study))
-        wait_until(self.user.workers, "the wizard starts workers")
-        began = time.time()
-        desktop.photograph("first-use")
-        spent: dict[int, float] = {}
-
-        def finished() -> bool:
-            workers = self.user.workers()
-            if len(list(self.system.kernels.rglob("compiled-*"))) < len(workers):
-                for worker in workers:
-                    with suppress(psutil.Error):
-                        spent[worker.pid] = sum(worker.cpu_times()[:2])
-            return not workers
-
-        wait_until(finished, "the wizard finishes the study", 1)
-        last = max(path.stat().st_mtime for path in self.system.kernels.rglob("*.nb?"))
-        say(f"  compiling took {last - began:.0f} s, and {sum(spent.values()):.0f} s of processor time")
-        self._photograph_and_close("results")
-        require("unfinished" not in self._command("recent"), "the wizard has finished the study")
-
-    def assess(self) -> None:
-        """Assess a survey in the pool from another working folder, and export its network"""
-        out = self.work / "assess"
-        options = ("--outcome", "healthy", "--resamples", "10", "--title", HINDI_TITLE, *SMALL_RUN)
-        said = self._command("assess", "enquête.sav", *options, "--out", "assess", cwd=self.work, pool=True)
-        self._check_results(out)
-        self._check_kernels_reused(said)
-        bif = (out / "network.bif").read_text(encoding="utf-8")
-        require(all(f"variable {name}" in bif for name in smoke_files.COLUMNS), "the BIF has every variable")
 
     def read_network(self) -> None:
         """Read that BIF back"""
@@ -150,7 +147,7 @@ class SmokeTest:
         options = ("--samples", "300", "--algorithms", "ges", "--no-stress", "--no-what-if", *SMALL_RUN)
         said = self._command("check", self.work / "assess" / "network.bif", *options, "--out", out)
         require((out / "actual.csv").exists(), "the network is learned back")
-        self._check_kernels_reused(said)
+        self._check_nothing_compiled(said)
 
     def preview(self) -> None:
         """Double-click each study, preview its PDF and save it"""
@@ -188,7 +185,7 @@ class SmokeTest:
             options = ("--algorithm", "ges", "--resamples", "10", "--out", "learn")
             said = self._command("learn", "enquête.csv", *options, cwd=self.work, program=portable, pool=True)
             require((self.work / "learn" / "links.csv").exists(), "the portable copy learns a network")
-            self._check_kernels_reused(said)
+            self._check_nothing_compiled(said)
             self.user.start(*portable)
             if self.desktop:
                 self.desktop.wait_for(TITLE)
@@ -231,12 +228,10 @@ class SmokeTest:
         check_datasheet(folder / "datasheet.pdf")
         shutil.copy(folder / "datasheet.pdf", self.evidence / f"{folder.name}.pdf")
 
-    def _check_kernels_reused(self, said: str) -> None:
-        changed = fingerprints(self.system.kernels, "*.nb?").items() - self.compiled.items()
-        require(
-            not changed, f"nothing compiles again, but these did: {sorted(path.name for path, _ in changed)}"
-        )
-        require(FIRST_USE not in said, "only the first run speaks of first use")
+    def _check_nothing_compiled(self, said: str) -> None:
+        compiled = sorted(path.name for path in self.system.kernels.rglob("*.nb?"))
+        require(not compiled, f"every kernel comes compiled, but these did not: {compiled}")
+        require(FIRST_USE not in said, "nothing is said of preparing for first use")
 
     def _check_studies(self) -> None:
         for path, content in self.studies.items():

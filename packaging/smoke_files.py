@@ -46,5 +46,6 @@ def _font(text: pypdfium2.PdfTextPage, place: int) -> str:
     return name.value.decode()
 
 
-def fingerprints(folder: Path, pattern: str) -> dict[Path, tuple[int, int]]:
-    return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in folder.rglob(pattern)}
+def text_of(path: Path) -> str:
+    with pypdfium2.PdfDocument(path) as document:
+        return " ".join(page.get_textpage().get_text_range() for page in document)

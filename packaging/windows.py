@@ -14,6 +14,9 @@ from host import debian_packages, program, run, say, virtual_screen
 from interpreters import Interpreter
 from project import COMMAND, PACKAGING, PUBLISHER, STUDY_NAME, TITLE, VERSION, WINDOWED, WINDOWS_INSTALLER
 
+# NSIS for Windows ships 32-bit stubs alone, and a 64-bit Wine cannot run those. The program is the same.
+STUB = "x86" if sys.platform == "win32" else "amd64"
+
 
 def build(work: Path) -> None:
     with windows_python(work) as python:
@@ -34,6 +37,7 @@ def make_installer(folder: Path, icon: Path, version: str, installer: Path) -> N
         removals = Path(scratch, "removals.nsh")
         removals.write_text(removal_commands(folder), encoding="utf-8-sig")
         values = {
+            "STUB": STUB,
             "TITLE": TITLE,
             "COMMAND": COMMAND,
             "WINDOWED": WINDOWED,

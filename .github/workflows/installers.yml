@@ -17,7 +17,7 @@ concurrency:
 
 jobs:
   build:
-    name: ${{ matrix.platform }}
+    name: ${{ matrix.runner }}
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 60
     strategy:
@@ -32,13 +32,16 @@ jobs:
             # It installs system packages, and its test cuts the network and changes user.
             as-root: sudo --preserve-env env "PATH=$PATH"
           - platform: macos
-            runner: macos-latest
+            runner: macos-15
+          - platform: macos
+            runner: macos-15-intel
     defaults:
       run:
         shell: bash
     env:
       PYTHONUTF8: "1"
       UV_NO_MANAGED_PYTHON: "1"
+      UV_NO_DEV: "1" # the scripts need none of the development tools, and some have no wheel for Intel Macs
     steps:
       - uses: actions/checkout@v5
         with:
@@ -55,12 +58,12 @@ jobs:
         run: ${{ matrix.as-root }} uv run packaging/smoke.py ${{ matrix.platform }}
       - uses: actions/upload-artifact@v5
         with:
-          name: installers-${{ matrix.platform }}
+          name: installers-${{ matrix.runner }}
           path: dist/
           compression-level: 0
           if-no-files-found: error
       - if: always()
         uses: actions/upload-artifact@v5
         with:
-          name: screenshots-${{ matrix.platform }}
+          name: screenshots-${{ matrix.runner }}
           path: build/${{ matrix.platform }}/smoke/

@@ -1,4 +1,7 @@
-"""Compile the kernels once, in workers, so that the wait is explained and can be cancelled."""
+"""Compile the kernels once, in workers, so that the wait is explained and can be cancelled.
+
+An installer carries them compiled, so its users never wait for this.
+"""
 
 import hashlib
 import os
@@ -11,7 +14,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.compiled import cache_folder
+from engine import processors
+from engine.compiled import cache_folder, shipped_folder
 from engine.errors import Cancelled
 from engine.messages import Message
 from engine.study import logs
@@ -49,7 +53,8 @@ EVERY = (LEARNERS, WORLDS)
 
 
 def uncompiled(needed: tuple[Kernels, ...] = EVERY) -> list[Kernels]:
-    return [kernels for kernels in needed if not os.path.lexists(_receipt(kernels))]
+    folders = [cache_folder(), *filter(None, [shipped_folder()])]
+    return [k for k in needed if not any(os.path.lexists(each / _receipt(k).name) for each in folders)]
 
 
 def seconds_to_compile(missing: list[Kernels], workers: int) -> float:
@@ -89,5 +94,6 @@ def compile_in(
 
 def _receipt(kernels: Kernels) -> Path:
     """An empty file beside the compiled code, named after all that makes numba compile again."""
-    stamps = (kernels.name, sys.version, version("numba"))
+    kind = processors.chosen()
+    stamps = (kernels.name, sys.version_info[:3], version("numba"), kind and kind.name)
     return cache_folder() / f"compiled-{hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]}"

@@ -29,6 +29,10 @@ from gui.widgets.wording import sentences
 
 REPLACE = Message("Replace it")
 SAVED = Message("Saved {path}")
+NO_PRINTER = Message(
+    "No printer is set up on this computer. You can save the PDF, and print it from another."
+)
+SAVE_INSTEAD = Message("Save the PDF")
 
 
 def confirm_printer(parent: QWidget, printer: QPrinter, pages: int) -> bool:
@@ -88,7 +92,17 @@ class OutputPage(Page):
     def print_pdf(self) -> None:
         def send(printed: Printed) -> None:
             printer = paper.printer_for(file_stem(self.session.study.title), printed.report.datasheet.paper)
-            if confirm_printer(self, printer, printed.pages):
+            if not paper.has_dialog(printer):
+                if dialogs.ask(self, NO_PRINTER, SAVE_INSTEAD):
+                    self.save_pdf()
+            elif not confirm_printer(self, printer, printed.pages):
+                return
+            elif paper.MUST_PRINT_AT_ONCE:
+                try:
+                    paper.print_pdf(printed.pdf, printer, lambda _: None)
+                except UserError as error:
+                    self.show_error(error)
+            else:
                 self.run_job(
                     Message("Printing…"),
                     lambda job: paper.print_pdf(printed.pdf, printer, job.progress),

@@ -1,8 +1,11 @@
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from engine import compiled
+from engine import compiled, processors
 from engine.compiled import kernel
 
 
@@ -35,3 +38,54 @@ def test_every_file_with_a_kernel_keys_the_cache():
     engine = Path(compiled.__file__).parent
     holders = [path for path in engine.rglob("*.py") if "\n@kernel" in path.read_text("utf-8")]
     assert {path.relative_to(engine).parts[0] for path in holders} <= set(compiled.KERNEL_PACKAGES)
+
+
+PROBE = """
+from engine.compiled import kernel
+from engine import processors
+import pathlib, sys
+processors.SHIPPED = pathlib.Path(sys.argv[1])
+from tests.engine.test_compiled import double
+compiled = kernel(double)
+print(compiled(4), bool(compiled.stats.cache_hits), compiled.targetctx.codegen().magic_tuple()[1])
+"""
+
+
+def test_shipped_kernels_are_loaded_for_their_processor_and_nothing_is_compiled(tmp_path):
+    def probe(cache, **settings):
+        env = os.environ | {"NUMBA_CACHE_DIR": str(cache), **settings}
+        command = [sys.executable, "-c", PROBE, str(tmp_path / "shipped")]
+        return subprocess.run(command, env=env, capture_output=True, text=True, check=True).stdout.split()
+
+    model = processors.runnable()[-1].model
+    assert probe(tmp_path / "shipped" / "baseline", **{processors.CHOICE: "baseline"}) == [
+        "8",
+        "False",
+        model,
+    ]
+    assert probe(tmp_path / "own") == ["8", "True", model]
+    assert not (tmp_path / "own").exists()
+
+
+@pytest.mark.parametrize(
+    ("lacking", "expected"),
+    [
+        ("", "avx512"),
+        ("avx512vpopcntdq", "avx2"),
+        ("bmi2", "baseline"),
+        ("xsave", "baseline"),
+        ("popcnt", None),
+    ],
+)
+def test_no_kernel_is_chosen_that_the_processor_lacks_an_instruction_for(
+    lacking, expected, monkeypatch, tmp_path
+):
+    for kind in processors._X86:
+        (tmp_path / kind.name).mkdir()
+    monkeypatch.setattr(processors, "SHIPPED", tmp_path)
+    monkeypatch.setattr(processors.platform, "machine", lambda: "AMD64")
+    monkeypatch.setattr(processors, "host_features", lambda: processors._X86[0].needs - {lacking})
+    kind = processors.chosen()
+    assert (kind and kind.name) == expected
+    monkeypatch.setenv(processors.CHOICE, "avx512")
+    assert bool(processors.chosen()) == (not lacking)

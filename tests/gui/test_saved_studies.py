@@ -3,11 +3,14 @@
 import shutil
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
+from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QDialog
 
 from engine.home import translations_folder
 from engine.study.store import Study
+from gui import paper
 from gui.forms.more import BudgetDialog, MoreDialog
 from gui.pages import output
 from gui.paper import page_count
@@ -220,3 +223,38 @@ def test_preview_and_print(user, saved, monkeypatch, tmp_path):
     window.close()
     user.press("Print")
     assert page_count((tmp_path / "printed.pdf").read_bytes()) == 2
+
+
+def test_with_no_printer_a_system_that_shows_no_dialog_offers_the_pdf(
+    user, saved, monkeypatch, tmp_path, answer, choose
+):
+    def pdf_writer(*_):
+        printer = QPrinter()
+        printer.setOutputFormat(QPrinter.OutputFormat.PdfFormat)
+        return printer
+
+    monkeypatch.setattr(paper, "SYSTEM_DIALOG", True)
+    monkeypatch.setattr(paper, "printer_for", pdf_writer)
+    user.drop(saved("plan"))
+    answer(output.SAVE_INSTEAD)
+    choose(tmp_path / "instead.pdf")
+    user.press("Print")
+    assert "No printer" in answer.asked[0]
+    assert page_count((tmp_path / "instead.pdf").read_bytes()) > 2
+
+
+def test_a_mac_has_printed_before_its_next_event(user, saved, monkeypatch, tmp_path):
+    seen = []
+
+    def open_in_preview(_, printer, __):
+        printer.setOutputFileName(str(tmp_path / "preview.pdf"))
+        printer.setFromTo(1, 2)
+        QTimer.singleShot(0, lambda: seen.append(page_count((tmp_path / "preview.pdf").read_bytes())))
+        return True
+
+    monkeypatch.setattr(paper, "MUST_PRINT_AT_ONCE", True)
+    monkeypatch.setattr(output, "confirm_printer", open_in_preview)
+    user.drop(saved("plan"))
+    user.press("Print")
+    user.wait(lambda: seen)
+    assert seen == [2]

@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 
+from engine import processors
 from engine.dataset import Array
 from engine.learn.kernel.lean import kernel_step
 
@@ -24,7 +25,7 @@ _COUNTS, _TERMS = ir.VectorType(_I32, WIDTH), ir.VectorType(ir.DoubleType(), WID
 
 def popcount_cycles() -> float:
     """Roughly what this processor takes to count the bits of eight words. It affects speed only."""
-    return 1.0 if binding.get_host_cpu_features().get("avx512vpopcntdq") else 4.0
+    return 1.0 if processors.has("avx512vpopcntdq") else 4.0
 
 
 def _pointers(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
