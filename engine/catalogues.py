@@ -47,8 +47,10 @@ def catalogue(language: str) -> gettext.NullTranslations:
     from babel.messages import Catalog, mofile
 
     merged = Catalog(locale_of(language), fuzzy=False)
-    for path in files_named(f"{language}.po"):
-        for entry in _entries(_read(path, language)):
+    for entries in filter(None, (_read(path, language) for path in files_named(f"{language}.po"))):
+        if not len(merged):  # the first file says how many plural forms there are
+            merged.mime_headers = [("Plural-Forms", entries.plural_forms)]
+        for entry in _entries(entries):
             if fits(entry):
                 merged.delete(entry.id)
                 merged[entry.id] = entry

@@ -1,4 +1,7 @@
 import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as main.py does, before NumPy loads
+
 from pathlib import Path
 
 import pytest

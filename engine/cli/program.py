@@ -6,7 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from engine.cli.arguments import parser
+from engine.cli.arguments import parsed
 from engine.errors import Cancelled, UserError
 from engine.messages import Text, tr
 from engine.study import logs
@@ -18,7 +18,7 @@ def main(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows gives a pipe a code page without Hindi
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    options = vars(parser().parse_args(arguments))
+    options = parsed(arguments)
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)  # a shutdown saves like Ctrl+C
     try:
         _dispatch(options)

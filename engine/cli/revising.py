@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from engine.cli import preparing, settings
-from engine.cli.arguments import options_lacking
 from engine.cli.display import say
+from engine.cli.options import options_lacking
 from engine.cli.values import Options, given
 from engine.dataset import Dataset
 from engine.errors import UserError

@@ -23,6 +23,7 @@ from engine.worlds.world import AnyNetwork, World
 
 SIGNALS_KEY = "signals"
 LOOK_ALIKES = 10  # for each structure type
+EVEN = 10  # times the evenest recipe: answers that are said to be equally common are so within a few points
 
 _STRENGTHS: dict[Strength, tuple[float, float]] = {
     "unknown": STRENGTH_RANGE,
@@ -150,7 +151,8 @@ def _realistic(spec: Specification, key: WorldKey, rng: np.random.Generator) -> 
 def _typed_columns(worlds: Worlds, variables: int, recipe: Recipe, rng: np.random.Generator) -> Columns:
     if worlds.continuous:
         return Columns([])
-    margins = random_margins(random_levels(variables, worlds.levels, rng), recipe.evenness, rng)
+    evenness = recipe.evenness * (EVEN if worlds.balance == "even" else 1)
+    margins = random_margins(random_levels(variables, worlds.levels, rng), evenness, rng)
     if worlds.prevalence is None:
         return Columns(margins)
     return Columns([np.array([1 - worlds.prevalence, worlds.prevalence]), *margins[1:]], outcome=0)

@@ -47,11 +47,11 @@ def test_plan(user, tmp_path):
     user.press("< Back")
     user.press("< Back")
     assert user.step == Step.GOALS
-    user.page.goals.sliders["pcor"].slider.setValue(60)
+    user.page.goals.sliders["power"].slider.setValue(60)
     user.next()
     assert user.step == Step.RESULTS
     assert user.wizard.session.study.path != first.path
-    assert user.specification.goals.thresholds == {"pcor": 0.6}
+    assert user.specification.goals.thresholds == {"power": 0.6}
 
 
 def test_plan_with_a_pilot(user, survey_file, tmp_path):
@@ -85,7 +85,7 @@ def test_typed_characteristics_of_continuous_data(user, tmp_path):
     assert "existing datasets" in user.save_pdf(tmp_path / "typed.pdf").lower()
     spec = user.specification
     assert (spec.size, spec.source, spec.worlds.continuous) == ((5, 300), None, True)
-    assert set(spec.goals.thresholds) == {"skeleton_precision", "skeleton_recall"}
+    assert set(spec.goals.thresholds) == {"power"}
 
 
 def test_known_network(user, tmp_path):

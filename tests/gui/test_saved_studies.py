@@ -37,7 +37,7 @@ def test_a_moved_goal_changes_the_verdict_but_only_the_notes_are_saved(user, sav
     user.drop(saved("plan"))
     verdict = user.page.tabs.verdict
     before = verdict.verdict.text()
-    verdict.goals.sliders["pcor"].slider.setValue(35)
+    verdict.goals.sliders["power"].slider.setValue(35)
     user.settle()
     assert before != verdict.verdict.text()
     user.next()
@@ -47,7 +47,7 @@ def test_a_moved_goal_changes_the_verdict_but_only_the_notes_are_saved(user, sav
     user.relaunch()
     user.open_recent()
     assert user.step == Step.RESULTS
-    assert user.specification.goals.thresholds == {"pcor": 0.8}
+    assert user.specification.goals.thresholds == {"power": 0.8}
     assert user.specification.notes.title == "<i>Nets</i> & fever"
 
 
@@ -55,21 +55,22 @@ def test_a_moved_goal_is_kept_in_a_copy_of_the_study(user, saved, tmp_path):
     path = saved("plan")
     before = path.read_bytes()
     user.drop(path)
-    user.page.tabs.verdict.goals.sliders["pcor"].slider.setValue(35)
+    user.page.tabs.verdict.goals.sliders["power"].slider.setValue(35)
     user.next()
     user.choose(tmp_path / "copy.cdsheet")
     user.press("Save the study")
     user.relaunch()
     assert path.read_bytes() == before
     with Study.open(tmp_path / "copy.cdsheet") as copy:
-        assert copy.specification.goals.thresholds == {"pcor": 0.35}
+        assert copy.specification.goals.thresholds == {"power": 0.35}
 
 
 def test_unticking_the_last_goal_is_refused(user, saved):
     user.drop(saved("plan"))
-    user.press("Effects found")
+    user.page.tabs.verdict.goals.ticks["power"].click()
+    user.settle()
     assert user.errors() == ["Tick at least one goal."]
-    assert user.specification.goals.thresholds == {"pcor": 0.8}
+    assert user.specification.goals.thresholds == {"power": 0.8}
 
 
 def test_a_budget_can_be_added_afterwards(user, saved):

@@ -13,6 +13,8 @@ import pytest
 import start
 import windows
 
+from engine.cli import program
+
 
 def test_the_uninstaller_names_each_file_and_empties_folders_first(tmp_path):
     (tmp_path / "inner").mkdir()
@@ -92,6 +94,7 @@ def test_hindi_survives_a_narrow_pipe_and_a_missing_console(monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(pipe, encoding="cp1252"))
     monkeypatch.setattr(sys, "stderr", None)
     start.ready_streams()
+    program.main(["recent"])
     with sys.stderr:
         for stream in (sys.stdout, sys.stderr):
             print("हाँ", end="", file=stream, flush=True)

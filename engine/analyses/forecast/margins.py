@@ -9,7 +9,8 @@ from engine.analyses.effects.estimation import asked_of, outcome_of
 from engine.analyses.forecast.results import SavedComparisons
 from engine.analyses.forecast.scoring import Examination
 from engine.clustering import intracluster_correlations
-from engine.dataset import Array, Dataset
+from engine.dataset import Array, Dataset, Design
+from engine.estimate.columns import Columns
 from engine.estimate.comparisons import DRAWS, Asked, comparisons
 from engine.estimate.findings import Comparison, Effect, Respondents
 from engine.estimate.judgement import judged
@@ -40,7 +41,12 @@ def data_comparisons(spec: Specification, dataset: Dataset, algorithm: Algorithm
         Entropies(sample), algorithm, spec.learning, spec.knowledge.constraints(dataset.names)
     ).graph
     sample = in_thirds(sample)
-    outcome, order = outcome_of(spec, sample), TimeOrder.of_knowledge(spec.knowledge, dataset.names)
+    assert spec.profile and spec.profile.outcome is not None
+    target, order = spec.profile.outcome, TimeOrder.of_knowledge(spec.knowledge, dataset.names)
+    if spec.question.event is None and target not in sample.measurements:
+        outcome = Outcome.of(sample, target, _evenest_answer(sample, target))
+    else:
+        outcome = outcome_of(spec, sample)
     if spec.time_order in ("outcome", "tiers"):
         into_outcome = np.zeros_like(order.before)
         into_outcome[:, outcome.variable] = True
@@ -48,7 +54,7 @@ def data_comparisons(spec: Specification, dataset: Dataset, algorithm: Algorithm
     variables = _some_variables(order, outcome, DATA_VARIABLES, rng)
     asked = Asked(references=asked_of(spec, sample).references)
     found = comparisons(sample, outcome, order, [graph], asked, variables, DRAWS, spec.seed)
-    return _saved(sample, outcome, found, dataset.rows) or {}
+    return _saved(sample, outcome, order, found, dataset.rows) or {}
 
 
 def world_comparisons(
@@ -61,7 +67,7 @@ def world_comparisons(
     if not dataset.continuous:
         shares = np.bincount(dataset.values[target], minlength=dataset.levels[target]) / dataset.rows
         event = (
-            world.event if spec.question.event or spec.worlds.prevalence else int(abs(shares - 0.5).argmin())
+            world.event if spec.question.event or spec.worlds.prevalence else _evenest_answer(dataset, target)
         )
         rarer = min(shares[event], 1 - shares[event])
         rows = int(np.clip(ENOUGH_CASES / max(rarer, 1e-9), WORLD_ROWS, DATA_ROWS))
@@ -74,7 +80,12 @@ def world_comparisons(
     commonest = {v: int(np.bincount(sample.values[v]).argmax()) for v in variables}
     graphs = [examination.graphs[algorithm]]
     found = comparisons(sample, outcome, order, graphs, Asked(references=commonest), variables, WORLD_DRAWS)
-    return _saved(sample, outcome, found, dataset.rows)
+    return _saved(sample, outcome, order, found, dataset.rows)
+
+
+def _evenest_answer(dataset: Dataset, variable: int) -> int:
+    """The most cautious event, where none is named."""
+    return int(abs(np.bincount(dataset.values[variable]) / dataset.rows - 0.5).argmin())
 
 
 def _some_rows(dataset: Dataset, most: int, rng: np.random.Generator) -> Dataset:
@@ -91,20 +102,21 @@ def _some_variables(order: TimeOrder, outcome: Outcome, most: int, rng: np.rando
 
 
 def _saved(
-    sample: Dataset, outcome: Outcome, found: Sequence[Comparison], rows: int
+    sample: Dataset, outcome: Outcome, order: TimeOrder, found: Sequence[Comparison], rows: int
 ) -> SavedComparisons | None:
     """Scaled from the `sample` to all the `rows`."""
     if not outcome.known.any() or not (level := outcome.level(sample.design)).deviation:
         return None
     printed = {(each.variable, each.answer.answer): each for each in judged(found, matters=0)}
     correlations = np.nan_to_num(intracluster_correlations(sample)).clip(0, 1)
+    unexplained = _unexplained_correlation(sample, outcome, order)
     multiplier = stdtrit(Sampling(sample.design, sample.rows).freedom, 0.975)
     table = []
     for comparison in found:
         effect = printed[comparison.effect.variable, comparison.effect.answer.answer]
         if effect.difference and comparison.standard_error and (effect.answer.share or 0) >= LEAST_SHARE:
             error = multiplier * comparison.standard_error / Z_95 / level.deviation
-            alike = correlations[effect.variable] * correlations[outcome.variable]
+            alike = correlations[effect.variable] * unexplained
             table.append(
                 (*_variances(effect, error, level.deviation, outcome.binary), alike, effect.order_known)
             )
@@ -121,6 +133,21 @@ def _saved(
         "alike": _short(alike),
         "ordered": _short(ordered),
     }
+
+
+def _unexplained_correlation(sample: Dataset, outcome: Outcome, order: TimeOrder) -> float:
+    """How alike a cluster's outcomes are once their causes are allowed for, which is what widens a range."""
+    if sample.design.clusters is None:
+        return 0.0
+    columns, rows = Columns(sample), outcome.known
+    causes = (columns.owner != outcome.variable) & ~order.before[outcome.variable, columns.owner]
+    matrix, values = columns.matrix[causes][:, rows], outcome.values[rows] - outcome.values[rows].mean()
+    matrix -= matrix.mean(axis=1, keepdims=True)
+    left = values - np.linalg.solve(matrix @ matrix.T + np.eye(len(matrix)), matrix @ values) @ matrix
+    residuals = Dataset(
+        left[None], np.zeros(1, np.int64), design=Design(clusters=sample.design.clusters[rows])
+    )
+    return float(np.nan_to_num(intracluster_correlations(residuals)[0]).clip(0, 1))
 
 
 def _variances(effect: Effect, error: float, deviation: float, binary: bool) -> tuple[float, ...]:

@@ -8,6 +8,8 @@ import pytest
 from engine.cli import program
 from engine.study import first_use, runner
 
+ANNOUNCED = ("No sampling weights are used", "The event is")  # before a run, whatever becomes of it
+
 
 class InProcessPool(ThreadPoolExecutor):
     """Spares each command a worker's start-up. The real pool has tests of its own."""
@@ -39,7 +41,8 @@ def command(monkeypatch, capsys, tmp_path):
         printed = capsys.readouterr()
         assert bool(status) == bool(fails), printed.err
         if fails:
-            assert fails in printed.err and printed.err.count("\n") == 1
+            refusals = [line for line in printed.err.splitlines() if not line.startswith(ANNOUNCED)]
+            assert len(refusals) == 1 and fails in refusals[0]
         return printed
 
     return run

@@ -1,15 +1,17 @@
 import argparse
+from argparse import Namespace
 
 import pytest
 
-from engine.cli.arguments import parser
+from engine.cli.arguments import parsed, parsers
+from engine.cli.options import add_options
 
 PLAN = "plan --variables 5 --samples 200 --out out"
 
 
 def test_a_repeated_list_adds_up():
     line = f"{PLAN} --samples 400 800 --thresholds pcor=0.5 --thresholds v_recall=60% --seed 1 --seed 1"
-    options = parser().parse_args(line.split())
+    options = Namespace(**parsed(line.split()))
     assert (options.samples, options.seed) == ([200, 400, 800], 1)
     assert options.thresholds == [("pcor", 0.5), ("v_recall", 0.6)]
 
@@ -24,5 +26,6 @@ def test_two_goals_for_one_metric_are_refused(command):
 
 
 def test_no_option_keeps_only_its_last_value():
-    commands = parser()._subparsers._group_actions[0].choices.values()
+    add_options(sub := parsers()[1])
+    commands = sub.values()
     assert not [a.dest for each in commands for a in each._actions if type(a) is argparse._StoreAction]

@@ -33,13 +33,13 @@ def test_plan_writes_its_files(command, read, tmp_path):
     assert command(f"{PLAN} --seed 3 --out out") == ("", "")
     assert {path.name for path in (tmp_path / "out").iterdir()} == {
         *("datasheet.pdf", "brief.pdf", "forecast.csv", "stress.csv", "trials.csv", "recommendations.csv"),
-        *("study.cdsheet", "run.json"),
+        *("power.csv", "study.cdsheet", "run.json"),
     }
     forecast = read("out/forecast.csv")
     assert ",".join(forecast[0]).startswith(
         "algorithm,variables,samples,metric,median,q25,q75,low,high,trials"
     )
-    assert len({(row["samples"], row["metric"]) for row in forecast}) == len(forecast) == 2 * 7
+    assert len({(row["samples"], row["metric"]) for row in forecast}) == len(forecast) == 2 * 9
     assert {"none", "hidden-causes"} < {row["stress"] for row in read("out/stress.csv")}
     assert {"structure", "variables", "true_links", "max_parents"} < set(read("out/trials.csv")[0])
     assert (tmp_path / "out/datasheet.pdf").read_bytes().startswith(b"%PDF")
@@ -131,7 +131,7 @@ def test_inspect_prints_json_and_nothing_else(command, survey):
     ("line", "sentence"),
     [
         ("plna", "invalid choice"),
-        ("plan --variables 5", "--samples"),
+        ("plan --samples 500", "--variables"),
         ("plan --variables 30,60 --samples 100", "with spaces between"),
         ("plan --variables 501 --samples 100", "from 2 to 500"),
         (f"{PLAN} --workers 0", "1 or more"),

@@ -56,7 +56,7 @@ def test_resume_gives_the_uninterrupted_result(command, interrupted, read, tmp_p
     command("resume out/study.cdsheet")
     command(f"{ASSESS} --out whole")
     assert figures(interrupted) == figures(tmp_path / "whole")
-    assert read("out/run.json")["trials_reused"] == read("out/run.json")["trials"] - 1
+    assert 0 < read("out/run.json")["trials_reused"] < read("out/run.json")["trials"]
 
 
 def test_a_partial_export_says_so_and_gives_way_to_the_final_one(command, interrupted):

@@ -127,17 +127,25 @@ def _findings(spec, sizes, ease, trials, undefined):
     return Findings(spec, "0.1.0", date(2026, 3, 9), True, 0, forecast, None)
 
 
+def _specification(kind, **settings):
+    """Its goal is PCOR, unless another is given."""
+    spec = Specification(kind=kind, **settings)
+    if "thresholds" in spec.goals.model_fields_set:
+        return spec
+    return spec.changed(goals=spec.goals.changed(thresholds={"pcor": 0.8}))
+
+
 def plan_findings(ease=0.0, trials=10, undefined=(), **settings):
-    """The default goal is met everywhere at an `ease` of 4, in part at 1.3, and nowhere at 0."""
+    """The goal is met everywhere at an `ease` of 4, in part at 1.3, and nowhere at 0."""
     grid = {"variables": (30, 45, 60), "samples": (5000, 10000, 15000)}
-    spec = Specification(kind="plan", **{**grid, **settings})
+    spec = _specification("plan", **grid | settings)
     return _findings(
         spec, [Size(v, n) for v in spec.variables for n in spec.samples], ease, trials, undefined
     )
 
 
 def assess_findings(ease=0.0, trials=10, undefined=(), **settings):
-    spec = Specification(kind="assess", **{"variables": (30,), "samples": (5000,), **settings})
+    spec = _specification("assess", **{"variables": (30,), "samples": (5000,), **settings})
     variables, samples = spec.size
     sizes = [spec.size]
     if spec.what_if:

@@ -59,7 +59,7 @@ def test_the_forecast_follows_the_strength_of_the_data():
 
 def test_a_known_time_order_finds_more_directions_in_the_same_worlds():
     def links_and_directions(time_order):
-        spec = plan(samples=(300,), worlds=Worlds(time_order=time_order))
+        spec = plan(samples=(3000,), worlds=Worlds(time_order=time_order))
         rows = trial_rows(spec, run_forecast(spec))
         return [row["true_links"] for row in rows], np.mean([row["v_recall"] or 0 for row in rows])
 
@@ -118,7 +118,7 @@ def test_data_are_unfamiliar_when_twice_as_far_from_their_worlds_as_these_are_fr
 def test_any_part_of_the_results_can_be_summarised(full):
     spec, results = full
     keys = list(results)
-    counts = [forecast(spec, {key: results[key] for key in keys[:done]}) for done in (0, 3, 6, 20, 70)]
+    counts = [forecast(spec, {key: results[key] for key in keys[:done]}) for done in (0, 4, 7, 21, 70)]
     assert [found and found.worlds[spec.size] for found in counts] == [None, None, 1, 4, 12]
 
 
@@ -165,9 +165,11 @@ def test_trials_are_added_until_the_advice_settles_or_the_cap(monkeypatch):
 def test_continuous_data_have_no_odds_ratios():
     network = realistic_gaussian("ic-dag", 12, RECIPE, np.random.default_rng(0))
     dataset = replace(sample(network, 1000, 0), names=NAMES)
-    spec, results = assess(dataset, "a", worlds=Worlds(continuous=True), trials=1, stress=True)
+    goals = Goals(thresholds={"pcor": 0.8})
+    spec, results = assess(dataset, "a", worlds=Worlds(continuous=True), trials=1, stress=True, goals=goals)
     found = forecast(spec, results)
     assert "pcor" not in found.figures[spec.size]["ges"]
+    assert found.figures[spec.size]["ges"]["power"].median > 0
     assert list(found.headline.reachable) == ["skeleton_precision", "skeleton_recall"]
 
 
