@@ -34,3 +34,5 @@ class Stage:
 
     title: Message
     tasks: Sequence[Task]
+    part: str = ""  # of the run: an analysis's name. The study fills this in, and the next
+    after_findings: bool = False  # the user's network and effects are final, and can be read meanwhile

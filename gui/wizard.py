@@ -152,6 +152,7 @@ class Wizard(QWizard):
             page = make_page(step, self.draft, self.session)
             if isinstance(page, ResultsPage):
                 page.more_wanted.connect(self._run_more)
+                self.run_page.corrected.connect(page.show_corrections)
                 page.correcting_wanted.connect(lambda: self.go_to(Step.KNOWLEDGE))
                 page.revisable.aboutToShow.connect(lambda: self._list_revisable(page.revisable))
             page.completeChanged.connect(self._walk_on_soon)

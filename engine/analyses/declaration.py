@@ -39,6 +39,13 @@ class Analysis(ABC, Generic[Found]):
     def expected_seconds(self, spec: Specification) -> float:
         """CPU seconds on the reference machine."""
 
+    def closing_stages(self, spec: Specification, results: Results, earlier: Earlier) -> Iterator[Stage]:
+        """Those that wait until every analysis has run."""
+        return iter(())
+
+    def closing_seconds(self, spec: Specification) -> float:
+        return 0.0
+
     @abstractmethod
     def findings(self, spec: Specification, results: Results, earlier: Earlier) -> Found | None:
         """From saved results alone. None until enough has finished."""

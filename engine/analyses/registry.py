@@ -1,4 +1,4 @@
-"""Every analysis, in the order in which they run."""
+"""Every analysis, in the order in which they run. The forecast is last, so the rest can be read meanwhile."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from engine.analyses.network_odds.analysis import NETWORK_ODDS
 from engine.specification import Specification
 from engine.tasks import Results
 
-ANALYSES: tuple[Analysis[Any], ...] = (CHOICE, FORECAST, LINKS, EFFECTS, NETWORK_ODDS)
+ANALYSES: tuple[Analysis[Any], ...] = (CHOICE, LINKS, EFFECTS, NETWORK_ODDS, FORECAST)
 
 
 def analyses_of(spec: Specification) -> list[Analysis[Any]]:

@@ -5,8 +5,8 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from engine.cli import settings
@@ -22,6 +22,7 @@ from engine.output import same_file
 from engine.specification import Specification
 from engine.study import gather, logs, output_folder, revising
 from engine.study.data_places import with_data_at, without_folder
+from engine.study.estimate import Progress
 from engine.study.findings import Findings
 from engine.study.folders import STUDY_NAME
 from engine.study.intake import is_unchanged, locate, reload
@@ -32,6 +33,7 @@ from engine.study.runner import check_continuable, run
 from engine.study.store import Study
 
 NOTHING = revising.Inheritance({}, {})
+WORTH_READING_SECONDS = 45
 
 
 def start(options: Options) -> None:
@@ -152,13 +154,29 @@ def _run(study: Study, dataset: Dataset | None, options: Options) -> int:
     """Returns how many trials were already there."""
     try:
         with Display() as display:
-            progress = None if options["quiet"] else display
+            progress = None if options["quiet"] else _with_early_files(display, study, options)
             return run(study, dataset, options["workers"], progress, cluster=options["cluster"]).reused
     except KeyboardInterrupt:
         quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
         command = quote(["causal-datasheet", "resume", str(study.path)])
         said = Message("Stopped, with finished trials saved: to carry on, run {command}", command=command)
         raise Cancelled(said) from None
+
+
+def _with_early_files(display: Display, study: Study, options: Options) -> Callable[[Progress], None]:
+    """Write the network and the effects as soon as they are final, if much of the run is still to come."""
+    folder, wanted = options["out"] or study.path.parent, study.finished_as is None
+
+    def progress(now: Progress) -> None:
+        nonlocal wanted
+        if wanted and now.readable and now.seconds_left > WORTH_READING_SECONDS:
+            wanted = False
+            with suppress(UserError):  # the final export will say what is in the way
+                export(study, gather.findings(study), folder)
+                display.say(Message("The first results can be read now, in {folder}.", folder=folder))
+        display(now)
+
+    return progress
 
 
 def _export(study: Study, options: Options, reused: int, spec: Specification | None = None) -> Findings:

@@ -32,6 +32,11 @@ class Display:
             self._stage, self._said_at = progress.stage, time.monotonic()
             say(tr("{stage}; {share:.0%} done, {left}", stage=stage, share=progress.fraction, left=left))
 
+    def say(self, text: Text) -> None:
+        if self._bar is not None:
+            self._bar.clear()
+        say(text)
+
     def _draw(self, stage: str, fraction: float, left: str) -> None:
         if self._bar is None:
             from tqdm import tqdm

@@ -8,9 +8,10 @@ import numpy as np
 from engine.dataset import Array, Dataset
 from engine.evaluate.effects import effect_recovery
 from engine.evaluate.interventions import interventions
-from engine.evaluate.parameters import fit
+from engine.evaluate.parameters import Families, fit
 from engine.evaluate.structure import recovery
 from engine.graphs.cpdag import extend
+from engine.graphs.dag import ancestors
 from engine.graphs.knowledge import Constraints
 
 
@@ -27,6 +28,7 @@ class Attempt:
     arms: list[Array] | None  # from `effective_arms`, or None for the paper's standard errors
     seed: int
     constraints: Constraints | None = None  # the time order under which it was learned
+    fitted: Families | None = None  # shared by the attempts on one dataset
 
     @cached_property
     def structure(self) -> dict[str, float]:
@@ -35,6 +37,8 @@ class Attempt:
     @cached_property
     def odds_ratios(self) -> dict[str, float]:
         assert self.true_effects is not None
-        network = fit(extend(self.graph, np.random.default_rng(self.seed), self.constraints), self.dataset)
+        dag = extend(self.graph, np.random.default_rng(self.seed), self.constraints)
+        matters = ancestors(dag)[:, self.target] | (np.arange(len(dag)) == self.target)
+        network = fit(dag & matters, self.dataset, self.fitted)
         learned = interventions(network, self.target, self.seed, self.dataset.rows)
         return effect_recovery(self.true_effects, learned, self.dataset.rows, self.odds_ratio, self.arms)

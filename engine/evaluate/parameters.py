@@ -15,17 +15,22 @@ from engine.simulate.tables import (
     strides,
 )
 
+Families = dict[tuple[int, tuple[int, ...]], tuple[Table, Array]]  # by child and parents
 
-def fit(dag: Array, dataset: Dataset) -> Network:
+
+def fit(dag: Array, dataset: Dataset, fitted: Families | None = None) -> Network:
     """Each row holds the observed, weighted shares, so a zero cell stays zero.
 
     The likelihood says nothing about a configuration that nobody had. It gets the variable's overall
-    shares: equal shares would make up a large effect on any lopsided variable.
+    shares: equal shares would make up a large effect on any lopsided variable. `fitted` keeps the tables
+    for other graphs of the same dataset.
     """
-    parents = parents_of(dag)
+    parents, fitted = parents_of(dag), {} if fitted is None else fitted
     tables, unseen = [], []
     for child, own in enumerate(parents):
-        table, totals = _fit_table(dataset, child, own)
+        if (child, own) not in fitted:
+            fitted[child, own] = _fit_table(dataset, child, own)
+        table, totals = fitted[child, own]
         tables.append(table)
         unseen += [(child, level) for level, total in enumerate(totals.tolist()) if not total]
     return Network(parents, tuple(tables), dataset.names, dataset.answers, tuple(unseen))

@@ -22,6 +22,7 @@ class Progress:
     total: int
     fraction: float  # of the whole run; never falls
     seconds_left: float
+    readable: bool = False  # the user's network and effects are saved, and only their trust is still to come
 
 
 def estimate_seconds(spec: Specification, workers: int | None = None) -> float:
@@ -64,7 +65,7 @@ class Pace:
         self._queued = self._fraction = 0.0
         self._last = time.monotonic()
 
-    def begin(self, analysis: str | None, reused: float, queued: float) -> None:
+    def begin(self, analysis: str, reused: float, queued: float) -> None:
         if analysis in self._unspent:
             self._unspent = dict(dropwhile(lambda each: each[0] != analysis, self._unspent.items()))
             self._unspent[analysis] = max(self._unspent[analysis] - reused - queued, 0.0)

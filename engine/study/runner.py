@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Generator
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine import __version__
@@ -102,7 +103,7 @@ class _Run:
         self.stored: Stored = {key: result for key, result in study.stored.items() if result is not None}
         self.fresh: Stored = {}
         self.computed = 0
-        self.compiled = self.data_sent = False
+        self.compiled = self.data_sent = self.readable = False
         self.saved_at = self.reported_at = 0.0
 
     def to_the_end(self) -> TaskCounts:
@@ -124,12 +125,11 @@ class _Run:
 
     def complete(self, stage: Stage) -> None:
         pending = [t for t in stage.tasks if t.key not in self.stored]
+        self.readable = stage.after_findings
         if pending:
             self.get_ready(pending)
         queued = sum(task.seconds for task in pending)
-        self.pace.begin(
-            schedule.analysis_of(stage), sum(task.seconds for task in stage.tasks) - queued, queued
-        )
+        self.pace.begin(stage.part, sum(task.seconds for task in stage.tasks) - queued, queued)
         try:
             for attempt in range(1, ATTEMPTS + 1):
                 if pending:
@@ -248,7 +248,7 @@ class _Run:
             self.save()
         if self.progress and (now - self.reported_at >= TICK_SECONDS or done == total):
             self.reported_at = now
-            self.progress(self.pace.progress(title, done, total, delay))
+            self.progress(replace(self.pace.progress(title, done, total, delay), readable=self.readable))
 
     def save(self) -> None:
         if self.fresh:

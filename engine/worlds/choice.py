@@ -1,5 +1,6 @@
 """Which worlds a study simulates. Each is fixed by the seed and its own place in the study."""
 
+from collections import deque
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -103,7 +104,19 @@ def _trait_quantiles(spec: Specification, results: Results) -> Array:
     return np.array([np.interp(shares, (0, 1), ranges.get(trait, (0, 1))) for trait in TRAITS])
 
 
+_latest: deque[tuple[Specification, WorldKey, World]] = deque(maxlen=1)
+
+
 def build_world(spec: Specification, key: WorldKey) -> World:
+    """A world's tasks follow one another, so a worker often has the next one's at hand."""
+    for earlier_spec, earlier_key, world in _latest:
+        if earlier_spec is spec and earlier_key == key:
+            return world
+    _latest.append((spec, key, _built(spec, key)))
+    return _latest[-1][2]
+
+
+def _built(spec: Specification, key: WorldKey) -> World:
     place = (1, key.variables, list(STRUCTURES).index(key.structure), key.number)
     rng = np.random.default_rng(np.random.SeedSequence(spec.seed, spawn_key=place))
     return (_published if spec.worlds.kind == "published" else _realistic)(spec, key, rng)

@@ -1,6 +1,7 @@
 """One simulated world: its truth, what its team knows, and how it is surveyed."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from engine.dataset import Array, Dataset
 from engine.evaluate.interventions import interventions
@@ -29,12 +30,28 @@ class World:
 
     def sample(self, rows: int) -> Dataset:
         """A smaller sample is the start of a larger one."""
-        work = self.interviewing
-        dataset = sample(self.network, rows, self.seed, work.cluster_size, work.icc, work.icc_of)
-        return work.applied(dataset, self.seed)
+        if rows not in self._latest_sample:
+            work = self.interviewing
+            self._latest_sample.clear()
+            dataset = sample(self.network, rows, self.seed, work.cluster_size, work.icc, work.icc_of)
+            self._latest_sample[rows] = work.applied(dataset, self.seed)
+        return self._latest_sample[rows]
+
+    @cached_property
+    def _latest_sample(self) -> dict[int, Dataset]:
+        return {}
 
     def true_effects(self, rows: int) -> list[Array] | None:
         """The target's `interventions`, precise enough to judge a survey of `rows`. None if continuous."""
+        if rows not in self._true_effects:
+            self._true_effects[rows] = self._interventions(rows)
+        return self._true_effects[rows]
+
+    @cached_property
+    def _true_effects(self) -> dict[int, list[Array] | None]:
+        return {}
+
+    def _interventions(self, rows: int) -> list[Array] | None:
         if isinstance(self.network, GaussianNetwork):
             return None
         if isinstance(self.network, DenseNetwork):

@@ -95,7 +95,7 @@ class ResultsPage(OutputPage):
         self.tabs.verdict.goals.changed.connect(self._goals_moved)
         if report.findings.network:
             self.tabs.network.corrected.connect(self._correct)
-        self._hold_corrections(self.draft.corrections)
+        self.show_corrections()
         self.body.addWidget(self.tabs)
         self.tabs.show()
         self.tabs.setFocus()
@@ -108,6 +108,9 @@ class ResultsPage(OutputPage):
 
     def _correct(self, rules: list[Rule]) -> None:
         self._hold_corrections(corrected(self.draft.corrections, rules))
+
+    def show_corrections(self) -> None:
+        self._hold_corrections(self.draft.corrections)
 
     def _hold_corrections(self, rules: list[Rule]) -> None:
         network = self.tabs.report.findings.network if self.tabs else None

@@ -7,11 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QProgressBar
 
 from engine.errors import UserError
+from engine.graphs.rules import Rule, corrected
 from engine.messages import Message
 from engine.output import CannotWrite
 from gui.draft import Draft
 from gui.jobs import CLOSING_SECONDS, Control, Job
 from gui.page import Page
+from gui.report import Report, report_of
 from gui.revising import FIND, choose_data_file
 from gui.session import Session
 from gui.widgets.busy import STEPS
@@ -27,6 +29,7 @@ class RunPage(Page):
     help_topic = "Running"
 
     finished = Signal()
+    corrected = Signal()  # an arrow, in the first results
 
     def __init__(self, draft: Draft, session: Session) -> None:
         super().__init__(
@@ -49,11 +52,13 @@ class RunPage(Page):
         self.stop = button(Message("&Cancel"), self._cancel)
         self.resume = button(Message("&Resume"), self.start)
         self.find_data = button(FIND, self._browse)
+        self.read_early = button(Message("Read the &first results"), self._read_early)
+        self.read_early.hide()
         self.saved = hint()
         self.body.addSpacing(18)
         for part in (self.status, self.overall, self.stage, self.step, self.fault):
             self.body.addWidget(part)
-        self.body.addLayout(row(self.stop, self.find_data, self.resume, None))
+        self.body.addLayout(row(self.read_early, self.stop, self.find_data, self.resume, None))
         self.body.addSpacing(12)
         self.body.addWidget(self.saved)
         self.body.addStretch(1)
@@ -128,9 +133,33 @@ class RunPage(Page):
         )
         self.step.setRange(0, progress.total)
         self.step.setValue(progress.done)
+        self.read_early.setVisible(progress.readable)
+
+    def _read_early(self) -> None:
+        study = self.session.study
+
+        def work(_: Control) -> Report:
+            import gui.results.early  # noqa: F401 (slow to load, so not on the window's thread)
+
+            return report_of(study, study.specification)
+
+        self.run_job(Message("Gathering the results…"), work, self._show_early)
+
+    def _show_early(self, report: Report) -> None:
+        from gui.results.early import EarlyResults
+
+        window = EarlyResults(self, report)
+        window.network.corrected.connect(self._correct)
+        window.show()
+
+    def _correct(self, rules: list[Rule]) -> None:
+        self.draft.corrections = corrected(self.draft.corrections, rules)
+        self.corrected.emit()
 
     def _ended(self) -> None:
         self._run = None
+        self.stop_job()
+        self.read_early.hide()
         self.session.edit(source=self.session.study.specification.source)  # it says where the data were found
         self.session.results_changed()
         self._stopped()

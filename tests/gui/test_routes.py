@@ -2,6 +2,7 @@
 
 from engine.study.recent import recent_studies
 from engine.study.store import Study
+from gui.results.early import EarlyResults
 from gui.steps import Step
 
 NETWORK = """
@@ -122,3 +123,19 @@ def test_cancel_then_close_then_resume(user, tmp_path):
     assert all(user.wizard.session.study.stored[key] == kept[key] for key in kept)
     assert "unfinished" not in user.save_pdf(tmp_path / "resumed.pdf")
     assert recent_studies()[0].complete
+
+
+def test_the_effects_and_the_network_can_be_read_while_the_forecast_runs(user, survey_file):
+    user.drop(survey_file)
+    user.ask_about("recovered")
+    user.ask_for_little(trials="1000")
+    user.next(settle=False)
+    page = user.wizard.run_page
+    user.wait(page.read_early.isVisible)
+    user.press("Read the first results", settle=False)
+    user.wait(lambda: page.findChild(EarlyResults))
+    tabs = page.findChild(EarlyResults).tabs
+    assert [tabs.tabText(place) for place in range(tabs.count())] == ["Effects", "Network"]
+    assert page.running and user.workers()
+    user.press("Cancel")
+    assert not page.read_early.isVisible()

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.analyses.forecast.textbook import stake_of, typed_stake
 from engine.dataset import Array
-from engine.evaluate.precision import Comparisons, Stake, mean, median
+from engine.evaluate.precision import Comparisons, Stake, mean
 from engine.specification import Specification
 from engine.tasks import Result
 
@@ -40,7 +40,8 @@ def carried(
     growth, doubt = np.ones(len(there.sampling)), 1.0
     if at_anchor is not None:
         growth = _inflation(there) / _inflation(at_anchor)
-        growth = np.where(np.isnan(growth), np.nan_to_num(median(growth), nan=1.0), growth)
+        known = growth[~np.isnan(growth)]  # the worlds that were not compared borrow these in turn
+        growth[np.isnan(growth)] = np.resize(known if known.size else 1.0, len(growth) - len(known))
         before, after = (float(mean(mean(each.doubt))) for each in (at_anchor, there))
         doubt = min(after / before, MOST_ADDED_DOUBT) if before > 0 and after >= 0 else 1.0
     if spec.worlds.cluster_size > 1:  # the survey will be clustered as typed, whatever the pilot was

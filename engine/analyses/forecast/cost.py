@@ -61,10 +61,12 @@ def _likeness(spec: Specification) -> float:
     return _LOOK_ALIKE_FACTOR if anchored(spec) else 1.0
 
 
-def trial_seconds(spec: Specification, size: Size, with_signals: bool = False) -> float:
-    width = size.variables / 40
-    searches = sum(search_seconds(spec, a, size) for a in (LEARNERS if with_signals else spec.learners))
-    scoring = _seconds(_SCORING, size) * len(spec.learners) * width * _likeness(spec)
+def trial_seconds(
+    spec: Specification, size: Size, with_signals: bool = False, learners: tuple[Algorithm, ...] = ()
+) -> float:
+    width, learners = size.variables / 40, learners or spec.learners
+    searches = sum(search_seconds(spec, a, size) for a in (LEARNERS if with_signals else learners))
+    scoring = _seconds(_SCORING, size) * len(learners) * width * _likeness(spec)
     if spec.worlds.kind == "published":  # dense graphs make interventions dear
         scoring *= min(2.5 * width**2, 10)
     signals = with_signals * _seconds(_SIGNALS, size) * width**1.6 * _likeness(spec)

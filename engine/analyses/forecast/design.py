@@ -4,15 +4,17 @@ from itertools import product
 from typing import Final, Literal
 
 from engine import limits
+from engine.learn.learners import LEARNERS, Algorithm
 from engine.specification import Size, Specification
 from engine.vocabulary import Stress, Structure
-from engine.worlds.choice import anchored
+from engine.worlds.choice import WorldKey, anchored
 
 FEATURES_KEY = "features"
 COMPARISONS_KEY = "comparisons"
 KNOWN_PREFIX = "known/"
 MORE_SAMPLES = (2, 4)  # times the rows in hand
 FEWER_VARIABLES = (0.5, 0.75)
+COMPARED_WORLDS = 4  # of each structure type, where the data's own margins are known at their own size
 
 REORDERED: Final = "reordered"  # the same world, were three tiers of time order known
 Variant = Stress | Literal["reordered"]
@@ -39,6 +41,21 @@ def reordered(spec: Specification) -> bool:
         return spec.time_order != "tiers"
     tiers = [len(tier) for tier in spec.knowledge.tiers if tier]
     return len(tiers) <= 3 or max(tiers) > sum(tiers) * 0.6 or sum(tiers) < spec.size.variables * 0.6
+
+
+def compares_data(spec: Specification) -> bool:
+    """Whether margins are the data's own, so that the worlds need only say how they would change."""
+    return spec.profile is not None and spec.profile.outcome is not None
+
+
+def is_compared(spec: Specification, key: WorldKey) -> bool:
+    """Whether the estimator is run in this world."""
+    return key.number < COMPARED_WORLDS or not (spec.assessing and compares_data(spec))
+
+
+def varied_learners(spec: Specification, chosen: Algorithm | None) -> tuple[Algorithm, ...]:
+    """Those that are tried under a stress: the one `chosen` from the data, unless the user named some."""
+    return (chosen,) if chosen and spec.algorithms == tuple(LEARNERS) else spec.learners
 
 
 def stressed(spec: Specification) -> bool:

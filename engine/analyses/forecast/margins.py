@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from engine.analyses.effects.estimation import asked_of, outcome_of
+from engine.analyses.forecast.design import compares_data
 from engine.analyses.forecast.results import SavedComparisons
 from engine.analyses.forecast.scoring import Examination
 from engine.clustering import intracluster_correlations
@@ -26,10 +27,11 @@ from engine.specification import Specification
 from engine.tasks import Result
 
 LEAST_SHARE = 0.05  # of the respondents give an answer, for its comparison to count
-DATA_VARIABLES, WORLD_VARIABLES = 40, 6  # that are compared, drawn at random
-WORLD_DRAWS = 4
-DATA_ROWS, WORLD_ROWS = 100_000, 20_000  # beyond which margins only shrink as the root of the rows
+DATA_VARIABLES = 40  # that are compared, drawn at random
+WORLD_EFFORT, BESIDE_DATA = (6, 4), (2, 2)  # variables, and draws of the order for each
+DATA_ROWS, WORLD_ROWS = 100_000, 6000  # beyond which margins only shrink as the root of the rows
 ENOUGH_CASES = 400  # a rare outcome is given the rows that hold this many
+ENOUGH_CLUSTERS = 200
 FEW_CASES = 2.5  # stands in for a count too small to show
 
 
@@ -71,15 +73,17 @@ def world_comparisons(
         )
         rarer = min(shares[event], 1 - shares[event])
         rows = int(np.clip(ENOUGH_CASES / max(rarer, 1e-9), WORLD_ROWS, DATA_ROWS))
+    rows = max(rows, round(ENOUGH_CLUSTERS * dataset.design.cluster_size))
     sample = in_thirds(dataset.take_rows(np.arange(rows)) if dataset.rows > rows else dataset)
     outcome = Outcome.of(sample, target, event)
     order = TimeOrder.of_tiers(
         np.full(dataset.variables, -1) if world.tiers is None else world.tiers[examination.kept]
     )
-    variables = _some_variables(order, outcome, WORLD_VARIABLES, rng)
+    count, draws = BESIDE_DATA if compares_data(spec) else WORLD_EFFORT
+    variables = _some_variables(order, outcome, count, rng)
     commonest = {v: int(np.bincount(sample.values[v]).argmax()) for v in variables}
     graphs = [examination.graphs[algorithm]]
-    found = comparisons(sample, outcome, order, graphs, Asked(references=commonest), variables, WORLD_DRAWS)
+    found = comparisons(sample, outcome, order, graphs, Asked(references=commonest), variables, draws)
     return _saved(sample, outcome, order, found, dataset.rows)
 
 

@@ -72,7 +72,7 @@ def outcomes_of(spec: Specification, trials: Sequence[Result | None], stake: Sta
     values = np.full((len(trials), len(learners), len(metrics)), np.nan)
     for world, trial in enumerate(trials):
         if trial:
-            values[world] = [[trial["learners"][a].get(metric) for metric in metrics] for a in learners]
+            values[world] = [[trial["learners"].get(a, {}).get(m) for m in metrics] for a in learners]
     comparisons = comparisons_of([trial and trial.get("comparisons") for trial in trials])
     ran = np.array([trial is not None for trial in trials], bool)
     return Outcomes(values, ran).with_comparisons(spec, comparisons, stake)

@@ -47,7 +47,7 @@ def _measuring(spec: Specification, results: Results) -> list[Task]:
     tasks = [Task(SIGNALS_KEY, measure_signals, (), True, seconds, memory)] if anchored(spec) else []
     if spec.assessing and not spec.worlds.continuous:
         tasks.append(Task(design.FEATURES_KEY, measure_features, (), True, seconds / 10, memory))
-    if spec.profile.outcome is not None:
+    if design.compares_data(spec):
         learner = chosen_learner(spec, results) or spec.learners[-1]
         tasks.append(Task(design.COMPARISONS_KEY, data_comparisons, (learner,), True, 5 * seconds, memory))
     return tasks
@@ -79,12 +79,13 @@ def _variants(spec: Specification, results: Results, size: Size, trials: int) ->
     variants: list[design.Variant] = [*STRESSES] if design.stressed(spec) else []
     if design.reordered(spec):
         variants.append(design.REORDERED)
+    learners = design.varied_learners(spec, chosen_learner(spec, results))
     return [
         Task(
             design.trial_key(spec, size, key.structure, key.number, variant),
             run_variant,
-            (key, size.samples, variant),
-            seconds=trial_seconds(spec, size),
+            (key, size.samples, variant, learners),
+            seconds=trial_seconds(spec, size, learners=learners),
             memory=trial_memory(spec, size),
         )
         for key in world_keys(spec, results, size.variables, range(trials))

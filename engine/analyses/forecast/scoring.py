@@ -11,6 +11,7 @@ from engine.dataset import Array, Dataset
 from engine.evaluate.attempt import Attempt
 from engine.evaluate.effects import effective_arms
 from engine.evaluate.metrics import METRICS
+from engine.evaluate.parameters import Families
 from engine.graphs.dag import topological_order
 from engine.learn.kernel.entropy import Entropies
 from engine.learn.learners import Algorithm
@@ -37,6 +38,7 @@ class Examination:
         self.target = self.kept.tolist().index(world.target)
         self.constraints = constraints_of(None if world.tiers is None else world.tiers[self.kept])
         self.graphs: dict[Algorithm, Array] = {}
+        self._fitted: Families = {}
 
     @cached_property
     def entropies(self) -> Entropies:
@@ -73,6 +75,7 @@ class Examination:
             self._arms,
             seed,
             self.constraints,
+            self._fitted,
         )
         figures = {
             name: m.compute(attempt)

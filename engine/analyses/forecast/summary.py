@@ -91,7 +91,11 @@ def _stress_tests(saved: SavedTrials, sizes: Sequence[Size]) -> StressTests | No
     if not design.stressed(spec) or not (found := saved.side_by_side(sizes, tuple(STRESSES))):
         return None
     size, outcomes = found
-    baseline, *stressed = (figures_of(spec, each, saved.places) for each in outcomes)
+    tried = next(filter(None, saved.trials(size, "hidden-causes")))["learners"]
+    baseline, *stressed = (
+        {a: figures for a, figures in figures_of(spec, each, saved.places).items() if a in tried}
+        for each in outcomes
+    )
     return StressTests(
         size, baseline, dict(zip(STRESSES, stressed, strict=True)), HIDDEN_SHARE, INCOMPLETE_SHARE
     )

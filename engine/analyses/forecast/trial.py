@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.analyses.forecast.design import REORDERED, Variant, anchor
+from engine.analyses.forecast.design import REORDERED, Variant, anchor, is_compared
 from engine.analyses.forecast.margins import world_comparisons
 from engine.analyses.forecast.results import Features, Scored, Signals, Trial
 from engine.analyses.forecast.scoring import Examination
@@ -15,6 +15,7 @@ from engine.dataset import Dataset
 from engine.evaluate.effects import most_ancestors
 from engine.evaluate.similarity import meta_features
 from engine.learn.kernel.entropy import Entropies
+from engine.learn.learners import Algorithm
 from engine.simulate.files import read_network
 from engine.simulate.network import Network
 from engine.specification import Size, Specification
@@ -50,8 +51,9 @@ def run_trial(spec: Specification, key: WorldKey, size: Size) -> Trial:
         "true_links": int(examination.truth.sum()),
         "max_parents": int(examination.truth.sum(axis=0).max()),
         "learners": examination.learners(spec.learners, spec.learning),
-        "comparisons": world_comparisons(spec, examination, spec.learners[-1]),
     }
+    if is_compared(spec, key):
+        result["comparisons"] = world_comparisons(spec, examination, spec.learners[-1])
     if key.number < GUESSED_WORLDS:
         result["guess"] = examination.guess()
     dataset = examination.dataset
@@ -71,7 +73,9 @@ def run_trial(spec: Specification, key: WorldKey, size: Size) -> Trial:
     return result
 
 
-def run_variant(spec: Specification, key: WorldKey, samples: int, variant: Variant) -> Scored:
+def run_variant(
+    spec: Specification, key: WorldKey, samples: int, variant: Variant, learners: tuple[Algorithm, ...]
+) -> Scored:
     """The world of a trial, under a stress or with a fuller time order."""
     world = build_world(spec, key)
     dataset, kept = world.sample(samples), None
@@ -83,9 +87,9 @@ def run_variant(spec: Specification, key: WorldKey, samples: int, variant: Varia
     else:
         dataset = dataset.take_rows(complete_interviews(dataset, variant, world.target, rng))
     examination = Examination(world, dataset, _odds_ratio(spec), kept)
-    result: Scored = {"learners": examination.learners(spec.learners, spec.learning)}
-    if variant == REORDERED:
-        result["comparisons"] = world_comparisons(spec, examination, spec.learners[-1])
+    result: Scored = {"learners": examination.learners(learners, spec.learning)}
+    if variant == REORDERED and is_compared(spec, key):
+        result["comparisons"] = world_comparisons(spec, examination, learners[-1])
     return result
 
 

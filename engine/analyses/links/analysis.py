@@ -33,10 +33,20 @@ class LinksAnalysis(Analysis[LearnedNetwork]):
 
     def stages(self, spec: Specification, results: Results, earlier: Earlier) -> Iterator[Stage]:
         from engine.analyses.links.schedule import stages
-        from engine.worlds.choice import look_alikes
 
-        worlds = look_alikes(spec, results) if FORECAST.found_in(earlier) else []
-        return stages(spec, _learner(spec, earlier), worlds, results)
+        return stages(spec, _learner(spec, results, earlier), results)
+
+    def closing_stages(self, spec: Specification, results: Results, earlier: Earlier) -> Iterator[Stage]:
+        """The worlds that resemble the data are known once the forecast has measured them."""
+        from engine.analyses.links.schedule import rehearsal_stages
+
+        network = self.found_in(earlier)
+        return rehearsal_stages(spec, network.algorithm, results) if network else iter(())
+
+    def closing_seconds(self, spec: Specification) -> float:
+        from engine.analyses.links.schedule import rehearsal_seconds
+
+        return rehearsal_seconds(spec)
 
     def expected_seconds(self, spec: Specification) -> float:
         from engine.analyses.links.schedule import expected_seconds
@@ -46,7 +56,7 @@ class LinksAnalysis(Analysis[LearnedNetwork]):
     def findings(self, spec: Specification, results: Results, earlier: Earlier) -> LearnedNetwork | None:
         from engine.analyses.links.summary import learned_network
 
-        return learned_network(spec, results, _learner(spec, earlier))
+        return learned_network(spec, results, _learner(spec, results, earlier))
 
     def files(self, spec: Specification, found: LearnedNetwork, results: Results) -> dict[str, bytes]:
         from engine.analyses.links.exports import files
@@ -71,7 +81,9 @@ class LinksAnalysis(Analysis[LearnedNetwork]):
 LINKS = LinksAnalysis()
 
 
-def _learner(spec: Specification, earlier: Earlier) -> Algorithm:
+def _learner(spec: Specification, results: Results, earlier: Earlier) -> Algorithm:
     """A study from release 0.1.0 has no choice, and took the forecast's advice."""
-    advice = CHOICE.found_in(earlier) or FORECAST.found_in(earlier)
+    if choice := CHOICE.found_in(earlier):
+        return choice.algorithm
+    advice = FORECAST.findings(spec, results, {}) if spec.forecasts and len(spec.learners) > 1 else None
     return advice.algorithm if advice else spec.learners[0]

@@ -21,7 +21,7 @@ class Allowance(NamedTuple):
 
 ALLOWANCES: dict[Effort, Allowance] = {
     "quick": Allowance(seconds=6, worlds=12, resamples=20),
-    "standard": Allowance(seconds=55, worlds=30, resamples=50),
+    "standard": Allowance(seconds=24, worlds=30, resamples=20),
     "thorough": Allowance(seconds=1500, worlds=60, resamples=200),
 }
 
@@ -60,7 +60,7 @@ def calibration_size(spec: Specification, algorithm: Algorithm) -> CalibrationSi
     worlds = min(allowance.worlds, (spec.trials or allowance.worlds) * len(spec.worlds.structure_types))
     size = CalibrationSize(worlds, min(allowance.resamples, spec.resamples), spec.size.samples)
     while size.searches * one_search(spec, algorithm, size.rows) > allowance.seconds:
-        if size.resamples > max(FEWEST_RESAMPLES, 3 * size.worlds):
+        if size.resamples > max(FEWEST_RESAMPLES, size.worlds):
             size = size._replace(resamples=max(FEWEST_RESAMPLES, size.resamples * 4 // 5))
         elif size.worlds > FEWEST_WORLDS:
             size = size._replace(worlds=size.worlds - 1)

@@ -1,6 +1,6 @@
 """The tasks that learn the user's network and test its links."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from engine.analyses.forecast.cost import trial_memory
 from engine.analyses.links.cost import LARGEST_BATCH, calibration_size, one_resample, one_search
@@ -14,14 +14,12 @@ from engine.learn.learners import Algorithm
 from engine.messages import Message
 from engine.specification import Specification
 from engine.tasks import Results, Stage, Task
-from engine.worlds.choice import WorldKey
+from engine.worlds.choice import look_alikes
 
 BATCH_SECONDS = 2.0  # so that little is lost in a crash, and cancelling is quick
 
 
-def stages(
-    spec: Specification, algorithm: Algorithm, look_alikes: Sequence[WorldKey], results: Results
-) -> Iterator[Stage]:
+def stages(spec: Specification, algorithm: Algorithm, results: Results) -> Iterator[Stage]:
     memory = trial_memory(spec, spec.size)
     seconds = one_resample(spec, algorithm)
     single = Task(single_key(algorithm), single_search, (algorithm,), True, seconds, memory)
@@ -37,18 +35,23 @@ def stages(
         yield Stage(Message("Learning it again from resamples"), tasks)
     if tasks := _shifts(spec, algorithm, results, memory):
         yield Stage(Message("Measuring the outcome's links"), tasks)
-    if spec.resamples and (tasks := _rehearsals(spec, algorithm, look_alikes, memory)):
+
+
+def rehearsal_stages(spec: Specification, algorithm: Algorithm, results: Results) -> Iterator[Stage]:
+    if tasks := _rehearsals(spec, algorithm, results):
         yield Stage(Message("Checking the votes on simulated worlds"), tasks)
 
 
 def expected_seconds(spec: Specification) -> float:
     """CPU seconds, as the mean over the learners that might be recommended."""
-    total = 0.0
-    for algorithm in spec.learners:
-        total += (1 + spec.resamples) * one_resample(spec, algorithm)
-        if size := calibration_size(spec, algorithm):
-            total += size.searches * one_search(spec, algorithm, size.rows)
-    return total / len(spec.learners)
+    return (1 + spec.resamples) * sum(one_resample(spec, each) for each in spec.learners) / len(spec.learners)
+
+
+def rehearsal_seconds(spec: Specification) -> float:
+    sizes = {algorithm: calibration_size(spec, algorithm) for algorithm in spec.learners}
+    return sum(size.searches * one_search(spec, a, size.rows) for a, size in sizes.items() if size) / len(
+        sizes
+    )
 
 
 def _shifts(spec: Specification, algorithm: Algorithm, results: Results, memory: int) -> list[Task]:
@@ -59,9 +62,7 @@ def _shifts(spec: Specification, algorithm: Algorithm, results: Results, memory:
     return [Task(key, outcome_shifts, (packed(network.likely_graph), outcome), True, memory=memory)]
 
 
-def _rehearsals(
-    spec: Specification, algorithm: Algorithm, look_alikes: Sequence[WorldKey], memory: int
-) -> list[Task]:
+def _rehearsals(spec: Specification, algorithm: Algorithm, results: Results) -> list[Task]:
     size = calibration_size(spec, algorithm)
     if size is None:
         return []
@@ -72,9 +73,9 @@ def _rehearsals(
             rehearse,
             (algorithm, key, size.rows, size.resamples, a, b),
             seconds=(b - a) * seconds,
-            memory=memory,
+            memory=trial_memory(spec, spec.size),
         )
-        for key in look_alikes[: size.worlds]
+        for key in look_alikes(spec, results)[: size.worlds]
         for a, b in _batches(size.resamples, seconds)
     ]
 

@@ -99,11 +99,13 @@ def _check_views(outlook: Outlook) -> list[View]:
 
     found = []
     if tests := outlook.forecast.stress:
+        several = len(tests.baseline) > 1
         found.append(
             View(
                 tr("Stress Tests"),
                 str(readings.BARS),
-                lambda m, a, _: ranges.under_stress(outlook, tests, m, a),
+                lambda m, a, _: ranges.under_stress(outlook, tests, m, a if several else outlook.algorithm),
+                by_learner=several,
             )
         )
     if alike := outlook.forecast.similarity:

@@ -77,10 +77,10 @@ class Columns:
             return values[None]
         return values == np.arange(1, self.dataset.levels[v], dtype=np.uint8)[:, None]
 
-    def chunks(self) -> Iterator[tuple[slice, Array]]:
+    def chunks(self, kind: type = np.float64) -> Iterator[tuple[slice, Array]]:
         for start in range(0, self.dataset.rows, ROWS_AT_ONCE):
             rows = slice(start, min(start + ROWS_AT_ONCE, self.dataset.rows))
-            numbers = np.empty((self.starts[-1], rows.stop - start))
+            numbers = np.empty((self.starts[-1], rows.stop - start), kind)
             for v, source in enumerate(self.sources):
                 numbers[self.spans[v]] = self.encoded(v, source[rows])
             yield rows, numbers
@@ -89,7 +89,8 @@ class Columns:
         """The columns' means and covariances."""
         size = self.starts[-1]
         sums, products = np.zeros(size), np.zeros((size, size))
-        for rows, numbers in self.chunks():
+        counts = weights is None and not (self.dataset.continuous or self.dataset.measurements)
+        for rows, numbers in self.chunks(np.float32 if counts else np.float64):  # exact for a chunk's counts
             if weights is None:
                 sums += numbers.sum(axis=1)
             else:

@@ -248,3 +248,19 @@ def test_a_hindi_title_passes_through_a_pipe_that_windows_gave_a_western_code_pa
     monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
     command("recent")
     assert "सर्वेक्षण" in pipe.buffer.getvalue().decode()
+
+
+def test_the_effects_are_written_while_the_forecast_runs_and_are_final(
+    command, survey, monkeypatch, tmp_path
+):
+    early = {}
+
+    def look(self, progress):
+        early.update({path.name: path.read_bytes() for path in (tmp_path / "out").glob("partial-*.csv")})
+
+    monkeypatch.setattr(commands, "WORTH_READING_SECONDS", 0)
+    monkeypatch.setattr(commands.Display, "__call__", look)
+    assert "can be read now" in command(f"{ASSESS} --out out").err
+    assert "partial-forecast.csv" not in early and not list((tmp_path / "out").glob("partial-*"))
+    for name in ("effects.csv", "graph.csv"):
+        assert early[f"partial-{name}"] == (tmp_path / "out" / name).read_bytes()

@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from engine.analyses.effects.analysis import EFFECTS
-from engine.analyses.links.schedule import stages
+from engine.analyses.links.schedule import rehearsal_stages, stages
 from engine.analyses.links.summary import learned_network
 from engine.dataset import Dataset, Design
 from engine.specification import Specification, Worlds
@@ -58,12 +58,11 @@ def specification(dataset, outcome=None, kind="learn", algorithm="ges", resample
     )
 
 
-def run(spec, dataset, algorithm=None, look_alikes=()):
+def run(spec, dataset, algorithm=None, rehearsed=False):
     """The results as they would come back from a saved study."""
-    results = {}
-    return completed(
-        stages(spec, algorithm or spec.learners[0], look_alikes, results), spec, dataset, results
-    )
+    results, algorithm = {}, algorithm or spec.learners[0]
+    completed(stages(spec, algorithm, results), spec, dataset, results)
+    return completed(rehearsal_stages(spec, algorithm, results) if rehearsed else (), spec, dataset, results)
 
 
 def completed(schedule, spec, dataset, results):

@@ -8,7 +8,6 @@ from engine.analyses.links.summary import learned_network
 from engine.analyses.links.votes import packed, tally
 from engine.learn.learners import LEARNERS
 from engine.specification import Specification
-from engine.worlds.choice import look_alikes
 from tests.engine.analyses.links.running import chain, collider, run, specification, survey
 
 
@@ -32,7 +31,7 @@ def test_a_world_worked_by_hand():
 def test_the_study_is_summarised_from_finished_worlds_only():
     dataset = survey(chain() | collider(("X", "Y", "Z")))
     spec = specification(dataset, kind="assess", resamples=12, trials=1)
-    results = run(spec, dataset, look_alikes=look_alikes(spec, {}))
+    results = run(spec, dataset, rehearsed=True)
     study = learned_network(spec, results).calibration
     assert (study.worlds, study.resamples, study.rows) == (6, 12, dataset.rows)
     assert study.accuracy["bootstrap"].adjacency_precision > 0.7
