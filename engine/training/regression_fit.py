@@ -1,6 +1,8 @@
 """Fit the pooled regression by quantile loss, and report its error on worlds held out.
 
 python -m engine.training.regression_fit worlds.jsonl
+
+It starts from the model that reads older studies, which 13,000 sparse worlds taught.
 """
 
 import argparse
@@ -15,11 +17,12 @@ from typing import Any
 import jax.numpy as jnp
 import numpy as np
 
-from engine.committee import MODELS, Committee
+from engine.committee import MODELS, Committee, bundled
 from engine.evaluate.metrics import METRICS
 from engine.tasks import Result
 from engine.training.fitting import Settings, fit_committee
 from engine.worlds.regression import (
+    FORMER_MODEL,
     MODEL,
     QUANTILES,
     by_name,
@@ -33,11 +36,11 @@ SETTINGS = Settings(
     members=6,
     hidden=(128, 96),
     activation="relu",
-    epochs=45,
+    epochs=15,
     batch=128,
-    learning_rate=0.003,
-    weight_decay=0.4,
-    input_noise=0.2,
+    learning_rate=0.002,
+    weight_decay=0.7,
+    input_noise=0.3,
     least_scale=0.02,
 )
 TRAIT_WEIGHT = 0.3  # in the loss, beside a score's 1
@@ -114,6 +117,6 @@ if __name__ == "__main__":
         simulated = [json.loads(line) for line in lines]
     order = np.random.default_rng(0).permutation(len(simulated))
     held, kept = ([simulated[n] for n in part] for part in np.split(order, [len(order) // HELD_OUT]))
-    fitted = fit(kept, held)
+    fitted = fit(kept, held, earlier=bundled(FORMER_MODEL))
     fitted.save(options.out)
     report(held, fitted)
