@@ -14,6 +14,8 @@ from engine.graphs.cpdag import extend
 from engine.graphs.dag import ancestors
 from engine.graphs.knowledge import Constraints
 
+LARGE_EFFECTS_EFFORT = 0.004  # where only large effects count, a dense network's need far less simulating
+
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
@@ -40,5 +42,6 @@ class Attempt:
         dag = extend(self.graph, np.random.default_rng(self.seed), self.constraints)
         matters = ancestors(dag)[:, self.target] | (np.arange(len(dag)) == self.target)
         network = fit(dag & matters, self.dataset, self.fitted)
-        learned = interventions(network, self.target, self.seed, self.dataset.rows)
+        effort = 1.0 if self.odds_ratio is None else LARGE_EFFECTS_EFFORT
+        learned = interventions(network, self.target, self.seed, self.dataset.rows, effort)
         return effect_recovery(self.true_effects, learned, self.dataset.rows, self.odds_ratio, self.arms)

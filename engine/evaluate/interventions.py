@@ -6,7 +6,9 @@ from engine.dataset import Array
 from engine.simulate.network import Network
 
 
-def interventions(network: Network, target: int, seed: int, rows: int = 10_000) -> list[Array]:
+def interventions(
+    network: Network, target: int, seed: int, rows: int = 10_000, effort: float = 1.0
+) -> list[Array]:
     """For each variable, P(target | do(variable = level)), of shape (levels, target levels).
 
     The result is exact unless the target's ancestors are too densely linked. Then it is simulated from
@@ -26,7 +28,7 @@ def interventions(network: Network, target: int, seed: int, rows: int = 10_000) 
             tuple(tuple(places[parent] for parent in network.parents[variable]) for variable in order),
             tuple(network.tables[variable] for variable in order),
         )
-        effects = exact_interventions(relevant) or simulated_interventions(relevant, seed, rows)
+        effects = exact_interventions(relevant) or simulated_interventions(relevant, seed, rows, effort)
         margin = relevant.full_table(0)[0] @ effects[0]  # the first variable has no parents
 
     ends = network.levels.cumsum().tolist()

@@ -43,17 +43,17 @@ class Packed(NamedTuple):
     target_rows: Array
 
 
-def simulated_interventions(network: Network, seed: int, rows: int) -> list[Array]:
+def simulated_interventions(network: Network, seed: int, rows: int, effort: float = 1.0) -> list[Array]:
     """P(last variable | do(v = level)) for each other variable v, all ancestors in causal order.
 
     A cause is simulated until the standard error of each change in probability is under `TOLERANCE`
-    times sqrt(probability / rows), or until it has had its share of `WORK_LIMIT`.
+    times sqrt(probability / rows), or until it has had its share of `effort` × `WORK_LIMIT`.
     """
     packed, rng = _pack(network), np.random.default_rng(seed)
     levels, causes = network.levels[:-1], network.variables - 1
     firsts = np.concatenate([[0], levels.cumsum()])
     owners = np.arange(causes).repeat(levels)
-    most_draws = WORK_LIMIT / causes / (levels * ancestors(network.dag).sum(axis=1)[:-1])
+    most_draws = effort * WORK_LIMIT / causes / (levels * ancestors(network.dag).sum(axis=1)[:-1])
     changes, squares = np.zeros((2, firsts[-1], network.levels[-1]))
     baselines, draws = np.zeros((causes, network.levels[-1])), np.zeros(causes)
     active = np.arange(causes)

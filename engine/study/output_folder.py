@@ -18,7 +18,7 @@ RECORD = "run.json"
 PARTIAL = "partial-"  # starts the name of everything exported from an unfinished study
 REPLACEMENT = "replacement" + SUFFIX  # a study that takes the place of the folder's own once it has finished
 _OWN_NAMES = (RECORD, DATASHEET, BRIEF, *(name for analysis in ANALYSES for name in analysis.file_names))
-NAMES = tuple(prefix + name for prefix in ("", PARTIAL) for name in _OWN_NAMES)
+NAMES = tuple(prefix + name for prefix in ("", PARTIAL) for name in dict.fromkeys(_OWN_NAMES))
 
 EXPORT_SECONDS = 2  # within which 0.1.0 wrote a folder's files, as far as a USB stick's clock can tell
 

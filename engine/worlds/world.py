@@ -14,6 +14,9 @@ from engine.simulate.sampling import sample
 
 AnyNetwork = Network | DenseNetwork | GaussianNetwork
 
+# A dense world's effects are simulated once for all usual sizes. Their error stays under a survey's own.
+ONE_TRUTH_FOR, ONE_TRUTH_UP_TO = 5000, 40_000
+
 
 @dataclass(frozen=True, eq=False)
 class World:
@@ -43,6 +46,8 @@ class World:
 
     def true_effects(self, rows: int) -> list[Array] | None:
         """The target's `interventions`, precise enough to judge a survey of `rows`. None if continuous."""
+        if isinstance(self.network, DenseNetwork) and rows <= ONE_TRUTH_UP_TO:
+            rows = ONE_TRUTH_FOR
         if rows not in self._true_effects:
             self._true_effects[rows] = self._interventions(rows)
         return self._true_effects[rows]

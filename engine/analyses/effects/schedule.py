@@ -8,10 +8,11 @@ from engine.analyses.links.findings import LearnedNetwork
 from engine.analyses.links.keys import by_resample, resamples_prefix, single_key, under
 from engine.estimate.adjustment import MOST_HELD
 from engine.messages import Message
-from engine.specification import Specification
+from engine.specification import Size, Specification
 from engine.tasks import Results, Stage, Task
 
-SECONDS = (0.02, 0.04)  # for one variable of 40: fixed, and for each 5,000 rows
+SECONDS = (0.02, 0.07)  # for one variable of 40: fixed, and for each 5,000 rows
+GAPS_FACTOR = 2.0  # every filling is fitted afresh
 BYTES_PER_CELL = 50  # about two columns for a variable, in single precision, and a fit's copies of them
 FEWEST_TASKS = 4
 MOST_VARIABLES = 10  # in a task, each of which fills in the blanks again
@@ -36,7 +37,8 @@ def stage(spec: Specification, network: LearnedNetwork, results: Results) -> Sta
     return Stage(Message("Estimating the effects"), tasks)
 
 
-def one_variable(spec: Specification) -> float:
-    fixed, by_rows = SECONDS
-    seconds = fixed + by_rows * spec.size.samples / 5000 * min(spec.size.variables, MOST_HELD) / 40
+def one_variable(spec: Specification, size: Size | None = None) -> float:
+    (fixed, by_rows), (variables, rows) = SECONDS, size or spec.size
+    seconds = fixed + by_rows * rows / 5000 * min(variables, MOST_HELD) / 40
+    seconds *= GAPS_FACTOR if spec.profile and any(spec.profile.gaps) else 1
     return seconds * (1 if spec.question.by is None else 2.5)

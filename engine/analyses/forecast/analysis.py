@@ -38,9 +38,9 @@ class ForecastAnalysis(Analysis[Forecast]):
         return stages(spec, results)
 
     def expected_seconds(self, spec: Specification) -> float:
-        from engine.analyses.forecast.cost import expected_seconds
+        from engine.analyses.forecast.cost import likely_costs
 
-        return expected_seconds(spec)
+        return likely_costs(spec).whole_forecast()
 
     def findings(self, spec: Specification, results: Results, earlier: Earlier) -> Forecast | None:
         from engine.analyses.forecast.summary import forecast

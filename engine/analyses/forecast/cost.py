@@ -3,15 +3,17 @@
 The number of trials follows from these formulae and never from a clock, so a seed fixes the result.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.analyses.forecast.design import anchor, reordered, simulated_sizes, stressed
+from engine.analyses.forecast import design
 from engine.learn.learners import LEARNERS, Algorithm
+from engine.simulate.recipe import DENSE_SHARE
 from engine.specification import Effort, Size, Specification
 from engine.vocabulary import STRESSES
-from engine.worlds.choice import anchored, clustering, design_effect
+from engine.worlds.choice import clustering
 
 
 class Allowance(NamedTuple):
@@ -25,86 +27,138 @@ class Allowance(NamedTuple):
 
 
 ALLOWANCES: dict[Effort, Allowance] = {
-    "quick": Allowance(seconds=35, fewest=2, first=10, most=10, known=6),
-    "standard": Allowance(seconds=240, fewest=4, first=12, most=40, known=20),
-    "thorough": Allowance(seconds=2400, fewest=10, first=40, most=160, known=60),
+    "quick": Allowance(seconds=16, fewest=2, first=10, most=10, known=6),
+    "standard": Allowance(seconds=85, fewest=4, first=12, most=40, known=20),
+    "thorough": Allowance(seconds=1200, fewest=10, first=40, most=160, known=60),
 }
+# Times the allowance that may be spent to reach the first batch: with rows in hand, and for a plan.
+STRETCH, PLAN_STRETCH = 3.0, 4.0
 
 # Seconds for 40 variables of three levels: a fixed part, and a part for each 5,000 rows.
-_WORLD = (0.02, 0.002)  # building and sampling it
-_CLUSTERING = 0.025
-_SCORING = (0.006, 0.0005)  # one learned graph
-_SIGNALS = (0.03, 0.02)  # beyond the four searches
+_WORLD = (0.008, 0.003)  # its share of being built, and its sample
+_CLUSTERING = (0.01, 0.015)
+_FILLING = (0.0, 0.09)  # the gaps, for one kind of learner
+_SCORING = (0.002, 0.0003)  # one learned graph
+_SIGNALS = (0.03, 0.02)  # beyond the learners' own searches
+_DENSE_SCORING, _DENSE_ADDITIVE_SCORING, _DENSE_TRUTH = 0.015, 0.12, 0.06
+_COMPARISONS, _COMPARISONS_BESIDE_DATA = 0.15, 0.03
 _PUBLISHED_FACTOR = 1.5  # their hubs have far more parents
-_LOOK_ALIKE_FACTOR = 1.6  # worlds that copy real surveys are denser, and their margins harder to fit
 
 
 def _seconds(parts: tuple[float, float], size: Size) -> float:
     return parts[0] + parts[1] * size.samples / 5000
 
 
-def search_seconds(spec: Specification, algorithm: Algorithm, size: Size) -> float:
-    width, cost = (size.variables / 40) ** 1.6, LEARNERS[algorithm].cost
-    if spec.worlds.continuous:
-        return cost.fixed * width
-    seconds = _seconds((cost.fixed, cost.per_5000_rows), size) * width * (average_levels(spec) / 3) ** 0.5
-    seconds *= min(2.0, design_effect(*clustering(spec)) ** 0.25)  # false links make searches longer
-    return seconds * (_PUBLISHED_FACTOR if spec.worlds.kind == "published" else _likeness(spec))
+@dataclass(frozen=True)
+class Costs:
+    """In CPU seconds. The learner `chosen` from the data, if any, tells whether the worlds are dense."""
+
+    spec: Specification
+    chosen: Algorithm | None = None
+
+    @property
+    def dense(self) -> float:
+        """The share of the worlds that are."""
+        if self.spec.worlds.kind == "published" or self.spec.worlds.max_parents:
+            return 0.0
+        if self.chosen is None:
+            return DENSE_SHARE
+        return 1.0 if LEARNERS[self.chosen].additive else 0.02
+
+    @property
+    def levels(self) -> float:
+        profile = self.spec.profile
+        if profile and profile.margins:
+            return float(np.mean([len(margin) for margin in profile.margins]))
+        return self.spec.worlds.levels
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(self.spec.profile and any(self.spec.profile.gaps))
+
+    def search(self, algorithm: Algorithm, size: Size) -> float:
+        width, cost = (size.variables / 40) ** 1.6, LEARNERS[algorithm].cost
+        if self.spec.worlds.continuous:
+            return (cost.fixed + self.dense * cost.dense) * width
+        seconds = _seconds((cost.fixed, cost.per_5000_rows), size)
+        seconds += self.dense * cost.dense * (size.samples / 5000) ** cost.dense_power
+        published = _PUBLISHED_FACTOR if self.spec.worlds.kind == "published" else 1
+        return seconds * width * (self.levels / 3) ** 0.5 * published
+
+    def world(self, size: Size) -> float:
+        clustered = clustering(self.spec)[1] > 0
+        seconds = _seconds(_WORLD, size) * (1 + self.dense) + _seconds(_CLUSTERING, size) * clustered
+        return seconds * size.variables / 40
+
+    def filling(self, size: Size, learners: tuple[Algorithm, ...]) -> float:
+        kinds = len({LEARNERS[algorithm].additive for algorithm in learners})
+        return self.has_gaps * kinds * _seconds(_FILLING, size) * size.variables / 40 * self.levels / 3
+
+    def scoring(self, size: Size, learners: tuple[Algorithm, ...]) -> float:
+        width = size.variables / 40
+        if self.spec.worlds.kind == "published":  # their many parents make interventions dear
+            return 3 * _seconds(_SCORING, size) * len(learners) * width * min(2.5 * width**2, 10)
+        dense = sum(_DENSE_ADDITIVE_SCORING if LEARNERS[a].additive else _DENSE_SCORING for a in learners)
+        return (_seconds(_SCORING, size) * len(learners) + self.dense * (dense + _DENSE_TRUTH)) * width
+
+    def variant(self, size: Size, learners: tuple[Algorithm, ...] = ()) -> float:
+        learners = learners or design.varied_learners(self.spec, self.chosen)
+        searches = sum(self.search(algorithm, size) for algorithm in learners)
+        return (
+            0.002 + searches + self.world(size) + self.filling(size, learners) + self.scoring(size, learners)
+        )
+
+    def signals(self, size: Size) -> float:
+        return _seconds(_SIGNALS, size) * (size.variables / 40) ** 1.6 * (1 + 2 * self.dense)
+
+    def trial(self, size: Size) -> float:
+        spec, at_anchor = self.spec, size == design.anchor(self.spec)
+        learners = tuple(LEARNERS) if at_anchor else design.learners_at(spec, size, self.chosen)
+        comparisons = _COMPARISONS_BESIDE_DATA if design.compares_data(spec) else _COMPARISONS
+        if spec.assessing and design.compares_data(spec) and not self.dense > 0.5:
+            comparisons /= 5  # few of the many worlds are compared
+        comparisons *= (0.3 + 0.7 * min(size.variables, 60) / 40) * min(size.samples / 5000 + 0.3, 1.3)
+        return self.variant(size, learners) + comparisons + at_anchor * self.signals(size)
+
+    def one_round(self) -> float:
+        """One more world of every structure type, at every size and under every stress."""
+        spec = self.spec
+        middling = Size(spec.variables[len(spec.variables) // 2], spec.samples[len(spec.samples) // 2])
+        variants = len(STRESSES) * design.stressed(spec) + design.reordered(spec)
+        each = sum(map(self.trial, design.simulated_sizes(spec)))
+        each += variants * self.variant(spec.size if spec.assessing else middling)
+        return each * len(spec.worlds.structure_types)
+
+    def trial_counts(self) -> list[int]:
+        """The numbers of trials after which the recommendation is looked at; the last is the cap."""
+        spec = self.spec
+        if spec.trials:
+            return [max(spec.trials, spec.trials_done)]
+        allowance = ALLOWANCES[spec.effort]
+        affordable = allowance.seconds / self.one_round()
+        stretched = min(affordable * (PLAN_STRETCH if spec.planning else STRETCH), allowance.first)
+        cap = int(np.clip(max(affordable, stretched), allowance.fewest, allowance.most))
+        first = cap if spec.effort == "quick" else min(allowance.first, cap)
+        return sorted(
+            {max(count, spec.trials_done) for count in (*range(first, cap, max(2, first // 3)), cap)}
+        )
+
+    def whole_forecast(self) -> float:
+        """Supposing that it settles two thirds of the way to the cap."""
+        spec, counts = self.spec, self.trial_counts()
+        known = ALLOWANCES[spec.effort].known if spec.source and spec.source.kind == "network" else 0
+        return (counts[0] + 2 * counts[-1]) / 3 * self.one_round() + known * self.trial(spec.size)
 
 
-def world_seconds(spec: Specification, size: Size) -> float:
-    clustered = clustering(spec)[1] > 0
-    return (_seconds(_WORLD, size) + _CLUSTERING * clustered) * size.variables / 40 * _likeness(spec)
-
-
-def _likeness(spec: Specification) -> float:
-    return _LOOK_ALIKE_FACTOR if anchored(spec) else 1.0
-
-
-def trial_seconds(
-    spec: Specification, size: Size, with_signals: bool = False, learners: tuple[Algorithm, ...] = ()
-) -> float:
-    width, learners = size.variables / 40, learners or spec.learners
-    searches = sum(search_seconds(spec, a, size) for a in (LEARNERS if with_signals else learners))
-    scoring = _seconds(_SCORING, size) * len(learners) * width * _likeness(spec)
-    if spec.worlds.kind == "published":  # dense graphs make interventions dear
-        scoring *= min(2.5 * width**2, 10)
-    signals = with_signals * _seconds(_SIGNALS, size) * width**1.6 * _likeness(spec)
-    return 0.004 + searches + world_seconds(spec, size) + scoring + signals
+def likely_costs(spec: Specification) -> Costs:
+    """Before a learner is chosen. A file with a sample design or gaps is a real survey, and so dense."""
+    profile = spec.profile
+    if profile is None or len(spec.learners) == 1:
+        return Costs(spec)
+    real = profile.weighting > 1 or profile.cluster_size > 1 or any(profile.gaps)
+    fitting = [each for each in spec.learners if LEARNERS[each].additive == real]
+    return Costs(spec, (fitting or spec.learners)[-1])
 
 
 def trial_memory(spec: Specification, size: Size) -> int:
     return size.variables * size.samples * (24 if spec.worlds.continuous else 6) + 100_000_000
-
-
-def average_levels(spec: Specification) -> float:
-    if spec.profile and spec.profile.margins:
-        return float(np.mean([len(margin) for margin in spec.profile.margins]))
-    return spec.worlds.levels
-
-
-def round_seconds(spec: Specification) -> float:
-    """One more world of every structure type, at every size and under every stress."""
-    each = sum(trial_seconds(spec, size, size == anchor(spec)) for size in simulated_sizes(spec))
-    middling = Size(spec.variables[len(spec.variables) // 2], spec.samples[-1])
-    variants = len(STRESSES) * stressed(spec) + reordered(spec)
-    each += variants * trial_seconds(spec, spec.size if spec.assessing else middling)
-    return each * len(spec.worlds.structure_types)
-
-
-def trial_counts(spec: Specification) -> list[int]:
-    """The numbers of trials after which the recommendation is looked at; the last is the cap."""
-    if spec.trials:
-        return [max(spec.trials, spec.trials_done)]
-    allowance = ALLOWANCES[spec.effort]
-    affordable = int(allowance.seconds / round_seconds(spec))
-    cap = int(np.clip(affordable, allowance.fewest, allowance.most))
-    first = cap if spec.effort == "quick" else min(allowance.first, cap)
-    return sorted({max(count, spec.trials_done) for count in (*range(first, cap, max(2, first // 3)), cap)})
-
-
-def expected_seconds(spec: Specification) -> float:
-    """CPU seconds for the whole forecast, supposing that it settles two thirds of the way to the cap."""
-    counts = trial_counts(spec)
-    known = ALLOWANCES[spec.effort].known if spec.source and spec.source.kind == "network" else 0
-    return (counts[0] + 2 * counts[-1]) / 3 * round_seconds(spec) + known * trial_seconds(spec, spec.size)

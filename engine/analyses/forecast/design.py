@@ -54,8 +54,12 @@ def is_compared(spec: Specification, key: WorldKey) -> bool:
 
 
 def varied_learners(spec: Specification, chosen: Algorithm | None) -> tuple[Algorithm, ...]:
-    """Those that are tried under a stress: the one `chosen` from the data, unless the user named some."""
+    """For stresses and what-if sizes: the one `chosen` from the data, unless the user named some."""
     return (chosen,) if chosen and spec.algorithms == tuple(LEARNERS) else spec.learners
+
+
+def learners_at(spec: Specification, size: Size, chosen: Algorithm | None) -> tuple[Algorithm, ...]:
+    return spec.learners if spec.planning or size == spec.size else varied_learners(spec, chosen)
 
 
 def stressed(spec: Specification) -> bool:

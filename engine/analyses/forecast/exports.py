@@ -59,6 +59,7 @@ def trial_rows(spec: Specification, results: Results) -> list[Row]:
             for place, trial, by_learner in zip(places, trials, values, strict=True)
             if trial
             for algorithm, figures in zip(spec.learners, by_learner, strict=True)
+            if algorithm in trial["learners"]
         ]
     return rows
 

@@ -21,7 +21,7 @@ from engine.estimate.time_order import TimeOrder
 from engine.estimate.variance import Sampling
 from engine.evaluate.precision import Z_95
 from engine.learn.kernel.entropy import Entropies
-from engine.learn.learners import Algorithm
+from engine.learn.learners import LEARNERS, Algorithm
 from engine.learn.learning import learn
 from engine.specification import Specification
 from engine.tasks import Result
@@ -64,6 +64,8 @@ def world_comparisons(
 ) -> SavedComparisons | None:
     """Once for all the learners, since the graph hardly moves a range's width."""
     world, dataset, target = examination.world, examination.dataset, examination.target
+    if compares_data(spec):  # gaps widen the ranges alike at every size, and filling them again is slow
+        dataset = examination.entropies.filled_for(LEARNERS[algorithm].additive)
     rng = np.random.default_rng([world.seed, 4])
     event, rows = None, WORLD_ROWS
     if not dataset.continuous:

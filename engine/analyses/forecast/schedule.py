@@ -4,12 +4,7 @@ from collections.abc import Iterator
 
 from engine.analyses.choice.analysis import chosen_learner
 from engine.analyses.forecast import design
-from engine.analyses.forecast.cost import (
-    ALLOWANCES,
-    trial_counts,
-    trial_memory,
-    trial_seconds,
-)
+from engine.analyses.forecast.cost import ALLOWANCES, Costs, trial_memory
 from engine.analyses.forecast.summary import forecast, stress_size
 from engine.messages import Message
 from engine.specification import Size, Specification
@@ -19,73 +14,76 @@ from engine.worlds.choice import SIGNALS_KEY, anchored, world_keys
 
 
 def stages(spec: Specification, results: Results) -> Iterator[Stage]:
-    if measuring := _measuring(spec, results):
+    costs = Costs(spec, chosen_learner(spec, results))
+    if measuring := _measuring(costs):
         yield Stage(Message("Measuring your data"), measuring)
     done, found = 0, None
-    for trials in trial_counts(spec):
+    for trials in costs.trial_counts():
         title = (
             Message("Simulating more worlds, to steady the figures") if done else Message("Simulating worlds")
         )
-        yield Stage(title, _trials(spec, results, range(done, trials)))
+        yield Stage(title, _trials(costs, results, range(done, trials)))
         done, found = trials, forecast(spec, results, trials)
         if found and found.stable:
             break
-    if found and (tasks := _variants(spec, results, stress_size(spec, found.headline), done)):
+    if found and (tasks := _variants(costs, results, stress_size(spec, found.headline), done)):
         yield Stage(Message("Trying harder and easier cases"), tasks)
     if spec.source and spec.source.kind == "network":
-        yield Stage(Message("Learning the known network"), _known(spec))
+        yield Stage(Message("Learning the known network"), _known(costs))
 
 
-def _measuring(spec: Specification, results: Results) -> list[Task]:
+def _measuring(costs: Costs) -> list[Task]:
+    from engine.analyses.effects.schedule import one_variable
     from engine.analyses.forecast.margins import data_comparisons
     from engine.analyses.forecast.trial import measure_features, measure_signals
 
+    spec = costs.spec
     if spec.profile is None:
         return []
     size = Size(len(spec.profile.names), spec.profile.rows)
-    seconds, memory = trial_seconds(spec, size, with_signals=True), trial_memory(spec, size)
+    seconds, memory = costs.variant(size, spec.learners) + costs.signals(size), trial_memory(spec, size)
     tasks = [Task(SIGNALS_KEY, measure_signals, (), True, seconds, memory)] if anchored(spec) else []
     if spec.assessing and not spec.worlds.continuous:
         tasks.append(Task(design.FEATURES_KEY, measure_features, (), True, seconds / 10, memory))
     if design.compares_data(spec):
-        learner = chosen_learner(spec, results) or spec.learners[-1]
-        tasks.append(Task(design.COMPARISONS_KEY, data_comparisons, (learner,), True, 5 * seconds, memory))
+        learner, seconds = costs.chosen or spec.learners[-1], size.variables * one_variable(spec, size)
+        tasks.insert(0, Task(design.COMPARISONS_KEY, data_comparisons, (learner,), True, seconds, memory))
     return tasks
 
 
-def _trials(spec: Specification, results: Results, numbers: range) -> list[Task]:
+def _trials(costs: Costs, results: Results, numbers: range) -> list[Task]:
     """World by world, so that a run cut short has covered every size."""
     from engine.analyses.forecast.trial import run_trial
 
-    costs = {
-        size: trial_seconds(spec, size, size == design.anchor(spec)) for size in design.simulated_sizes(spec)
-    }
+    spec, chosen = costs.spec, costs.chosen
+    by_size = {size: costs.trial(size) for size in design.simulated_sizes(spec)}
     return [
         Task(
             design.trial_key(spec, size, key.structure, key.number),
             run_trial,
-            (key._replace(variables=design.world_variables(spec, size)), size),
+            (key._replace(variables=design.world_variables(spec, size)), size, chosen),
             seconds=seconds,
             memory=trial_memory(spec, size),
         )
         for key in world_keys(spec, results, spec.size.variables, numbers)
-        for size, seconds in costs.items()
+        for size, seconds in by_size.items()
     ]
 
 
-def _variants(spec: Specification, results: Results, size: Size, trials: int) -> list[Task]:
+def _variants(costs: Costs, results: Results, size: Size, trials: int) -> list[Task]:
     from engine.analyses.forecast.trial import run_variant
 
+    spec = costs.spec
     variants: list[design.Variant] = [*STRESSES] if design.stressed(spec) else []
     if design.reordered(spec):
         variants.append(design.REORDERED)
-    learners = design.varied_learners(spec, chosen_learner(spec, results))
+    learners = design.varied_learners(spec, costs.chosen)
     return [
         Task(
             design.trial_key(spec, size, key.structure, key.number, variant),
             run_variant,
             (key, size.samples, variant, learners),
-            seconds=trial_seconds(spec, size, learners=learners),
+            seconds=costs.variant(size),
             memory=trial_memory(spec, size),
         )
         for key in world_keys(spec, results, size.variables, range(trials))
@@ -93,10 +91,11 @@ def _variants(spec: Specification, results: Results, size: Size, trials: int) ->
     ]
 
 
-def _known(spec: Specification) -> list[Task]:
+def _known(costs: Costs) -> list[Task]:
     from engine.analyses.forecast.trial import run_known
 
-    seconds, memory = trial_seconds(spec, spec.size), trial_memory(spec, spec.size)
+    spec = costs.spec
+    seconds, memory = costs.trial(spec.size), trial_memory(spec, spec.size)
     return [
         Task(design.known_key(number), run_known, (number,), True, seconds, memory)
         for number in range(ALLOWANCES[spec.effort].known)

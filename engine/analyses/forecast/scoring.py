@@ -14,7 +14,7 @@ from engine.evaluate.metrics import METRICS
 from engine.evaluate.parameters import Families
 from engine.graphs.dag import topological_order
 from engine.learn.kernel.entropy import Entropies
-from engine.learn.learners import Algorithm
+from engine.learn.learners import LEARNERS, Algorithm
 from engine.learn.learning import learn, warm_up
 from engine.learn.options import LearnOptions
 from engine.simulate.structures import shuffled
@@ -38,7 +38,7 @@ class Examination:
         self.target = self.kept.tolist().index(world.target)
         self.constraints = constraints_of(None if world.tiers is None else world.tiers[self.kept])
         self.graphs: dict[Algorithm, Array] = {}
-        self._fitted: Families = {}
+        self._fitted: dict[bool, Families] = {False: {}, True: {}}
 
     @cached_property
     def entropies(self) -> Entropies:
@@ -50,32 +50,35 @@ class Examination:
         """The learners share one cache of counts, and the first to need a count pays for it."""
         warm_up()
         figures: dict[Algorithm, Performance] = {}
-        scored: dict[bytes, Scores] = {}
+        scored: dict[tuple[bool, bytes], Scores] = {}
         for algorithm in algorithms:
             found = learn(self.entropies, algorithm, options, self.constraints)
             self.graphs[algorithm] = found.graph
-            if (same := found.graph.tobytes()) not in scored:
-                scored[same] = self.score(found.graph)
+            additive = self.dataset.design.gaps is not None and LEARNERS[algorithm].additive
+            if (same := (additive, found.graph.tobytes())) not in scored:
+                scored[same] = self.score(found.graph, additive)
             figures[algorithm] = {**scored[same], "seconds": found.seconds, "limits": list(found.limits)}
         return figures
 
     def guess(self) -> Scores:
         """The score of a graph with the right shape, whose variables are placed at random."""
-        return self.score(shuffled(self.truth, np.random.default_rng([self.world.seed, 3])))
+        additive = all(LEARNERS[algorithm].additive for algorithm in self.graphs)
+        return self.score(shuffled(self.truth, np.random.default_rng([self.world.seed, 3])), additive)
 
-    def score(self, graph: Array) -> Scores:
-        dataset, seed = self.entropies.filled, self.world.seed
+    def score(self, graph: Array, additive: bool = False) -> Scores:
+        """`additive` says which learners' filling of the gaps its tables are fitted to."""
+        dataset, seed = self.entropies.filled_for(additive), self.world.seed
         attempt = Attempt(
             self.truth,
             graph,
-            self.entropies.filled,
+            dataset,
             self.target,
             self._true_effects,
             self.odds_ratio,
             self._arms,
             seed,
             self.constraints,
-            self._fitted,
+            self._fitted[additive],
         )
         figures = {
             name: m.compute(attempt)

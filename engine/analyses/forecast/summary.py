@@ -10,7 +10,7 @@ from engine.analyses.forecast import design
 from engine.analyses.forecast.curves import curves_of
 from engine.analyses.forecast.findings import Figures, Forecast, Recommendation, Similarity, StressTests
 from engine.analyses.forecast.grades import Grader, Reordered
-from engine.analyses.forecast.outcomes import figures_of, outcomes_of, places_run
+from engine.analyses.forecast.outcomes import Outcomes, figures_of, outcomes_of, places_run
 from engine.analyses.forecast.power import precision_of
 from engine.analyses.forecast.saved_trials import SavedTrials
 from engine.analyses.forecast.sizing import advise
@@ -34,7 +34,7 @@ def forecast(spec: Specification, results: Results, trials: int | None = None) -
     outcomes = {size: saved.outcomes(size) for size in by_size}
     curves = curves_of(spec, saved.stake, outcomes)
     advice = advise(spec, curves, saved.places, chosen_learner(spec, results))
-    figures = {size: figures_of(spec, each, saved.places) for size, each in outcomes.items()}
+    figures = {size: _of_those_run(saved, each, by_size[size]) for size, each in outcomes.items()}
     finished = [trial for found in by_size.values() for trial in found if trial]
     timed = finished if spec.planning else [trial for trial in by_size[spec.size] if trial]
     here = Size(advice.headline.variables, advice.headline.samples) if spec.planning else spec.size
@@ -59,7 +59,7 @@ def forecast(spec: Specification, results: Results, trials: int | None = None) -
         seconds={
             a: float(np.mean([trial["learners"][a]["seconds"] for trial in timed])) for a in spec.learners
         },
-        limits=_limits(spec, finished),
+        limits=_limits(finished),
         precision=precision,
         grades=grader.grades(precision),
         uncorrected=tuple((a, m) for a, m in corrector.uncorrected if METRICS[m].judges_learner)
@@ -72,6 +72,15 @@ def stress_size(spec: Specification, headline: Recommendation) -> Size:
     return spec.size if spec.assessing else headline.tried
 
 
+def _of_those_run(
+    saved: SavedTrials, outcomes: Outcomes, trials: Sequence[Result | None]
+) -> dict[Algorithm, Figures]:
+    run = next(filter(None, trials))["learners"]
+    return {
+        a: each for a, each in figures_of(saved.specification, outcomes, saved.places).items() if a in run
+    }
+
+
 def _chance(spec: Specification, trials: Sequence[Result | None]) -> dict[Metric, float]:
     guesses = [trial["guess"] for trial in trials if trial and "guess" in trial]
     scores = {
@@ -81,8 +90,8 @@ def _chance(spec: Specification, trials: Sequence[Result | None]) -> dict[Metric
     return {metric: float(np.mean(values)) if values else np.nan for metric, values in scores.items()}
 
 
-def _limits(spec: Specification, trials: Sequence[Result]) -> dict[str, int]:
-    reached = ({limit for a in spec.learners for limit in trial["learners"][a]["limits"]} for trial in trials)
+def _limits(trials: Sequence[Result]) -> dict[str, int]:
+    reached = ({limit for each in trial["learners"].values() for limit in each["limits"]} for trial in trials)
     return dict(sorted(Counter(limit for each in reached for limit in each).items()))
 
 
@@ -91,10 +100,8 @@ def _stress_tests(saved: SavedTrials, sizes: Sequence[Size]) -> StressTests | No
     if not design.stressed(spec) or not (found := saved.side_by_side(sizes, tuple(STRESSES))):
         return None
     size, outcomes = found
-    tried = next(filter(None, saved.trials(size, "hidden-causes")))["learners"]
     baseline, *stressed = (
-        {a: figures for a, figures in figures_of(spec, each, saved.places).items() if a in tried}
-        for each in outcomes
+        _of_those_run(saved, each, saved.trials(size, "hidden-causes")) for each in outcomes
     )
     return StressTests(
         size, baseline, dict(zip(STRESSES, stressed, strict=True)), HIDDEN_SHARE, INCOMPLETE_SHARE

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.analyses.forecast.design import REORDERED, Variant, anchor, is_compared
+from engine.analyses.forecast.design import REORDERED, Variant, anchor, is_compared, learners_at
 from engine.analyses.forecast.margins import world_comparisons
 from engine.analyses.forecast.results import Features, Scored, Signals, Trial
 from engine.analyses.forecast.scoring import Examination
@@ -38,7 +38,7 @@ def measure_features(spec: Specification, dataset: Dataset) -> Features:
     return {"entropies": entropies.round(5).tolist(), "concentrations": concentrations.round(5).tolist()}
 
 
-def run_trial(spec: Specification, key: WorldKey, size: Size) -> Trial:
+def run_trial(spec: Specification, key: WorldKey, size: Size, chosen: Algorithm | None = None) -> Trial:
     """Where `size` has fewer variables than the world, a random few are dropped, never the target."""
     world = build_world(spec, key)
     kept = None
@@ -47,14 +47,15 @@ def run_trial(spec: Specification, key: WorldKey, size: Size) -> Trial:
         drawn = np.random.default_rng([world.seed, 1]).permutation(others)
         kept = np.sort(np.append(drawn[: size.variables - 1], world.target))
     examination = Examination(world, world.sample(size.samples), _odds_ratio(spec), kept)
+    learners = learners_at(spec, size, chosen)
     result: Trial = {
         "true_links": int(examination.truth.sum()),
         "max_parents": int(examination.truth.sum(axis=0).max()),
-        "learners": examination.learners(spec.learners, spec.learning),
+        "learners": examination.learners(learners, spec.learning),
     }
     if is_compared(spec, key):
-        result["comparisons"] = world_comparisons(spec, examination, spec.learners[-1])
-    if key.number < GUESSED_WORLDS:
+        result["comparisons"] = world_comparisons(spec, examination, chosen or learners[-1])
+    if key.number < GUESSED_WORLDS and (spec.planning or size == spec.size):
         result["guess"] = examination.guess()
     dataset = examination.dataset
     if spec.assessing and spec.profile and size == spec.size and not dataset.continuous:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.analyses.forecast.cost import search_seconds, world_seconds
+from engine.analyses.forecast.cost import Costs
 from engine.learn.learners import LEARNERS, Algorithm
 from engine.specification import Effort, Size, Specification
 
@@ -11,6 +11,7 @@ FEWEST_RESAMPLES = 10
 FEWEST_ROWS = 2000  # to which a larger dataset's worlds may be cut
 LARGEST_BATCH = 10  # resamples in a task
 DRAWING_SECONDS = 0.002  # to draw a resample and set up its search
+RESAMPLE_FACTOR = 1.6  # a search shares no counts with other learners, and repeated rows make it longer
 
 
 class Allowance(NamedTuple):
@@ -38,14 +39,14 @@ class CalibrationSize(NamedTuple):
 
 def one_search(spec: Specification, algorithm: Algorithm, rows: int) -> float:
     """Of a world's resample, with its share of building the world, which each batch does again."""
-    size = Size(spec.size.variables, rows)
-    building = world_seconds(spec, size) / (2 * LARGEST_BATCH)
-    return DRAWING_SECONDS + building + search_seconds(spec, algorithm, size)
+    size, costs = Size(spec.size.variables, rows), Costs(spec, algorithm)
+    building = (costs.world(size) + costs.filling(size, (algorithm,))) / (2 * LARGEST_BATCH)
+    return DRAWING_SECONDS + building + RESAMPLE_FACTOR * costs.search(algorithm, size)
 
 
 def one_resample(spec: Specification, algorithm: Algorithm) -> float:
     factor = LEARNERS[algorithm].cost.real_rows_factor
-    return DRAWING_SECONDS + factor * search_seconds(spec, algorithm, spec.size)
+    return DRAWING_SECONDS + factor * Costs(spec, algorithm).search(algorithm, spec.size)
 
 
 def calibration_size(spec: Specification, algorithm: Algorithm) -> CalibrationSize | None:

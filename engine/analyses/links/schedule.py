@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.analyses.forecast.cost import trial_memory
+from engine.analyses.forecast.cost import likely_costs, trial_memory
 from engine.analyses.links.cost import LARGEST_BATCH, calibration_size, one_resample, one_search
 from engine.analyses.links.keys import calibration_prefix, resamples_prefix, single_key
 from engine.analyses.links.rehearsals import rehearse, world_name
@@ -43,15 +43,13 @@ def rehearsal_stages(spec: Specification, algorithm: Algorithm, results: Results
 
 
 def expected_seconds(spec: Specification) -> float:
-    """CPU seconds, as the mean over the learners that might be recommended."""
-    return (1 + spec.resamples) * sum(one_resample(spec, each) for each in spec.learners) / len(spec.learners)
+    return (1 + spec.resamples) * one_resample(spec, likely_costs(spec).chosen or spec.learners[-1])
 
 
 def rehearsal_seconds(spec: Specification) -> float:
-    sizes = {algorithm: calibration_size(spec, algorithm) for algorithm in spec.learners}
-    return sum(size.searches * one_search(spec, a, size.rows) for a, size in sizes.items() if size) / len(
-        sizes
-    )
+    algorithm = likely_costs(spec).chosen or spec.learners[-1]
+    size = calibration_size(spec, algorithm)
+    return size.searches * one_search(spec, algorithm, size.rows) if size else 0.0
 
 
 def _shifts(spec: Specification, algorithm: Algorithm, results: Results, memory: int) -> list[Task]:

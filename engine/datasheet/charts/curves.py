@@ -37,7 +37,7 @@ def metric_curves(outlook: Outlook, metric: Metric, across: Across, algorithm: A
         chosen = learner == algorithm
         found = [(getattr(size, across), outlook.figure(metric, size, learner)) for size in sizes]
         found = [(n, figure) for n, figure in found if not math.isnan(figure.median)]
-        if not found:
+        if not found or (len(found) == 1 < len(sizes) and not chosen):
             continue
         largest = max(largest, *(f.high if chosen else f.median for _, f in found))
         if chosen:

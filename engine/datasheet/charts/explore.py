@@ -73,24 +73,20 @@ def _design_views(outlook: Outlook) -> list[View]:
         ),
     ]
     if len(outlook.sample_sizes) > 1:
-        reading = labelled(variables(size.variables), readings.CURVES)
-        found.append(
-            View(
-                tr("More respondents"),
-                reading,
-                lambda m, a, _: curves.metric_curves(outlook, m, "samples", a),
-            )
-        )
+        found.append(_curve_view(outlook, "samples", tr("More respondents"), variables(size.variables)))
     if len(outlook.variable_sizes) > 1:
-        reading = labelled(respondents(size.samples), readings.CURVES)
-        found.append(
-            View(
-                tr("Fewer variables"),
-                reading,
-                lambda m, a, _: curves.metric_curves(outlook, m, "variables", a),
-            )
-        )
+        found.append(_curve_view(outlook, "variables", tr("Fewer variables"), respondents(size.samples)))
     return found
+
+
+def _curve_view(outlook: Outlook, across: curves.Across, title: str, held: str) -> View:
+    several = all(len(learners) > 1 for learners in outlook.forecast.figures.values())
+    return View(
+        title,
+        labelled(held, readings.CURVES),
+        lambda m, a, _: curves.metric_curves(outlook, m, across, a if several else outlook.algorithm),
+        by_learner=several,
+    )
 
 
 def _check_views(outlook: Outlook) -> list[View]:

@@ -47,7 +47,9 @@ def redraw_by_regression(dataset: Dataset, blank: Array, rng: np.random.Generato
     precision = np.linalg.inv(covariance)
     gappy = np.flatnonzero(blank.any(axis=1)).tolist()
     choices_of = {v: Choices(columns, v, means, covariance, precision) for v in gappy}
-    for chunk, numbers in columns.chunks():
+    kind = np.float64 if dataset.continuous else np.float32  # whose numbers may be on any scale
+    means, precision = means.astype(kind), precision.astype(kind)
+    for chunk, numbers in columns.chunks(kind):
         by_row = np.subtract(numbers.T, means, order="C")
         for v, choices in choices_of.items():
             span, rows = columns.spans[v], np.flatnonzero(blank[v, chunk])

@@ -43,6 +43,9 @@ class Entropies:
 
     @cached_property
     def filled(self) -> Dataset:
+        return self.filled_for(additive=False)
+
+    def filled_for(self, additive: bool) -> Dataset:
         """The dataset with no gaps. A question that was not asked gets a random respondent's answer."""
         dataset, gaps = self.dataset, self.dataset.design.gaps
         if gaps is None:
@@ -50,7 +53,7 @@ class Entropies:
         filled = filled_at_random(dataset, gaps, np.random.default_rng(0))
         for group in self.groups:
             for v in np.flatnonzero(group.own):
-                filled.values[v, group.rows] = group.completions(False)[0].values[v]
+                filled.values[v, group.rows] = group.completions(additive)[0].values[v]
         return replace(filled, design=replace(dataset.design, blank=None, unasked=None))
 
     @cached_property

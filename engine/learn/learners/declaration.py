@@ -32,6 +32,8 @@ class Cost(NamedTuple):
     fixed: float
     per_5000_rows: float
     real_rows_factor: float  # real answers are more entangled than any world's
+    dense: float = 0.0  # more, for 5,000 rows of a dense world
+    dense_power: float = 1.0  # of the rows, by which that grows
 
 
 @dataclass(frozen=True)

@@ -17,5 +17,5 @@ LEARNER = Learner(
     label=Message("GES"),
     description=Message("GES adds and then removes links while a score of fit improves."),
     search=_search,
-    cost=Cost(0.0015, 0.0007, real_rows_factor=2),
+    cost=Cost(0.0015, 0.0007, real_rows_factor=3, dense=0.001),
 )

@@ -19,7 +19,7 @@ LEARNER = Learner(
         "The additive score lets causes add up, so that a variable can have many small ones."
     ),
     search=_search,
-    cost=Cost(0.02, 0.005, real_rows_factor=3),
+    cost=Cost(0.016, 0.003, real_rows_factor=1.2, dense=0.05, dense_power=0.7),
     continuous=False,  # the other scores are additive there already
     additive=True,
 )

@@ -21,5 +21,5 @@ LEARNER = Learner(
     label=Message("OrderMCMC (BIC)"),
     description=ORDER_SEARCH,
     search=_search,
-    cost=Cost(0.008, 0.005, real_rows_factor=1.5),
+    cost=Cost(0.008, 0.005, real_rows_factor=2, dense=0.006),
 )

@@ -27,6 +27,6 @@ LEARNER = Learner(
     label=Message("OrderMCMC (qNML)"),
     description=ORDER_SEARCH,
     search=_search,
-    cost=Cost(0.008, 0.005, real_rows_factor=1.5),
+    cost=Cost(0.008, 0.005, real_rows_factor=2, dense=0.006),
     continuous=False,
 )

@@ -15,6 +15,6 @@ LEARNER = Learner(
     label=Message("PC"),
     description=Message("PC removes the links that tests of independence do not support."),
     search=_search,
-    cost=Cost(0.006, 0.006, real_rows_factor=8),
+    cost=Cost(0.006, 0.006, real_rows_factor=2, dense=0.15, dense_power=1.6),
     counts_repeats=False,  # its tests would find dependence everywhere
 )
