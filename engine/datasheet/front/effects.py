@@ -137,7 +137,7 @@ def _next_steps(
     clear = [effect.variable for effect in shown if effect.headline and effect.order_known]
     if causes := [variable for variable in clear if not named.unchangeable(variable)]:
         yield tr(
-            "Ask what a programme could do about {names}, and try it on a small scale first.",
+            "If a programme could change any of these, try that on a small scale first: {names}.",
             names=named.labels(causes),
         )
     if groups := [variable for variable in clear if named.unchangeable(variable)]:
