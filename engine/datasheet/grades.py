@@ -12,8 +12,8 @@ from engine.messages import Message, tr
 
 SUBJECTS = {
     "effects": Message("Effects"),
-    "links": Message("Links in the network"),
-    "directions": Message("Directions of arrows"),
+    "links": Message("The network's links"),
+    "directions": Message("The network's arrows"),
 }
 TONES: dict[Trust, Tone] = {"sound": "good", "lead": "mixed", "unsound": "bad", "unknown": "unknown"}
 OF_CLAIMS: dict[Trust, Message] = {
@@ -40,8 +40,8 @@ def _row(outlook: Outlook, grade: findings.Grade) -> Grade:
     if grade.topic == "effects" and (power := outlook.power):
         rating, said = OF_EFFECTS[grade.trust], [power.what_is_seen(power.precision.here)]
         if power.precision.ordered_share < MOSTLY_ORDERED:
-            rating = Message("Order not known")
-            step = tr("Few can be shown to be causes until you say what came before the outcome.")
+            rating = Message("Order mostly unknown")
+            step = tr("Only what is known to come before the outcome can be shown to be a cause.")
     else:
         metrics = sorted(
             outlook.metrics_on(grade.topic), key=lambda metric: not METRICS[metric].judges_claims
@@ -59,7 +59,7 @@ def _help(step: Step) -> str:
     elif step.remedy == "fewer-questions":
         remedy = tr("The cheapest help is to analyse only {variables} variables.", variables=step.variables)
     else:
-        remedy = tr("The cheapest help is to interview {people} in all.", people=people(step.fieldwork))
+        remedy = tr("To do better would take {people} in all.", people=people(step.fieldwork))
     gain = tr(
         "“{figure}” would go from {before} to {after}.",
         figure=METRICS[step.metric].plain,

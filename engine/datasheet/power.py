@@ -57,7 +57,7 @@ class Power:
     def what_is_seen(self, point: PowerPoint) -> str:
         said = [
             tr(
-                "The chance of seeing a difference of {difference} is {chance}.",
+                "Where a true difference of {difference} exists, the chance of seeing it is {chance}.",
                 difference=self.difference,
                 chance=self.chance(point.power),
             )
@@ -65,7 +65,7 @@ class Power:
         if point.smallest_difference is not None and self.smallest(point) != self.difference:
             said.append(
                 tr(
-                    "The smallest difference that is seen {often} is {smallest}.",
+                    "One of {smallest} is seen {often}.",
                     often=self.how_often,
                     smallest=self.smallest(point),
                 )

@@ -3,7 +3,7 @@
 from pathlib import PureWindowsPath
 
 from engine.specification import NetworkSource, Specification, SurveySource
-from engine.survey.choices import PreparationRecord
+from engine.survey.choices import ColumnRecord, PreparationRecord
 
 
 def file_name(source: SurveySource | NetworkSource) -> str:
@@ -18,13 +18,21 @@ def record_of(spec: Specification) -> PreparationRecord | None:
 def outcome_label(spec: Specification) -> str:
     if spec.profile is None or spec.profile.outcome is None:
         return ""
-    name, record = spec.profile.names[spec.profile.outcome], record_of(spec)
-    columns = record.columns if record else ()
-    return next((column.label for column in columns if column.name == name), "") or name
+    name = spec.profile.names[spec.profile.outcome]
+    short = column.short if (column := _column(spec, name)) else ""
+    return short if short and "…" not in short else full_label(spec, name)
+
+
+def full_label(spec: Specification, name: str) -> str:
+    return " ".join((((column := _column(spec, name)) and column.label) or name).split())
 
 
 def shown_answer(spec: Specification, column: str, answer: str) -> str:
     """An answer that the program named, such as a range, is in the current language."""
-    record = record_of(spec)
-    found = next((each for each in record.columns if each.name == column), None) if record else None
+    found = _column(spec, column)
     return str(found.shown(answer)) if found else answer
+
+
+def _column(spec: Specification, name: str) -> ColumnRecord | None:
+    record = record_of(spec)
+    return next((each for each in record.columns if each.name == name), None) if record else None

@@ -55,7 +55,7 @@ def forest_plot(named: Named, effects: Sequence[Effect], labels: Sequence[str] |
         Axis(units.axis_title, left, right, ticks, grid=True),
         Axis("", bottom, top, tuple((y, name) for (y, _), name in zip(rows, names, strict=True))),
         tuple(marks),
-        (*legend, Key(tr("Too small to matter"), TOO_SMALL)),
+        (*legend, Key(tr("A small difference"), TOO_SMALL)),
         height=ROW_HEIGHT * len(effects) + 3,
         rows=tuple(rows),
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine.analyses.links.findings import LearnedNetwork
-from engine.datasheet.sources import shown_answer
+from engine.datasheet.sources import full_label, shown_answer
 from engine.datasheet.units import Units
 from engine.datasheet.wording import first_few, labelled, quoted, shortened
 from engine.estimate.findings import Effect, Effects
@@ -32,6 +32,11 @@ class Named:
 
     def label(self, variable: int) -> str:
         return self.network.labels[variable]
+
+    def wording(self, variable: int) -> str:
+        """For a sentence, which has room for what a short name leaves out."""
+        short = self.label(variable)
+        return shortened(full_label(self.spec, self.network.names[variable]), 90) if "…" in short else short
 
     def labels(self, variables: tuple[int, ...] | list[int], most: int = 1000) -> str:
         return worded(first_few([self.label(variable) for variable in variables], most))

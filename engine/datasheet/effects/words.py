@@ -21,7 +21,7 @@ NOT_PROOF = Message(
 
 
 def question(named: Named) -> str:
-    return tr("What changes {outcome}?", outcome=quoted(named.label(named.effects.outcome), 120))
+    return tr("What changes {outcome}?", outcome=quoted(named.wording(named.effects.outcome), 120))
 
 
 def level(named: Named) -> str:
@@ -50,7 +50,7 @@ def finding_name(effect: Effect) -> str:
 
 
 def statement(named: Named, effect: Effect) -> str:
-    return labelled(named.label(effect.variable), what_was_found(named, effect))
+    return labelled(named.wording(effect.variable), what_was_found(named, effect))
 
 
 def what_was_found(named: Named, effect: Effect) -> str:
@@ -75,17 +75,19 @@ def _finding(named: Named, effect: Effect) -> str:
             "The outcome differs between {answer} and {reference}, but which is the cause cannot be told.",
             **answers,
         )
-    ends = {"low": units.number(found.low), "high": units.number(found.high)}
     if effect.finding == "little":
+        ends = {"low": units.number(found.low), "high": units.number(found.high)}
         return tr(
             "{answer} rather than {reference} makes little difference (likely range {low} to {high}).",
             **answers,
             **ends,
         )
     return tr(
-        "Whether {answer} rather than {reference} matters is unclear (likely range {low} to {high}).",
+        "The data cannot tell. With {answer} rather than {reference}, the outcome could be anything from "
+        "{lower} lower to {higher} higher.",
         **answers,
-        **ends,
+        lower=units.amount(min(found.low, 0)),
+        higher=units.amount(max(found.high, 0)),
     )
 
 

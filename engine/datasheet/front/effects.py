@@ -114,8 +114,8 @@ def _caveat(outlook: Outlook | None, shown: list[Effect]) -> str:
     if doubts := [e.hidden_cause.to_explain_away for e in shown if e.hidden_cause and e.headline]:
         said.append(
             tr(
-                "To explain away even the weakest clear finding above, such a cause would have to make both "
-                "its answer and the outcome {times} times as likely.",
+                "To erase a clear finding above, such a cause would have to be at least {times} times as "
+                "common in one group, and raise the outcome as many times.",
                 times=words.times(min(doubts)),
             )
         )

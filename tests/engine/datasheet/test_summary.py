@@ -117,16 +117,16 @@ def test_weak_evidence_never_earns_a_plain_yes(doubtful):
 def test_figures_are_in_everyday_terms():
     findings = with_precision(assess_findings())
     findings.forecast.figures[Size(30, 5000)]["order-qnml"]["skeleton_recall"] = figure([0.6, 0.72, 0.9])
-    assert "Expect to find 72% of the real links." in grades(page_one(findings))["Links in the network"].text
+    assert "Expect to find 72% of the real links." in grades(page_one(findings))["The network's links"].text
 
 
 def test_each_kind_of_finding_has_its_own_line_with_the_cheapest_help():
     rows = grades(page_one(with_precision(assess_findings())))
     assert [row.rating for row in rows.values()] == ["Large ones only", "Mostly sound", "Not reliable"]
-    assert "The smallest difference that is seen 8 times in 10 is 6.5 points." in rows["Effects"].text
+    assert "One of 6.5 points is seen 8 times in 10." in rows["Effects"].text
     assert (
         "say what came first. “Directions found” would go from 30% to 60%."
-        in rows["Directions of arrows"].text
+        in rows["The network's arrows"].text
     )
 
 
