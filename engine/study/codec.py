@@ -4,7 +4,6 @@ They may be built of dataclasses, named tuples, `Frozen` models, dictionaries, s
 dates and plain values. The saved form names no class, so reading it can build only what is annotated.
 """
 
-import base64
 import math
 import zlib
 from collections.abc import Mapping, Sequence, Set
@@ -36,7 +35,7 @@ def encode(value: Any) -> Any:
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, np.ndarray):
-        data = base64.b64encode(zlib.compress(value.tobytes())).decode()
+        data = zlib.compress(value.tobytes()).hex()  # in which a search for a name finds none by chance
         return {"dtype": value.dtype.str, "shape": list(value.shape), "data": data}
     if isinstance(value, date):
         return value.isoformat()
@@ -78,7 +77,7 @@ def _decoded(kind: Any, saved: Any) -> Any:
     if outer is Any or not isinstance(outer, type):  # a Literal, for one
         return saved
     if outer is np.ndarray:
-        data = bytearray(zlib.decompress(base64.b64decode(saved["data"])))
+        data = bytearray(zlib.decompress(bytes.fromhex(saved["data"])))
         return np.frombuffer(data, saved["dtype"]).reshape(saved["shape"])
     if outer is date:
         return date.fromisoformat(saved)

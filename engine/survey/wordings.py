@@ -50,7 +50,7 @@ _DONE = {
     "yes-or-no": Message("Read as yes or no."),
     "categories": Plural("Used as {count} category.", "Used as {count} categories."),
     "withheld": Message("Its wording may be personal, so it is withheld until approved."),
-    "merged": Plural("{count} rare answer is pooled.", "{count} rare answers are merged."),
+    "merged": Plural("{count} rare answer is pooled.", "{count} rare answers are pooled."),
     "renamed": Message("Answers were renamed or merged by hand."),
     "read-as-missing": Message("Read as missing: {values}."),
     "rare-missing": Message("Values that few people gave are read as missing."),

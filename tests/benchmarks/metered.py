@@ -22,10 +22,10 @@ class Usage(NamedTuple):
         return ", ".join(f"{name} {value:.0f}" for name, value in self._asdict().items())
 
 
-def metered(*arguments) -> Usage:
+def metered(*arguments, program=(sys.executable, MAIN), env=None) -> Usage:
     """CPU time is summed over the processes; memory is the peak resident size, read 20 times a second."""
     start = time.perf_counter()
-    command = psutil.Popen([sys.executable, MAIN, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    command = psutil.Popen([*program, *map(str, arguments)], stdout=subprocess.DEVNULL, env=env)
     seconds, megabytes, family, looks = {}, {}, [command], 0
     while command.poll() is None:
         with suppress(psutil.NoSuchProcess):

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine import limits
 from engine.errors import UserError
-from engine.messages import Message
+from engine.messages import Message, worded
 from engine.survey.choices import ColumnChoice, Use
 from engine.survey.numerals import number_text, parse_number
 from engine.survey.preparing.levels import Answer, amounts, levels_of
@@ -99,7 +99,9 @@ def moved(column: Column, choice: ColumnChoice, level: str, by: int) -> ColumnCh
 
 
 def with_cuts(column: Column, choice: ColumnChoice, typed: str) -> ColumnChoice:
-    cuts = {parse_number(part) for part in _listed(typed)}
+    comma = "," in worded(0.5)
+    one_number = re.fullmatch(r"-?\d+,\d+" if comma else r"-?\d{1,3}(,\d{3})+", typed.strip())
+    cuts = {parse_number(part, comma) for part in ([typed] if one_number else _listed(typed))}
     if not cuts or np.isnan(list(cuts)).any() or len(cuts) >= limits.MAX_LEVELS:
         raise UserError(Message("Type the numbers at which new ranges start, such as 18.5; 25; 30."), "cuts")
     choice = choice.but(cuts=tuple(sorted(cuts)), groups=None)

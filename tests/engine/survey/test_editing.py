@@ -1,6 +1,7 @@
 import pytest
 
 from engine.errors import UserError
+from engine.messages import speaking
 from engine.survey.preparing import editing
 from engine.survey.preparing.levels import levels_of
 from engine.survey.preparing.proposals import propose, propose_again, with_edits
@@ -74,3 +75,9 @@ def test_a_new_proposal_keeps_edits_but_never_drops_the_outcome(survey):
     after = propose_again(survey, before, outcome="age")
     assert (after.choice("age").cuts, after.choice("crop").used, after.cluster) == ((50,), False, None)
     assert propose_again(survey, before, outcome="crop").choice("crop").used
+
+
+@pytest.mark.parametrize(("language", "cuts"), [("fr", (18.5,)), ("pt", (18.5,)), ("en", (18, 50))])
+def test_one_cut_point_with_a_comma_follows_the_language(survey, language, cuts):
+    with speaking(language):
+        assert editing.with_cuts(survey.named["age"], propose(survey).choice("age"), "18,50").cuts == cuts
