@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import JsonValue
 
-from engine.messages import Message, Plural, Text
+from engine.messages import Message, Plural, Text, worded
 from engine.remarks import Remark
 
 if TYPE_CHECKING:
@@ -164,6 +164,9 @@ def remark(id: str, **arguments: JsonValue) -> Remark:
     return Remark(id=id, arguments=arguments)
 
 
+_RANGES = ("under", "from-to", "from-to-under", "or-more")
+
+
 def quoted(names: Iterable[str]) -> list[JsonValue]:
     return [f'"{name}"' for name in names]
 
@@ -171,6 +174,10 @@ def quoted(names: Iterable[str]) -> list[JsonValue]:
 def said(remark: Remark) -> Message:
     if remark.id == "condition":
         return _condition(**remark.arguments)
+    if remark.id in _RANGES:  # their ends are kept as the CSV files have them, with a decimal point
+        mark = worded(0.5)[1]
+        ends = {name: str(end).replace(".", mark) for name, end in remark.arguments.items()}
+        return WORDINGS[remark.id].given(**ends)
     if remark.id in WORDINGS:
         return remark.message(WORDINGS)
     from engine.survey.preparing.roles import REASONS

@@ -52,7 +52,7 @@ class GoalsPage(Page):
         self.estimates = Latest(self)
         self.estimates.succeeded.connect(self._show_estimate)
         self.estimates.failed.connect(lambda _: self.effort.show_times({}))
-        self.advanced.changed.connect(self._estimate)
+        self.advanced.changed.connect(self._settings_changed)
         self._for_forecasts = [
             self.goals,
             heading(Message("Budget (optional)")),
@@ -112,6 +112,11 @@ class GoalsPage(Page):
         worlds = Worlds.checked(**typed, **self.advanced.world_fields())
         fields = {"worlds": worlds, "effort": self.effort.effort, **self.advanced.study_fields(), **settings}
         return Order(replace(self.draft), fields, self.advanced.worker_count())
+
+    def _settings_changed(self) -> None:
+        """A change of language retypes the numbers, even while the draft is about another study."""
+        if self.isVisible():
+            self._estimate()
 
     def _estimate(self) -> None:
         try:

@@ -33,10 +33,10 @@ CHOICES: dict[Message, dict[Route, tuple[Message, Message]]] = {
             Message("An earlier survey's file shows what the answers will be like."),
         ),
     },
-    Message("How far can we trust a network learned from our data?"): {
+    Message("What changes the outcome, and how far can we trust that?"): {
         "file": (
             Message("Assess a &data file"),
-            Message("CSV, Excel, Stata or SPSS. It never leaves this computer."),
+            Message("CSV, Excel, Stata, SPSS, SAS or R. It never leaves this computer."),
         ),
         "typed": (
             Message("Assess &without the file"),

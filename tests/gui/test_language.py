@@ -100,3 +100,12 @@ def test_a_faulty_translation_is_named_and_stays_in_english(write, user, monkeyp
     user.wizard.languages.choose("de")
     assert "Tries 20" in user.reads()
     assert said in told[0]
+
+
+def test_the_language_can_change_after_one_study_was_left_for_another(user, write, survey_file):
+    user.go_to(Step.GOALS)
+    user.click_step(Step.START)
+    user.drop(survey_file)
+    user.wizard.languages.choose("fr")
+    user.settle()
+    assert "Votre fichier de données" in user.reads()

@@ -3,8 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.messages import speaking
 from engine.survey.preparing.ordering import natural_order
 from engine.survey.preparing.ranges import quantile_cuts, range_names
+from engine.survey.wordings import shown
 from tests.engine.survey.made_up import drawn
 
 
@@ -72,3 +74,10 @@ def test_unlabelled_codes_are_not_cut_like_a_count(proposed):
 def test_a_rare_answer_is_not_the_reference(proposed):
     levels = proposed({"water": ["bottle"] * 6 + ["pipe"] * 200 + ["well"] * 94})["water"]["levels"]
     assert levels == ["pipe", "bottle", "well"]
+
+
+def test_a_range_is_shown_with_the_languages_decimal_mark():
+    names = range_names(np.array([17.2, 31]), (18.5, 25))
+    with speaking("fr"):
+        assert str(shown(names[0])) == "moins de 18,5"
+    assert names[0] == "under 18.5"
