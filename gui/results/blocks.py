@@ -116,6 +116,7 @@ def _key_figures(block: KeyFigures) -> QWidget:
     holder = QWidget()
     cards = QHBoxLayout(holder)
     cards.setContentsMargins(0, 0, 0, 0)
+    cards.setSpacing(24)
     for figure in block.figures:
         value = label(figure.value, "figure", scale=1.7, bold=True)
         cards.addWidget(column(label(figure.label, bold=True), value, label(figure.meaning), top=True), 1)

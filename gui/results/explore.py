@@ -54,7 +54,8 @@ class ExploreTab(QWidget):
             }
         )
         if first_time:
-            self.figure.choose(outlook.hardest_goal)
+            goal = outlook.hardest_goal  # power is alike for every learner, so its chart says little
+            self.figure.choose(goal if METRICS[goal].judges_learner else "skeleton_recall")
             self.learner.choose(outlook.algorithm)
         self._draw()
 

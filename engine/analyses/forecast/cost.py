@@ -37,7 +37,7 @@ STRETCH, PLAN_STRETCH = 3.0, 4.0
 # Seconds for 40 variables of three levels: a fixed part, and a part for each 5,000 rows.
 _WORLD = (0.008, 0.003)  # its share of being built, and its sample
 _CLUSTERING = (0.01, 0.015)
-_FILLING = (0.0, 0.09)  # the gaps, for one kind of learner
+_FILLING = (0.07, 0.06)  # the gaps, for one kind of learner
 _SCORING = (0.002, 0.0003)  # one learned graph
 _SIGNALS = (0.03, 0.02)  # beyond the learners' own searches
 _DENSE_SCORING, _DENSE_ADDITIVE_SCORING, _DENSE_TRUTH = 0.015, 0.12, 0.06

@@ -150,5 +150,5 @@ def _next_steps(
         yield tr(
             "Assess the dataset to learn how small a difference it can show, and how far its links hold."
         )
-    elif not clear:
+    elif shown and not clear:
         yield tr("Check what matters most against what the team knows before acting on it.")

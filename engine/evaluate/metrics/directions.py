@@ -13,7 +13,9 @@ DECLARED = (
         technical=Message("v-structure precision"),
         meaning=Message("Of the meeting causes found, those that are real"),
         question=Message("Will the arrows point the right way?"),
-        everyday=Message("Expect {figure} of the directions claimed to be right."),
+        everyday=Message(
+            "Arrows rest on pairs of unlinked causes: expect {figure} of those drawn to be real."
+        ),
         undefined=Message("No direction was claimed."),
         goal=Message("Claim directions of which at least {level} are right."),
     ),
