@@ -18,10 +18,10 @@ LEARN = "learn survey.csv --algorithm ges --effort quick --quiet"
 
 @pytest.fixture
 def interrupted(command, survey, monkeypatch, tmp_path):
-    """An assessment in `out`, stopped by Ctrl+C after its trials and before its network."""
+    """An assessment in `out`, stopped by Ctrl+C after its effects and before its forecast."""
 
     def stop(self, progress):
-        if str(progress.stage) == "Simulating worlds" and progress.done == progress.total:
+        if str(progress.stage) == "Estimating the effects" and progress.done == progress.total:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:

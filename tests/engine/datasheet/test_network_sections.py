@@ -19,7 +19,6 @@ from engine.datasheet.sections import network as network_section
 from engine.graphs.knowledge import Knowledge
 from engine.specification import Question
 from engine.study.findings import Findings
-from engine.worlds.choice import look_alikes
 from tests.engine.analyses.links.running import (
     ROWS,
     chain,
@@ -38,7 +37,7 @@ def findings_of(columns, **settings):
     dataset = columns if isinstance(columns, Dataset) else survey(columns)
     question = Question(event="1" if "outcome" in settings else None)
     spec = specification(dataset, trials=1, question=question, **settings)
-    results = run(spec, dataset, look_alikes=look_alikes(spec, {}))
+    results = run(spec, dataset, rehearsed=True)
     effects = effects_found(spec, dataset, results)
     return Findings(spec, "1", date(2026, 1, 1), True, 0, None, learned_network(spec, results), effects)
 

@@ -10,7 +10,7 @@ from engine.analyses.forecast.summary import forecast
 from engine.simulate.realistic import Columns, realistic_gaussian, realistic_network
 from engine.simulate.recipe import TRAITS, Recipe
 from engine.simulate.sampling import sample
-from engine.specification import Goals, Size, Specification, Worlds
+from engine.specification import Goals, Question, Size, Specification, Worlds
 from engine.vocabulary import STRESSES
 from engine.worlds.choice import SIGNALS_KEY, build_world, look_alikes
 from engine.worlds.profile import profile_of
@@ -154,7 +154,7 @@ def test_trials_are_added_until_the_advice_settles_or_the_cap(monkeypatch):
     monkeypatch.setitem(cost.ALLOWANCES, "standard", cost.Allowance(1000, 1, 2, 6, 1))
     goals = Goals(thresholds={"skeleton_precision": 0.1})
     trees = Worlds(kind="published", max_parents=1, continuous=True)
-    easy = plan(trials=None, samples=(20_000,), goals=goals, worlds=trees)
+    easy = plan(trials=None, samples=(20_000,), goals=goals, worlds=trees, question=Question(difference=4))
     hard = plan(trials=None, samples=(300,))
     ends = [forecast(spec, run_forecast(spec)) for spec in (easy, hard)]
     assert [found.stable for found in ends] == [True, False]
