@@ -22,7 +22,7 @@ from smoke_systems import OBSOLETE, Command, System, system_for
 from smoke_user import PATIENCE, User, require, wait_until
 
 FIRST_USE = "Preparing for first use"
-FRENCH = "répondants"
+FRENCH = "indicateur"
 ASSESSMENT = ("enquête.sav", "--outcome", "healthy", "--resamples", "10", "--title", HINDI_TITLE)
 SMALL_RUN = ("--trials", "1", "--structures", "random", "--effort", "quick", "--workers", "2")
 OLD_STUDY = ROOT / "tests" / "engine" / "study" / "saved" / "format-1" / "assess" / "study.cdsheet"

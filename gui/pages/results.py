@@ -59,7 +59,7 @@ class ResultsPage(OutputPage):
         reporting = self.session.reporting()
 
         def work(control: Control) -> Report:
-            import pyqtgraph  # noqa: F401 (slow to load, so not on the window's thread)
+            import gui.results.tabs  # noqa: F401 (slow to load, so not on the window's thread)
 
             return reporting(control)
 

@@ -1,6 +1,6 @@
 """The datasheet's paragraphs, tables and charts as widgets."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -81,9 +81,18 @@ def section_widget(section: Section) -> QWidget:
     layout.addWidget(label(section.question or section.title, scale=1.2, bold=True))
     if section.answer:
         layout.addWidget(label(section.answer, "verdict"))
-    for block in section.blocks:
-        layout.addWidget(block_widget(block))
     layout.addStretch(1)
+    blocks = iter(section.blocks)
+
+    def add_more() -> None:
+        """Up to the next picture, so that the window answers between a network's many."""
+        for block in blocks:
+            layout.insertWidget(layout.count() - 1, block_widget(block))
+            if isinstance(block, Exhibit):
+                QTimer.singleShot(0, holder, add_more)
+                return
+
+    add_more()
     return holder
 
 

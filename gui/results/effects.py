@@ -5,12 +5,15 @@ from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from engine.datasheet.charts import readings
 from engine.datasheet.charts.forest import forest_plot
+from engine.datasheet.charts.shapes import NetworkDrawing
 from engine.datasheet.effects import words
 from engine.datasheet.effects.details import around, details
 from engine.datasheet.effects.listings import listings, of_variable
 from engine.datasheet.effects.named import named_effects
 from engine.datasheet.network.pictures import drawing_of
+from engine.estimate.findings import Effect
 from engine.messages import Message
+from gui.jobs import Latest
 from gui.plots.forest import ForestCanvas
 from gui.plots.network import NetworkCanvas
 from gui.plots.panel import ChartPanel
@@ -39,6 +42,8 @@ class EffectsTab(QWidget):
         self.facts = scrolling(QWidget(), Message("Details"))
         self.canvas = NetworkCanvas()
         self.paths = ChartPanel(self.canvas)
+        self._layouts = Latest(self)
+        self._layouts.succeeded.connect(lambda laid_out: self._show_paths(*laid_out))
         self.about = Tabs()
         self.about.add(self.facts, Message("Details"))
         self.about.add(self.paths, Message("In the network"))
@@ -91,8 +96,10 @@ class EffectsTab(QWidget):
         facts.setContentsMargins(8, 6, 8, 6)
         self.facts.takeWidget().deleteLater()
         self.facts.setWidget(facts)
-        drawing = drawing_of(named.network, around(named, effect))
-        way = {effect.variable, named.effects.outcome, *effect.adjustment.on_the_way}
+        self._layouts.request(lambda _: (effect, drawing_of(named.network, around(named, effect))))
+
+    def _show_paths(self, effect: Effect, drawing: NetworkDrawing) -> None:
+        way = {effect.variable, self._named.effects.outcome, *effect.adjustment.on_the_way}
         self.paths.show_chart(drawing, PATHS)
         self.canvas.ring(effect.variable)
         self.canvas.shade({*effect.adjustment.earlier, *effect.adjustment.either_way})

@@ -22,6 +22,7 @@ from engine.datasheet.network.outcome import outcome_picture
 from engine.datasheet.network.pictures import FAINTEST, drawings, neighbourhood
 from engine.graphs.rules import corrections_to
 from engine.messages import Message, Text, tr
+from gui.jobs import Latest
 from gui.plots.network import NetworkCanvas
 from gui.plots.panel import ChartPanel
 from gui.report import Report
@@ -98,6 +99,8 @@ class NetworkTab(QWidget):
             self.confidence.changed,
         ):
             signal.connect(self._draw)
+        self._layouts = Latest(self)
+        self._layouts.succeeded.connect(lambda _: self._draw())
         self.table = LinksTable()
         self.table.itemSelectionChanged.connect(self._show_picked)
         self.prompt = hint(PROMPT)
@@ -132,6 +135,7 @@ class NetworkTab(QWidget):
         network, self._paper = report.findings.network, report.datasheet.paper
         assert network is not None
         self._network, self._drawings = network, drawings(network, self._paper)
+        self._neighbourhoods: dict[int, NetworkDrawing] = {}
         self._links = {frozenset((link.source, link.target)): link for link in network.links}
         self.answer.setText(words.answer(network))
         self.warnings.say(" ".join(words.warnings(report.findings)))
@@ -158,8 +162,12 @@ class NetworkTab(QWidget):
         elif focus is None:
             drawing = self._drawings[part]
             title = title if sliding else Message("Links from a single search")
+        elif focus not in self._neighbourhoods:
+            known, paper = self._neighbourhoods, self._paper
+            self._layouts.request(lambda _: known.setdefault(focus, neighbourhood(network, focus, paper)))
+            return
         else:
-            drawing = neighbourhood(network, focus, self._paper)
+            drawing = self._neighbourhoods[focus]
             title = Message("“{variable}” and its neighbours", variable=network.labels[focus])
         self.reading.say(causes.reading if causes else "")
         self.confidence.setVisible(sliding)

@@ -1,5 +1,7 @@
 """The tabs of the results page. Each is redrawn only when it is looked at."""
 
+from PySide6.QtCore import QTimer
+
 from engine.datasheet.effects.named import named_effects
 from engine.datasheet.slider import size_slider
 from engine.messages import Message
@@ -38,11 +40,11 @@ class ResultTabs(Tabs):
         self.details = DetailsTab()
         self.add(self.details, Message("Every section"))
         self.currentChanged.connect(self._draw)
-        self.show_report(report)
+        self.report, self._drawn = report, set[int]()
+        QTimer.singleShot(0, self, self._draw)  # the window answers between building the tabs and filling one
 
     def show_report(self, report: Report) -> None:
-        self.report = report
-        self._drawn: set[int] = set()
+        self.report, self._drawn = report, set()
         self._draw()
 
     def _draw(self) -> None:
