@@ -41,7 +41,7 @@ _FILLING = (0.07, 0.06)  # the gaps, for one kind of learner
 _SCORING = (0.002, 0.0003)  # one learned graph
 _SIGNALS = (0.03, 0.02)  # beyond the learners' own searches
 _DENSE_SCORING, _DENSE_ADDITIVE_SCORING, _DENSE_TRUTH = 0.015, 0.12, 0.06
-_COMPARISONS, _COMPARISONS_BESIDE_DATA = 0.15, 0.03
+_COMPARISONS, _LIGHT_COMPARISONS = 0.15, 0.03
 _PUBLISHED_FACTOR = 1.5  # their hubs have far more parents
 
 
@@ -114,7 +114,8 @@ class Costs:
     def trial(self, size: Size) -> float:
         spec, at_anchor = self.spec, size == design.anchor(self.spec)
         learners = tuple(LEARNERS) if at_anchor else design.learners_at(spec, size, self.chosen)
-        comparisons = _COMPARISONS_BESIDE_DATA if design.compares_data(spec) else _COMPARISONS
+        light = design.compares_data(spec) or spec.worlds.kind == "published"
+        comparisons = _LIGHT_COMPARISONS if light else _COMPARISONS
         if spec.assessing and design.compares_data(spec) and not self.dense > 0.5:
             comparisons /= 5  # few of the many worlds are compared
         comparisons *= (0.3 + 0.7 * min(size.variables, 60) / 40) * min(size.samples / 5000 + 0.3, 1.3)

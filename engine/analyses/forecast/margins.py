@@ -28,7 +28,7 @@ from engine.tasks import Result
 
 LEAST_SHARE = 0.05  # of the respondents give an answer, for its comparison to count
 DATA_VARIABLES = 40  # that are compared, drawn at random
-WORLD_EFFORT, BESIDE_DATA = (6, 4), (2, 2)  # variables, and draws of the order for each
+WORLD_EFFORT, LIGHT_EFFORT = (6, 4), (2, 2)  # variables, and draws of the order for each
 DATA_ROWS, WORLD_ROWS = 100_000, 6000  # beyond which margins only shrink as the root of the rows
 ENOUGH_CASES = 400  # a rare outcome is given the rows that hold this many
 ENOUGH_CLUSTERS = 200
@@ -67,21 +67,22 @@ def world_comparisons(
     if compares_data(spec):  # gaps widen the ranges alike at every size, and filling them again is slow
         dataset = examination.entropies.filled_for(LEARNERS[algorithm].additive)
     rng = np.random.default_rng([world.seed, 4])
-    event, rows = None, WORLD_ROWS
+    published = spec.worlds.kind == "published"  # those are for the paper's figures, and margins are an aside
+    event, rows = None, WORLD_ROWS // 2 if published else WORLD_ROWS
     if not dataset.continuous:
         shares = np.bincount(dataset.values[target], minlength=dataset.levels[target]) / dataset.rows
         event = (
             world.event if spec.question.event or spec.worlds.prevalence else _evenest_answer(dataset, target)
         )
         rarer = min(shares[event], 1 - shares[event])
-        rows = int(np.clip(ENOUGH_CASES / max(rarer, 1e-9), WORLD_ROWS, DATA_ROWS))
+        rows = int(np.clip(ENOUGH_CASES / max(rarer, 1e-9), rows, DATA_ROWS))
     rows = max(rows, round(ENOUGH_CLUSTERS * dataset.design.cluster_size))
     sample = in_thirds(dataset.take_rows(np.arange(rows)) if dataset.rows > rows else dataset)
     outcome = Outcome.of(sample, target, event)
     order = TimeOrder.of_tiers(
         np.full(dataset.variables, -1) if world.tiers is None else world.tiers[examination.kept]
     )
-    count, draws = BESIDE_DATA if compares_data(spec) else WORLD_EFFORT
+    count, draws = LIGHT_EFFORT if published or compares_data(spec) else WORLD_EFFORT
     variables = _some_variables(order, outcome, count, rng)
     commonest = {v: int(np.bincount(sample.values[v]).argmax()) for v in variables}
     graphs = [examination.graphs[algorithm]]
