@@ -70,7 +70,10 @@ class ForestCanvas(PlotCanvas):
         self.picked.emit(number)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        QApplication.sendEvent(self.scroll_bar, event)
+        if self.wheel_zooms:
+            QApplication.sendEvent(self.scroll_bar, event)
+        else:  # it shows every row, on a page that scrolls
+            event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := STEPS.get(Qt.Key(event.key())):

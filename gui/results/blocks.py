@@ -29,6 +29,7 @@ from engine.datasheet.model import (
     Table,
 )
 from engine.messages import Text, tr
+from gui.plots.forest import ROW_LINES, ForestCanvas
 from gui.plots.network import NetworkCanvas
 from gui.plots.panel import ChartPanel
 from gui.plots.pens import PIXELS_PER_POINT
@@ -156,12 +157,15 @@ def _exhibit(exhibit: Exhibit) -> QWidget:
     side_by_side = QHBoxLayout(charts)
     side_by_side.setContentsMargins(0, 0, 0, 0)
     for chart in exhibit.charts:
-        panel = ChartPanel(PlotCanvas() if isinstance(chart, Plot) else NetworkCanvas(), wheel_zooms=False)
+        rows = len(chart.rows) if isinstance(chart, Plot) else 0
+        canvas = ForestCanvas() if rows else PlotCanvas() if isinstance(chart, Plot) else NetworkCanvas()
+        panel = ChartPanel(canvas, wheel_zooms=False)
         panel.show_chart(chart, exhibit.title, exhibit.reading)
         height = (
             chart.height * PIXELS_PER_POINT + CHART_FURNITURE if isinstance(chart, Plot) else NETWORK_HEIGHT
         )
-        panel.setFixedHeight(round(height))
+        by_rows = CHART_FURNITURE + rows * ROW_LINES * canvas.fontMetrics().height()
+        panel.setFixedHeight(round(max(height, by_rows)))
         side_by_side.addWidget(panel, 1)
     titled = isinstance(exhibit.charts[0], Plot) and exhibit.charts[0].title
     return column(*([heading(exhibit.title)] if titled else []), charts, hint(exhibit.reading))

@@ -36,7 +36,7 @@ from engine.datasheet.pdf.flow import (
     text,
 )
 from engine.datasheet.pdf.marks import trace
-from engine.datasheet.pdf.typesetting import Line, Style, draw_line
+from engine.datasheet.pdf.typesetting import Line, Style, draw_line, widest_word
 
 BETWEEN_FIGURES = 12.0
 GRADE_BADGE, GRADE_NAME = 15.0, 104.0
@@ -100,9 +100,12 @@ def _grade(grade: Grade, width: float) -> Sized:
 def _figures(figures: Sequence[KeyFigure], width: float) -> Sized:
     """Row by row, so that the columns stay level whatever wraps."""
     each = (width + BETWEEN_FIGURES) / len(figures) - BETWEEN_FIGURES
+    large = Style(19, True, ACCENT, 1.2)
+    widest = max(widest_word(figure.value, large) for figure in figures)
+    large = large._replace(size=large.size * min(1, 0.99 * each / widest))  # a number must never break
     rows: list[list[Sized]] = [
         [stack([rule(each, INK, 0.8), gap(3), text(f.label, Style(8.8, bold=True), each)]) for f in figures],
-        [text(f.value, Style(19, True, ACCENT, 1.2), each) for f in figures],
+        [text(f.value, large, each) for f in figures],
         [text(f.meaning, Style(8.4, spacing=1.3), each) for f in figures],
     ]
     return stack([beside(row, BETWEEN_FIGURES) for row in rows])

@@ -10,7 +10,7 @@ from PIL import Image
 
 from engine.datasheet.charts.shapes import NetworkDrawing, NodeBox
 from engine.datasheet.compose import compose
-from engine.datasheet.model import Exhibit, Paragraph, Section, Table
+from engine.datasheet.model import Exhibit, KeyFigure, KeyFigures, Paragraph, Section, Table
 from engine.datasheet.pdf.document import SIDE, render_pdf
 from engine.datasheet.pdf.fonts import unprintable_scripts
 from engine.errors import UserError
@@ -153,3 +153,12 @@ def test_a_script_without_a_font_is_named_before_and_in_the_pdf():
 def test_an_unreadable_logo_gets_one_sentence():
     with pytest.raises(UserError, match="logo cannot be read"):
         render_pdf(replace(compose(plan_findings(trials=1)), logo=b"not an image"))
+
+
+@pytest.mark.parametrize("amount", ["185,712", "9,696,420,000"])
+def test_a_large_budget_stays_on_one_line(amount):
+    sheet = compose(plan_findings(trials=1))
+    figures = KeyFigures((KeyFigure("Budget", f"USD\xa0{amount}", ""),) * 4)
+    pdf = render_pdf(replace(sheet, summary=replace(sheet.summary, blocks=(figures,))), brief=True)
+    with pypdfium2.PdfDocument(pdf) as document:
+        assert document[0].get_textpage().get_text_range().count(amount) == 4
