@@ -22,6 +22,7 @@ class Entropies:
         self.dataset = dataset
         self._times: Array | None = None
         self._forms: dict[tuple[Group, bool], Canonical] = {}
+        self._filled: dict[bool, Dataset] = {}
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -41,12 +42,17 @@ class Entropies:
                 self._forms[group, additive] = group.canonical(additive, self._times)
         return [(group, self._forms[group, additive]) for group in usable]
 
-    @cached_property
+    @property
     def filled(self) -> Dataset:
         return self.filled_for(additive=False)
 
     def filled_for(self, additive: bool) -> Dataset:
         """The dataset with no gaps. A question that was not asked gets a random respondent's answer."""
+        if additive not in self._filled:
+            self._filled[additive] = self._fill(additive)
+        return self._filled[additive]
+
+    def _fill(self, additive: bool) -> Dataset:
         dataset, gaps = self.dataset, self.dataset.design.gaps
         if gaps is None:
             return dataset
