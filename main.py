@@ -15,6 +15,9 @@ def main() -> int:
 
         return launch(Path(arguments[0]) if arguments else None)
 
+    from engine.support.garbage import collect_seldom
+
+    collect_seldom()
     from engine.cli import program
 
     return program.main(arguments)

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from operator import attrgetter, itemgetter
 
 from engine.analyses.registry import ANALYSES, analyses_of
@@ -73,7 +74,12 @@ def compose(findings: Findings) -> Datasheet:
 
 def datasheet_to_print(findings: Findings) -> Datasheet:
     """In the language that the team chose for paper."""
-    with speaking(findings.specification.notes.language or language()):
+    return _in_language(findings, findings.specification.notes.language or language())
+
+
+@lru_cache(maxsize=1)  # an export prints it, and then asks what could not be printed
+def _in_language(findings: Findings, code: str) -> Datasheet:
+    with speaking(code):
         return compose(findings)
 
 

@@ -19,7 +19,7 @@ def _settings(spec: Specification, spared: tuple[str, ...]) -> dict[str, Any]:
 
 def same_work(a: Specification, b: Specification) -> bool:
     """Whether a run finished for one is finished for the other."""
-    return _settings(a, PRESENTED) == _settings(b, PRESENTED)
+    return a is b or _settings(a, PRESENTED) == _settings(b, PRESENTED)
 
 
 def extends(old: Specification, new: Specification) -> bool:
@@ -31,6 +31,8 @@ def extends(old: Specification, new: Specification) -> bool:
 
 def obstacle(old: Specification, new: Specification) -> str | None:
     """The first setting whose change would make the stored results mean something else."""
+    if old is new:
+        return None
     before, after = (_settings(spec, PRESENTED + EXTENDED) for spec in (old, new))
     for field in before:
         if before[field] != after[field]:
@@ -66,9 +68,11 @@ def without_tried_goals(saved: Specification, shown: Specification) -> Specifica
 
 def keeping_worlds(old: Specification, new: Specification, results: Results) -> Specification:
     """`new`, bound to use every world that has been simulated, however little effort it asks for."""
-    from engine.analyses.forecast.outcomes import places_run
+    simulated = 0
+    if results and not same_work(old, new):
+        from engine.analyses.forecast.outcomes import places_run
 
-    simulated = 0 if same_work(old, new) else len({place.number for place in places_run(old, results, None)})
+        simulated = len({place.number for place in places_run(old, results, None)})
     return new.changed(trials_done=max(old.trials_done, new.trials_done, simulated))
 
 
@@ -76,10 +80,10 @@ def with_sizes(
     spec: Specification, variables: Iterable[int] = (), samples: Iterable[int] = ()
 ) -> Specification:
     """The specification with these sizes as well as those it has, automatic what-if sizes included."""
-    from engine.analyses.forecast.design import sizes
-
     if not (variables := set(variables)) | (samples := set(samples)):
         return spec
+    from engine.analyses.forecast.design import sizes
+
     if spec.kind == "size":
         raise UserError(Message("This plan works out its own size: revise it to change that."), "samples")
     if not spec.forecasts:

@@ -62,12 +62,10 @@ def decode(kind: Any, saved: Any) -> Any:
 
 
 def _decoded(kind: Any, saved: Any) -> Any:
-    if kind is JsonValue:
+    if saved is None or kind is JsonValue or kind is type(saved):
         return saved
     kind = _unaliased(kind)
     outer, inner = get_origin(kind) or kind, get_args(kind)
-    if saved is None:
-        return None
     if outer in (Union, UnionType):
         for option in inner:
             with suppress(Misfit):

@@ -21,6 +21,7 @@ from engine.datasheet.model import (
 from engine.datasheet.paper import BOTTOM, PAPERS, SIDE, TOP
 from engine.datasheet.pdf import fonts
 from engine.datasheet.pdf.blocks import flowables, warning
+from engine.datasheet.pdf.canvas import QuickCanvas
 from engine.datasheet.pdf.charts import exhibit
 from engine.datasheet.pdf.flow import (
     NOTE,
@@ -92,7 +93,7 @@ class _Document:
             story.append(self._contents())
             for number, section in enumerate(sheet.sections, 1):
                 story += self._section(number, section)
-        template.build([*story, Painted(0, 0, self._fill_in_pages)])
+        template.build([*story, Painted(0, 0, self._fill_in_pages)], canvasmaker=QuickCanvas)
         return file.getvalue()
 
     def _section(self, number: int, section: Section) -> list[Flowable]:

@@ -4,9 +4,8 @@ import threading
 from dataclasses import replace
 from io import BytesIO
 
-from reportlab.pdfgen.canvas import Canvas
-
 from engine.datasheet.model import Exhibit
+from engine.datasheet.pdf.canvas import QuickCanvas
 from engine.datasheet.pdf.charts import exhibit
 
 PDFIUM = threading.Lock()  # the library must never be entered by two threads
@@ -18,11 +17,11 @@ def picture(block: Exhibit, width: float, tallest: float) -> bytes:
     import pypdfium2
 
     drawn, pdf, png = exhibit(replace(block, title="", reading=""), width, tallest), BytesIO(), BytesIO()
-    canvas = Canvas(pdf, (width, drawn.height))
+    canvas = QuickCanvas(pdf, (width, drawn.height), pageCompression=False)
     drawn.drawOn(canvas, 0, 0)
     canvas.save()
     with PDFIUM, pypdfium2.PdfDocument(pdf.getvalue()) as document:
-        bitmap = document[0].render(DOTS_PER_POINT)
+        bitmap = document[0].render(DOTS_PER_POINT, rev_byteorder=True)
         image = bitmap.to_pil().convert("RGB")
         bitmap.close()
     image.save(png, "PNG", compress_level=3)

@@ -162,7 +162,12 @@ def one_line(text: str) -> TextLine:
 
 
 def width_of(line: TextLine, style: Style) -> float:
-    return sum(run.width for run in runs(line, style.bold)) * style.size / 1000
+    return _thousandths(line, style.bold) * style.size / 1000
+
+
+@lru_cache(maxsize=20_000)
+def _thousandths(line: TextLine, bold: bool) -> float:
+    return sum(run.width for run in runs(line, bold))
 
 
 def widest_word(text: str, style: Style) -> float:
@@ -224,6 +229,8 @@ def draw_line(
     canvas: Canvas, line: TextLine, style: Style, x: float, middle: float, anchor: float = 0
 ) -> None:
     """Centred vertically on `middle`. An `anchor` of 0 starts the line at `x`, 0.5 centres it, 1 ends it."""
+    if not line.text:
+        return
     x -= anchor * width_of(line, style)
     y, scale = middle - 0.36 * style.size, style.size / 1000
     canvas.setFillColor(style.colour)

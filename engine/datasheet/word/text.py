@@ -8,6 +8,7 @@ from typing import Any
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.text.paragraph import Paragraph
+from docx.text.run import Run
 
 from engine.support import isolates
 from engine.support.writing import xml_safe
@@ -29,7 +30,7 @@ def write(paragraph: Paragraph, text: str, style: str | None = None) -> Paragrap
         paragraph._p.get_or_add_pPr().insert_element_before(element("bidi"), "w:jc")
     text = re.sub(f"[{isolates.MARKS}]+", _LEFTWARD_MARK if leftwards else _RIGHTWARD_MARK, text)
     for runs_leftwards, words in groupby(re.findall(r"\w+|\s+|.", text), _Direction()):
-        _run(paragraph, "".join(words), style).font.rtl = runs_leftwards or None
+        Run(_run(paragraph, "".join(words), style), paragraph).font.rtl = runs_leftwards or None
     return paragraph
 
 
@@ -41,10 +42,22 @@ def field(paragraph: Paragraph, instruction: str, shown: object) -> None:
 
 
 def _run(paragraph: Paragraph, text: str, style: str | None) -> Any:
-    run = paragraph.add_run(xml_safe(text))
+    """As `add_run` makes it, which takes ten times as long over the cells of a table."""
+    run, text = _child(paragraph._p, "w:r"), xml_safe(text)
     if style:
-        run._r.style = style
+        _child(_child(run, "w:rPr"), "w:rStyle").set(qn("w:val"), style)
+    if re.search("[\t\r\n]", text):
+        run.text = text  # which gives each its own element
+    elif text:
+        (words := _child(run, "w:t")).text = text
+        if text != text.strip():
+            words.set(qn("xml:space"), "preserve")
     return run
+
+
+def _child(parent: Any, tag: str) -> Any:
+    parent.append(child := parent.makeelement(qn(tag)))
+    return child
 
 
 class _Direction:

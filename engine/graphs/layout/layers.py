@@ -81,31 +81,47 @@ def _shorten_links(
 
     def length(node: int) -> float:
         layer = layers[node]
-        if any(layers[a] >= layer for a in above[node]) or any(layers[b] <= layer for b in below[node]):
-            return math.inf
-        return sum(abs(layers[other] - layer) ** 1.3 or math.inf for other in neighbours[node])
+        for other in above[node]:
+            if layers[other] >= layer:
+                return math.inf
+        for other in below[node]:
+            if layers[other] <= layer:
+                return math.inf
+        total = 0.0
+        for other in neighbours[node]:
+            total += costs[layers[other] - layer]
+        return total
+
+    def lengths_after(moves: list[tuple[int, int]]) -> float:
+        layers.update(moves)
+        return length(moves[0][0]) + (length(moves[1][0]) if len(moves) > 1 else 0)
 
     if not layers:
         return
     rng, nodes, depth = random.Random(0), sorted(layers), max(layers.values()) + 1
     members = [[node for node in nodes if layers[node] == layer] for layer in range(depth)]
+    costs = {gap: abs(gap) ** 1.3 or math.inf for gap in range(-depth, depth)}
     steps = SWEEPS * len(nodes)
     for step in range(steps):
         node = rng.choice(nodes)
         old, new = layers[node], layers[rng.choice(neighbours[node])] + rng.choice((-2, -1, -1, 1, 1, 2))
         if new == old or not 0 <= new < depth:
             continue
-        moves = [(node, old, new)]
+        moves, back = [(node, new)], [(node, old)]
         if len(members[new]) >= capacity:
-            moves.append((rng.choice(members[new]), new, old))
-        change = -sum(length(moved) for moved, _, _ in moves)
-        layers.update((moved, to) for moved, _, to in moves)
-        change += sum(length(moved) for moved, _, _ in moves)
+            swapped = rng.choice(members[new])
+            moves.append((swapped, old))
+            back.append((swapped, new))
+        change = lengths_after(moves)
+        if change == math.inf:  # as most moves are
+            layers.update(back)
+        else:
+            change -= lengths_after(back)
         if len(moves) == 1:
             change += DEPTH_COST * ((not members[new]) - (len(members[old]) == 1))
         if change > 2.0 * (1 - step / steps) * rng.expovariate(1):
-            layers.update((moved, start) for moved, start, _ in moves)
             continue
-        for moved, start, to in moves:
-            members[start].remove(moved)
+        for moved, to in moves:
+            members[layers[moved]].remove(moved)
             members[to].append(moved)
+            layers[moved] = to

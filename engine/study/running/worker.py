@@ -1,5 +1,6 @@
 """What runs inside a worker, on this machine or on a cluster."""
 
+import gc
 import json
 import multiprocessing
 import os
@@ -15,6 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from engine import __version__
 from engine.study.running import logs
 from engine.support.errors import UserError
+from engine.support.garbage import collect_seldom
 from engine.support.messages import Message, Text
 from engine.support.tasks import Task
 
@@ -71,9 +73,11 @@ def serve(connection: Connection) -> None:
     """A local worker's life: answer calls until the parent goes, however it goes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process; the parent decides
     threading.Thread(target=_follow_parent, daemon=True).start()
+    collect_seldom()
     try:
         while True:
             connection.send(_answer(connection.recv_bytes()))
+            gc.collect(1)  # so that a cycle never keeps one task's arrays through the next
     except (EOFError, OSError):
         os._exit(0)
 

@@ -54,7 +54,8 @@ def go_together(first: FineCodes, second: FineCodes, closeness: float = FIXES) -
             return True
     # The edges of fine ranges do not fall on a recode's own cut points, which blurs the match.
     needed = closeness - 0.05 if first.numeric != second.numeric else closeness
-    shared, most = information(table), min(map(entropy, margins))
+    own = entropy(margins[1]), entropy(margins[0])
+    shared, most = sum(own) - entropy(table), min(own)
     if shared < needed * most:
         return False
     # With few rows to a cell, any two columns seem to fix each other, as they still do when shuffled.
