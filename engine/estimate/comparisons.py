@@ -250,10 +250,11 @@ class _Part:
                     risk_ratio=levels.risk_ratio(*pair) if outcome.binary else None,
                     if_all_gave_answer=levels.difference(answer, -1),
                     if_all_gave_reference=levels.difference(reference, -1),
-                    adjusted_reference=levels.level(reference).estimate,
+                    adjusted_reference=float(levels.levels[:, reference].mean()),
                 )
-            deviation = float(np.std(outcome.values[self.rows])) or math.inf
-            risk_ratio = effect.risk_ratio or exponential(difference, RISK_RATIO_PER_DEVIATION / deviation)
+            risk_ratio = effect.risk_ratio or exponential(
+                difference, RISK_RATIO_PER_DEVIATION / (float(np.std(outcome.values[self.rows])) or math.inf)
+            )
         assert effect.answer.count and effect.reference.count
         return Comparison(
             effect,

@@ -32,10 +32,10 @@ class Curves:
         knots = np.linspace(0, 1, min(KNOTS, sizes.sum() // ROWS_PER_KNOT) + 2)
         self._spline = np.maximum(1 - np.abs(ranks - knots[1:, None]) / knots[1], 0) * (sizes > 0)
         known = np.flatnonzero(~np.isnan(outcome))
-        self._outcome = self._means(outcome[None, known], known)[1]
+        self._outcome = self._means(in_deviations(outcome[None, known]), known)[1]
 
     def table(self, exposure: Array, rows: Array) -> Array:
-        """[column, place], given `exposure[answer, row]` as indicators for these rows."""
+        """[column, place], given `exposure[answer, row]` as indicators for these rows, `in_deviations`."""
         sizes, means = self._means(exposure, rows)
         roots, total = np.sqrt(sizes), max(sizes.sum(), 1)
         # Each place's mean, scaled so that its chance variation is about 1. The outcome is last.
@@ -60,11 +60,15 @@ class Curves:
         return np.array(found, np.float32).reshape(-1, len(sizes))
 
     def _means(self, targets: Array, rows: Array) -> tuple[Array, Array]:
-        """The rows at each place, and each target's mean there, in its standard deviations."""
-        count = self._plain.shape[1]
-        sizes = np.bincount(self._places[rows], minlength=count) * (np.arange(count) > 0)
-        sums = sums_by(self._places[rows], targets - targets.mean(axis=1, keepdims=True), count)
-        return sizes, sums / np.maximum(sizes, 1) / np.maximum(targets.std(axis=1), 1e-9)[:, None]
+        """The rows at each place, and each target's mean there."""
+        count, places = self._plain.shape[1], self._places.take(rows).astype(np.intp)
+        sizes = np.bincount(places, minlength=count) * (np.arange(count) > 0)
+        return sizes, sums_by(places, targets, count) / np.maximum(sizes, 1)
+
+
+def in_deviations(targets: Array) -> Array:
+    """Each of `targets[target, row]`, from its mean."""
+    return (targets - targets.mean(axis=1, keepdims=True)) / np.maximum(targets.std(axis=1), 1e-9)[:, None]
 
 
 def _bias(scores: Array, rows: int) -> Array:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.dataset import Array, Dataset
+from engine.dataset import Array, Dataset, Design
 from engine.estimate import variation
 from engine.estimate.columns import Columns
-from engine.estimate.curves import Curves
+from engine.estimate.curves import Curves, in_deviations
 from engine.estimate.detail import Assignment
 from engine.estimate.imputation import Imputation
 from engine.estimate.outcome import Outcome
@@ -48,7 +48,7 @@ class Pooler:
         self._curves = {
             v: Curves(columns, v, outcome.values) for v in columns.places if v != outcome.variable
         }
-        self._sampled: tuple[PoolingJob, TaylorVariance] | None = None
+        self._variances: dict[tuple[Design, bool, bytes], TaylorVariance] = {}
 
     def pooled(self, jobs: Mapping[object, PoolingJob]) -> dict[object, Pooled]:
         if not jobs:
@@ -90,37 +90,43 @@ class Pooler:
         rows = job.rows[self.dataset.design.answered(job.variable, self.dataset.rows)[job.rows]]
         answers = job.codes[self.dataset.values[job.variable, rows]]
         given = np.unique(answers)
-        exposure = answers == given[len(given) == 2 :, None]  # of two answers, each tells the other
+        exposure = in_deviations(answers == given[len(given) == 2 :, None])  # of two, each tells the other
         return {v: self._curves[v].table(exposure, rows) for v in measurements}
 
     def problem(self, job: PoolingJob, held: Array, shapes: dict[int, Array]) -> Problem:
         columns, rows = self.columns, job.rows
         factors = [v for v in columns.factors if held[v]]
-        plain = (held & ~np.isin(np.arange(len(held)), factors))[columns.owner]
-        matrix = columns.matrix[plain]
-        if len(rows) < self.dataset.rows:
-            matrix = matrix.take(rows, axis=1)
+        plain = held[columns.owner]
+        for factor in factors:
+            plain &= columns.owner != factor
         curved = {v: table for v, table in shapes.items() if held[v] and len(table)}
-        more = [table.take(columns.places[v][rows], axis=1) for v, table in curved.items()]
+        owners = np.concatenate([columns.owner[plain], *(np.full(len(t), v) for v, t in curved.items())])
+        matrix = np.empty((len(owners), len(rows)), np.float32)
+        among, unfilled = slice(None) if len(rows) == self.dataset.rows else rows, iter(matrix)
+        for column in np.flatnonzero(plain).tolist():
+            next(unfilled)[:] = columns.matrix[column][among]
+        for variable, table in curved.items():
+            places = columns.places[variable][among].astype(np.intp)
+            for shape in table:
+                next(unfilled)[:] = shape[places]
         return Problem(
-            answers=job.codes[columns.answers[job.variable, rows]],
+            answers=job.codes.take(columns.answers[job.variable][among]),
             size=int(job.codes.max()) + 1,
             reference=job.reference,
-            held=np.vstack([matrix, *more]) if more else matrix,
-            owners=np.concatenate([columns.owner[plain], *(np.full(len(t), v) for v, t in curved.items())]),
+            held=matrix,
+            owners=owners,
             factors=[columns.factors[v][rows] for v in factors],
-            outcome=self.outcome.values[rows],
+            outcome=self.outcome.values[among],
             scale=self.outcome.scale,
             variance=self._variance(job),
         )
 
     def _variance(self, job: PoolingJob) -> TaylorVariance:
-        """Most jobs have the same rows and design as the one before."""
-        (design, _, by_cluster, _), last = job.assignment, self._sampled
-        same = last and last[0].assignment.design is design and last[1].by_cluster == by_cluster
-        if not (last and same and np.array_equal(last[0].rows, job.rows)):
-            self._sampled = last = job, TaylorVariance(design.take_rows(job.rows), len(job.rows), by_cluster)
-        return last[1]
+        """Many jobs have the same rows and design."""
+        design, _, by_cluster, _ = job.assignment
+        if (key := (design, by_cluster, job.rows.tobytes())) not in self._variances:
+            self._variances[key] = TaylorVariance(design.take_rows(job.rows), len(job.rows), by_cluster)
+        return self._variances[key]
 
     def _alike(self, job: PoolingJob, estimate: Estimate) -> Array:
         assert estimate.residuals

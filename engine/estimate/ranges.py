@@ -1,6 +1,7 @@
 """From the outcome's level under each answer to a comparison and its 95% range."""
 
 import math
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -32,12 +33,14 @@ class Levels:
         self.levels, self.covariance, self.freedom, self.scale = levels, covariance, freedom, scale
         self.errors = np.sqrt(np.maximum(covariance.diagonal(axis1=1, axis2=2), 0))
         self.shares = np.clip(levels, EDGE, 1 - EDGE)
+        self._multipliers = stdtrit(freedom, 0.975).tolist()
+        self._differences: dict[tuple[int, int], _Mixture] = {}
 
     def level(self, answer: int) -> Ranged:
-        return _Mixture(self.levels[:, answer], *self._sides(answer, self._multiplier([answer]))).ranged()
+        return _Mixture(self.levels[:, answer], *self._sides(answer, self._multiplier([answer]))).ranged
 
     def difference(self, answer: int, reference: int) -> Ranged:
-        return self._difference(answer, reference).ranged()
+        return self._difference(answer, reference).ranged
 
     def p_value(self, answer: int, reference: int) -> float:
         """Under 0.05 where the difference's range excludes 0."""
@@ -58,7 +61,7 @@ class Levels:
         return self._ratio([answer, reference], shares, 1 / shares)
 
     def _multiplier(self, answers: list[int]) -> float:
-        return float(stdtrit(self.freedom[answers].min(), 0.975))
+        return max(self._multipliers[answer] for answer in answers)
 
     def _sides(self, answer: int, multiplier: float) -> tuple[Array, Array]:
         """How far a level's range reaches below and above it. It leans away from what cannot be."""
@@ -76,6 +79,8 @@ class Levels:
 
     def _difference(self, answer: int, reference: int) -> "_Mixture":
         """Zou and Donner's MOVER: each end draws on the side of each level's range that leads to it."""
+        if known := self._differences.get((answer, reference)):
+            return known
         errors = self.errors[:, answer] * self.errors[:, reference]
         correlation = self.covariance[:, answer, reference] / np.maximum(errors, 1e-300)
         multiplier = self._multiplier([answer, reference])
@@ -85,17 +90,18 @@ class Levels:
             return np.sqrt(np.maximum(a * a + b * b - 2 * correlation * a * b, 0))
 
         centres = self.levels[:, answer] - self.levels[:, reference]
-        return _Mixture(centres, combined(below, other_above), combined(above, other_below))
+        found = _Mixture(centres, combined(below, other_above), combined(above, other_below))
+        return self._differences.setdefault((answer, reference), found)
 
     def _ratio(self, pair: list[int], values: Array, slopes: Array) -> Ranged:
         """On the log scale, whose `slopes` against the two levels give the variance."""
         reach = np.minimum(self._multiplier(pair) * np.sqrt(self._variance(pair, slopes)), 10)
-        return exponential(_Mixture(np.log(values[:, 0] / values[:, 1]), reach, reach).ranged())
+        return exponential(_Mixture(np.log(values[:, 0] / values[:, 1]), reach, reach).ranged)
 
     def _variance(self, pair: list[int], slopes: Array) -> Array:
-        gradient = slopes * [1, -1]
-        covariance = self.covariance[:, pair][:, :, pair]
-        return np.maximum((gradient[:, :, None] * covariance * gradient[:, None, :]).sum(axis=(1, 2)), 0)
+        (a, b), (own, other), covariance = pair, slopes.T, self.covariance
+        crossed = own * other * (covariance[:, a, b] + covariance[:, b, a])
+        return np.maximum(own**2 * covariance[:, a, a] + other**2 * covariance[:, b, b] - crossed, 0)
 
 
 def exponential(logs: Ranged, factor: float = 1.0) -> Ranged:
@@ -111,8 +117,9 @@ class _Mixture:
 
     def share_under(self, points: Array) -> Array:
         distance = points - self.centres
-        return ndtr(distance / np.where(distance < 0, self.below, self.above)).mean(axis=0)
+        return ndtr(distance / np.where(distance < 0, self.below, self.above)).sum(axis=0) / len(distance)
 
+    @cached_property
     def ranged(self) -> Ranged:
         if len(self.centres) == 1:
             centre = self.centres.item()

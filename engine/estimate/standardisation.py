@@ -4,6 +4,7 @@ A regression predicts each respondent's outcome under each answer, and the predi
 (the g-formula). The effect may vary: the model takes in the interactions that the rows show.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -116,72 +117,87 @@ class _Model:
         self.count, self.weights, self.fixed = count, weights, fixed
         own = (answers == np.arange(count)[:, None]).astype(np.float32)
         self.plain = count + 1 + len(held)
-        self.matrix = np.vstack([own, np.ones((1, len(answers)), np.float32), held, own])
+        self.owners = np.concatenate([np.full(count, -1), [-2], owners])
+        asked = [(a, b) for a, variable in problem.products for b in np.flatnonzero(self.owners == variable)]
+        # With room for every product, so that adding one copies nothing.
+        room = self.plain + count + len(asked) + SEARCHES * MOST_INTERACTIONS
+        self._room = np.empty((room, len(answers)), np.float32)
+        columns = [own, np.ones((1, len(answers)), np.float32), held, own]
+        self.matrix = np.concatenate(columns, out=self._room[: self.plain + count])
         self.within = fixed.within(self.matrix) if fixed else self.matrix  # what the fit sees
         varying, given = self.within[:count], self.within[count : self.plain]
-        shared = given @ varying.T
-        slopes = np.linalg.solve(regression.steadied(given @ given.T, 0.01), shared)
+        gram = regression.gram_of(self.within[: self.plain])
+        shared = gram[count:, :count]
+        slopes = np.linalg.solve(regression.steadied(gram[count:, count:], 0.01), shared)
         # For each pair of answers, the respondents' worth of information that adjusting leaves.
-        self.comparable = _comparable(varying.astype(float) @ varying.T - shared.T @ slopes)
+        self.comparable = _comparable(gram[:count, :count] - shared.T @ slopes)
         propensities = own - varying + slopes.T.astype(np.float32) @ given
         propensities -= propensities.mean(axis=1, keepdims=True)
         self.propensities = propensities / (propensities.std(axis=1, keepdims=True) + 1e-3)
         self.matrix[self.plain :] *= self.propensities
         if fixed:
             self.within[self.plain :] = fixed.within(self.matrix[self.plain :])
-        self.owners = np.concatenate([np.full(count, -1), [-2], owners])
         priors = (
             [ANSWER_PRIOR / 2**0.5] * count + [100.0] + [COLUMN_PRIOR] * len(held) + [VARYING_PRIOR] * count
         )
         self.precisions = np.array(priors) ** -2
         self.products: list[tuple[int, int]] = []
-        for answer, variable in problem.products:
-            others = np.flatnonzero(self.owners == variable)
-            self._multiply(np.full(len(others), answer), others)
+        self._multiply(*np.array(asked, int).reshape(-1, 2).T)
 
     def fitted(self, outcome: Array, binary: bool, lead: Lead | None) -> regression.Fit:
         """With a `lead`, its products are taken over, and none is searched for."""
         mean = np.clip(np.average(outcome, weights=self.weights), 1e-4, 1 - 1e-4)
-        guess = np.full(len(outcome), np.log(mean / (1 - mean)) if binary else 0, np.float32)
+        start: Array | regression.Fit = np.full(
+            len(outcome), np.log(mean / (1 - mean)) if binary else 0, np.float32
+        )
         if lead:
-            guess, places = lead.scores, {key: place for place, key in enumerate(self._keys())}
+            start, places = lead.scores, {key: place for place, key in enumerate(self._keys)}
             pairs = [(places[a], places[b]) for a, b in lead.products if a in places and b in places]
             self._multiply(*np.array([p for p in pairs if p not in self.products], int).reshape(-1, 2).T)
             self.precisions[self.plain : self.plain + self.count] = lead.varying
         left = self.fixed.within(outcome[None])[0] if self.fixed else outcome
         for search in range(SEARCHES + 1):
             found = regression.fit(
-                self.within, left, self.weights, self.precisions, guess, binary, self.count
+                self.within, left, self.weights, self.precisions, start, binary, self.count
             )
             if lead or search == SEARCHES or not self._widened(left, found, binary):
                 break
-            guess = found.scores
+            start = found
         scores = found.scores + (outcome - left)
         return found._replace(scores=scores, fitted=scores) if self.fixed else found
 
     def lead(self, found: regression.Fit) -> Lead:
-        keys, varying = self._keys(), self.precisions[self.plain : self.plain + self.count]
+        keys, varying = self._keys, self.precisions[self.plain : self.plain + self.count]
         return Lead(found.scores, [(keys[left], keys[right]) for left, right in self.products], varying)
 
+    @cached_property
     def _keys(self) -> list[int]:
         """Of each plain column, from its variable and its place among that variable's columns."""
-        earlier = np.tril(self.owners[:, None] == self.owners, -1).sum(axis=1)
-        return list(self.owners * MOST_COLUMNS + earlier)
+        order = np.argsort(self.owners, kind="stable")
+        earlier = np.argsort(order) - np.searchsorted(self.owners[order], self.owners)
+        return (self.owners * MOST_COLUMNS + earlier).tolist()
 
     def averaged(self, found: regression.Fit, shares: Array, as_shares: bool) -> tuple[Array, Array, Array]:
         """For each answer: the level, its slope against each coefficient, and each row's own part in it."""
-        levels, gradients, direct = [], [], []
-        for answer in range(self.count):
-            changed, columns = self.given(answer)
-            moved = found.coefficients[changed].astype(np.float32) @ columns
-            means = regression.expected(found.scores + moved, as_shares)
-            pull = shares * regression.slope(means, as_shares)
-            gradient = self.within @ pull
-            gradient[changed] += columns @ pull
-            levels.append(shares @ means)
-            gradients.append(gradient)
-            direct.append(shares * (means - levels[-1]))
-        return np.array(levels), np.array(gradients), np.array(direct)
+        count, plain, matrix = self.count, self.plain, self.matrix
+        # The columns that depend on the answer: each is one answer's indicator times a factor.
+        terms = [(at, a, b) for at, (a, b) in enumerate(self.products, plain + count) if a < count]
+        changed = [*range(count), *range(plain, plain + count), *(at for at, _, _ in terms)]
+        coefficients = found.coefficients.astype(np.float32)
+        scores = coefficients[:count, None] + coefficients[plain : plain + count, None] * self.propensities
+        for at, answer, other in terms:
+            scores[answer] += coefficients[at] * matrix[other]
+        scores += found.scores - coefficients[changed] @ matrix[changed]
+        means = regression.expected(scores, as_shares)
+        pulls = shares * regression.slope(means, as_shares)
+        gradients, answers = (self.within @ pulls.T).T, np.arange(count)
+        gradients[:, changed] -= pulls @ matrix[changed].T
+        gradients[answers, answers] += pulls.sum(axis=1)
+        gradients[answers, plain + answers] += np.vecdot(pulls, self.propensities)
+        for at, answer, other in terms:
+            gradients[answer, at] += pulls[answer] @ matrix[other]
+        levels = means @ shares
+        return levels, gradients, shares * (means - levels[:, None])
 
     def _widened(self, outcome: Array, found: regression.Fit, binary: bool) -> bool:
         """Add the products that the residuals call for, and free an effect that clearly varies."""
@@ -209,7 +225,8 @@ class _Model:
         if left.size:
             self.products += zip(left.tolist(), right.tolist(), strict=True)
             products = self.matrix[left] * self.matrix[right]
-            self.matrix = np.vstack([self.matrix, products])
+            self._room[len(self.matrix) :][: len(products)] = products
+            self.matrix = self._room[: len(self.matrix) + len(products)]
             self.within = np.vstack([self.within, self.fixed.within(products)]) if self.fixed else self.matrix
             self.precisions = np.append(self.precisions, np.full(len(left), INTERACTION_PRIOR**-2))
 

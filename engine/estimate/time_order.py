@@ -96,9 +96,13 @@ def gates(dataset: Dataset) -> Array:
     unasked, gaps = dataset.design.unasked, dataset.design.gaps
     if unasked is None or gaps is None or dataset.continuous:
         return found
+    skips: dict[bytes, list[int]] = {}  # questions that the same people skipped are looked at together
+    for follower in np.flatnonzero(unasked.any(axis=1)).tolist():
+        skips.setdefault(unasked[follower].tobytes(), []).append(follower)
+    skipping = [(followers, np.flatnonzero(unasked[followers[0]])) for followers in skips.values()]
     for gate, (answers, answered) in enumerate(zip(dataset.values, ~gaps, strict=True)):
         given = np.bincount(answers[answered], minlength=dataset.levels[gate])
-        for follower in np.flatnonzero(unasked.any(axis=1)):
-            skipped = np.bincount(answers[answered & unasked[follower]], minlength=len(given))
-            found[gate, follower] = ((skipped >= 0.99 * given) & (given >= FEWEST_SKIPPED)).any()
+        for followers, rows in skipping:
+            skipped = np.bincount(answers[rows], answered[rows], len(given))[: len(given)]
+            found[gate, followers] = ((skipped >= 0.99 * given) & (given >= FEWEST_SKIPPED)).any()
     return found

@@ -111,9 +111,10 @@ def has_few_clusters(variance: TaylorVariance) -> bool:
 def _roots(residuals: Residuals, weights: Array, shared: list[tuple[Array, Array]]) -> Array:
     """[column, row], whose products with each other make the hat matrix."""
     sizes, directions = np.linalg.eigh(residuals.fit.covariance)
-    scaled = residuals.matrix * np.sqrt(weights * residuals.fit.variances)
+    turned = residuals.matrix.T @ (directions * np.sqrt(np.maximum(sizes, 0))).astype(residuals.matrix.dtype)
+    turned *= np.sqrt(weights * residuals.fit.variances).astype(turned.dtype)[:, None]
     levels = [(factor == np.arange(factor.max() + 1)[:, None]) * np.sqrt(own) for factor, own in shared[:1]]
-    return np.vstack([(directions * np.sqrt(np.maximum(sizes, 0))).T @ scaled, *levels])
+    return np.vstack([turned.T, *levels]) if levels else turned.T
 
 
 def _shortfall(residuals: Residuals, direct: Array, covariance: Array, left: float) -> Array:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from engine.dataset import Array, Design
 
@@ -10,6 +11,13 @@ from engine.dataset import Array, Design
 def sums_by(groups: Array, values: Array, count: int = 0) -> Array:
     """[column, group], from `values[column, row]`."""
     return np.array([np.bincount(groups, each, count) for each in values])
+
+
+def weighted_sums_by(groups: Array, values: Array, weights: Array) -> Array:
+    """The same of `values * weights`, in one pass for many columns, and in their own precision."""
+    shape = groups.max() + 1, len(groups)
+    members = sparse.csc_array((weights.astype(values.dtype), groups, np.arange(len(groups) + 1)), shape)
+    return (members @ values.T).T.astype(float)
 
 
 class TaylorVariance:

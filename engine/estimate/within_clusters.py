@@ -5,10 +5,10 @@ it estimates stay the same, and the variance is still the design's, so a wrong c
 """
 
 import numpy as np
-from scipy import sparse
 
 from engine.dataset import Array
 from engine.estimate import regression
+from engine.estimate.variance import weighted_sums_by
 
 LEAST_SHRINKAGE = 0.2  # of the clusters' means, under which the step gains nothing
 MOST_CORRELATION = 0.8
@@ -35,10 +35,10 @@ def refitted(
     shrinkage = sizes * correlation / (sizes * correlation + 1 - correlation)
     if shrinkage @ totals < LEAST_SHRINKAGE * totals.sum():
         return found, None, 0.0
-    membership = sparse.csr_array((information, (clusters, np.arange(len(clusters)))))
-    sums = (membership @ matrix.T).T.astype(float)
+    sums = weighted_sums_by(clusters, matrix, information)
     taken = shrinkage * (sums / totals - sums.sum(axis=1, keepdims=True) / totals.sum())
-    covariance = np.linalg.inv(np.linalg.inv(found.covariance) - taken @ sums.T)
+    assert found.curvature
+    covariance = np.linalg.inv(found.curvature.whole - taken @ sums.T)
     pull = matrix @ residuals - taken @ np.bincount(clusters, residuals)
     step = covariance @ (pull - precisions * found.coefficients)
     scores = found.scores + step.astype(np.float32) @ matrix

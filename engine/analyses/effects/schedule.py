@@ -11,7 +11,7 @@ from engine.specification import Size, Specification
 from engine.support.messages import Message
 from engine.support.tasks import Results, Stage, Task
 
-SECONDS = (0.02, 0.07)  # for one variable of 40: fixed, and for each 5,000 rows
+SECONDS = (0.016, 0.047)  # for one variable of 40: fixed, and for each 5,000 rows
 GAPS_FACTOR = 2.0  # every filling is fitted afresh
 BYTES_PER_CELL = 50  # about two columns for a variable, in single precision, and a fit's copies of them
 FEWEST_TASKS = 4
