@@ -51,7 +51,8 @@ NAMES = {
 }
 _LATER_MODULES = (
     *(f"gui.pages.{name}" for name in ("data", "design", "size", "question", "prepare", "knowledge")),
-    *(f"gui.pages.{name}" for name in ("goals", "results", "export")),
+    "pandas",
+    *(f"gui.pages.{name}" for name in ("sampling", "indicators", "programme", "goals", "results", "export")),
     "engine.study.revising",
     "engine.analyses.forecast.cost",  # and so numba, which saving a new study needs
     "engine.study.running.runner",

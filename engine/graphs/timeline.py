@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from engine.support.messages import Message
@@ -73,7 +74,7 @@ class Timeline:
             later = numbered(Message("After: {number}"), self.later, AFTER.meaning)
         return [BIRTH, *earlier, SAME_TIME, *later]
 
-    @property
+    @cached_property
     def proposed(self) -> dict[str, int]:
         """The stage of each column whose proposal still waits for a person."""
         stages = (0, 1, self.earlier, self.earlier + 1, self.earlier + 2) if self.outcome else (0, 1, 2)

@@ -1,5 +1,6 @@
 """A study's findings: as saved when it finished, or else from its results. No data file is needed."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +19,7 @@ from engine.support.tasks import Results
 FINISHED = "finished"  # every part
 OTHER_GOALS = "other goals"  # the parts that depend on goals, as last printed for others than the run's
 REVISION = "revision"  # what is kept of the study that this one revises
+PASSED = "passed"  # the questions of time order that got "Don't know", until a revision takes them in
 
 Parts = dict[str, Any]  # by their analyses' names
 
@@ -74,6 +76,14 @@ def rows_of_revision(revision: Revision) -> Rows:
 def rows_of_revision_in(study: Study) -> Rows:
     """A reproduction of a revised study is still one whose choices were made after seeing results."""
     return {key: row for key, row in study.findings.items() if key == REVISION}
+
+
+def rows_of_passed(pairs: Iterable[Sequence[str]]) -> Rows:
+    return {PASSED: [list(pair) for pair in pairs]}
+
+
+def passed_in(study: Study) -> list[list[str]]:
+    return study.findings.get(PASSED) or []
 
 
 def _summarised(spec: Specification, results: Results, saved: Parts) -> Parts:

@@ -57,6 +57,7 @@ class TimelineTable(QTableWidget):
         super().__init__()
         self.names: list[str] = []
         self._timeline = Timeline()
+        self._marked: dict[int, tuple[int, str, str]] = {}  # each row's column, mark and stage's name
         put(self.setAccessibleName, Message("Time order"))
         self.setItemDelegate(_Buttons(self))
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -83,6 +84,7 @@ class TimelineTable(QTableWidget):
     ) -> None:
         self.names = timeline.in_order(list(captions))
         self.clear()
+        self._marked.clear()
         self.setRowCount(len(self.names))
         self.setColumnCount(1)
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -98,18 +100,22 @@ class TimelineTable(QTableWidget):
     def show_timeline(self, timeline: Timeline) -> None:
         self._timeline, stages = timeline, [*timeline.stages, UNSURE]
         self.setColumnCount(1 + len(stages))
-        self.setHorizontalHeaderLabels([tr("Column"), *(str(stage.name) for stage in stages)])
+        titles = [str(stage.name) for stage in stages]
+        self.setHorizontalHeaderLabels([tr("Column"), *titles])
         for column, stage in enumerate(stages, 1):
             self.horizontalHeaderItem(column).setToolTip(tooltip(stage.meaning))  # type: ignore[union-attr]
         proposed = timeline.proposed
         for row, name in enumerate(self.names):
             own = self._column_of(name)
-            for column, stage in enumerate(stages, 1):
-                item = QTableWidgetItem()
-                if column == own:
-                    item.setData(MARK, "proposed" if name in proposed else "settled")
-                    item.setData(Qt.ItemDataRole.AccessibleTextRole, str(stage.name))
-                self.setItem(row, column, item)
+            marked = own, "proposed" if name in proposed else "settled", titles[own - 1]
+            if (before := self._marked.get(row)) == marked:
+                continue
+            if before:
+                self.takeItem(row, before[0])
+            item, self._marked[row] = QTableWidgetItem(), marked
+            item.setData(MARK, marked[1])
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, marked[2])
+            self.setItem(row, own, item)
 
     def show_matching(self, text: str, among: Collection[str]) -> None:
         for row, name in enumerate(self.names):

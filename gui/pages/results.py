@@ -94,6 +94,7 @@ class ResultsPage(OutputPage):
         self.updates.abandon()
 
     def _open(self, report: Report) -> None:
+        from engine.study.gather import passed_in
         from gui.results.tabs import ResultTabs
 
         self.tabs = ResultTabs(report)
@@ -102,6 +103,8 @@ class ResultsPage(OutputPage):
             self.tabs.network.corrected.connect(self._correct)
         if self.tabs.questions:
             self.tabs.questions.answered.connect(self.answered)
+            self.tabs.questions.unsure = [Rule("unsure", *names) for names in passed_in(self.session.study)]
+            self.tabs.questions.passed.connect(self._save_passed)
             if self.answering:
                 self.tabs.setCurrentWidget(self.tabs.questions)
         self.answering = False
@@ -117,6 +120,16 @@ class ResultsPage(OutputPage):
             self._open(report)
         else:
             self.tabs.show_report(report)
+
+    def _save_passed(self) -> None:
+        from engine.study.gather import rows_of_passed
+
+        assert self.tabs is not None and self.tabs.questions is not None
+        study, pairs = self.session.study, [rule[1:] for rule in self.tabs.questions.unsure]
+        try:
+            study.revise(study.specification, rows_of_passed(pairs))
+        except UserError as error:
+            self.show_error(error)
 
     def _correct(self, rules: list[Rule]) -> None:
         self._hold_corrections(corrected(self.draft.corrections, rules))

@@ -53,6 +53,7 @@ ALIGNMENTS = {
 CHART_FURNITURE = 160  # pixels of title, axis and legend
 NETWORK_HEIGHT = 520
 TALLEST_TABLE = 440
+LONG_TABLE = 30  # rows
 
 
 def column(*parts: QWidget, top: bool = False) -> QWidget:
@@ -86,10 +87,10 @@ def section_widget(section: Section) -> QWidget:
     blocks = iter(section.blocks)
 
     def add_more() -> None:
-        """Up to the next picture, so that the window answers between a network's many."""
+        """Up to the next picture or long table, so that the window answers between them."""
         for block in blocks:
             layout.insertWidget(layout.count() - 1, block_widget(block))
-            if isinstance(block, Exhibit):
+            if isinstance(block, Exhibit) or (isinstance(block, Table) and len(block.rows) > LONG_TABLE):
                 QTimer.singleShot(0, holder, add_more)
                 return
 
@@ -185,14 +186,17 @@ class TableView(QTableWidget):
         self.verticalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap)  # type: ignore[operator]
+        aligned = [
+            ALIGNMENTS[way] | Qt.AlignmentFlag.AlignVCenter for way in table.align or "l" * len(table.header)
+        ]
         for row, cells in enumerate(table.rows):
             for place, text in enumerate(cells):
                 item = QTableWidgetItem(text)
-                across = ALIGNMENTS[table.align[place] if table.align else "l"]
-                item.setTextAlignment(across | Qt.AlignmentFlag.AlignVCenter)
-                font = item.font()
-                font.setBold((row, place) in table.marked)
-                item.setFont(font)
+                item.setTextAlignment(aligned[place])
+                if (row, place) in table.marked:
+                    font = item.font()
+                    font.setBold(True)
+                    item.setFont(font)
                 self.setItem(row, place, item)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

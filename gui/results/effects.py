@@ -21,15 +21,14 @@ from gui.report import Report
 from gui.results.blocks import column, scrolling
 from gui.widgets.buttons import row
 from gui.widgets.inputs import Choice, ColumnFinder
-from gui.widgets.tabs import Tabs
+from gui.widgets.tabs import LateTab, Tabs
 from gui.widgets.text import hint, label
 
 PATHS = Message("Dark links lead to the outcome. Grey boxes were held fixed.")
 
 
-class EffectsTab(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
+class EffectsTab(LateTab):
+    def build(self) -> None:
         self.listing = Choice({}, Message("Which comparisons to show"))
         self.variable = ColumnFinder(Message("Find a variable"), browses=True)
         self.listing.activated.connect(lambda: self.variable.choose(None))

@@ -1,6 +1,6 @@
 """Any chart, for any figure and learner."""
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout
 
 from engine.analyses.forecast.sheet.charts.explore import views
 from engine.analyses.forecast.sheet.outlook import Outlook
@@ -13,13 +13,13 @@ from gui.plots.plot import PlotCanvas
 from gui.report import Report
 from gui.widgets.buttons import row, tick_box
 from gui.widgets.inputs import Choice
+from gui.widgets.tabs import LateTab
 from gui.widgets.text import hint
 from gui.widgets.wording import put, sentences
 
 
-class ExploreTab(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
+class ExploreTab(LateTab):
+    def build(self) -> None:
         self.view, self.figure, self.learner = (
             Choice({}, Message("Chart")),
             Choice({}, Message("Figure")),

@@ -29,6 +29,7 @@ from gui.report import Report
 from gui.results.blocks import column
 from gui.widgets.buttons import button
 from gui.widgets.inputs import Choice, ColumnFinder, ShareSlider
+from gui.widgets.tabs import LateTab
 from gui.widgets.text import caption, hint, label
 from gui.widgets.wording import put
 
@@ -66,11 +67,10 @@ class LinksTable(QTableWidget):
         self.resizeRowsToContents()
 
 
-class NetworkTab(QWidget):
+class NetworkTab(LateTab):
     corrected = Signal(object)  # the rules that the user chose for a link
 
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self._drawings: list[NetworkDrawing] = []
         self.shown: list[RoutedLink] = []
         self.corrections = QMenu(self)

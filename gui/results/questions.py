@@ -26,6 +26,7 @@ class QuestionsTab(QWidget):
     """“Don't know” moves no figure, so it waits in `unsure` for the next answer, or for the last question."""
 
     answered = Signal(list)  # of Rules
+    passed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -75,4 +76,5 @@ class QuestionsTab(QWidget):
             self._answer(rule)
         else:
             self.unsure.append(rule)
+            self.passed.emit()
             self._draw()

@@ -1,7 +1,7 @@
 """What a larger or smaller survey would show, and cost."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSlider, QVBoxLayout
 
 from engine.analyses.forecast.sheet.sections.sizes import size_slider
 from engine.support.messages import Message, worded
@@ -9,15 +9,15 @@ from gui.plots.panel import ChartPanel
 from gui.plots.plot import PlotCanvas
 from gui.report import Report
 from gui.widgets.buttons import row
+from gui.widgets.tabs import LateTab
 from gui.widgets.text import Label, hint, label
 from gui.widgets.wording import plain, put
 
 PEOPLE = Message("P&eople to interview")
 
 
-class SizeTab(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
+class SizeTab(LateTab):
+    def build(self) -> None:
         self.sentence = label(role="verdict", scale=1.1)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setPageStep(1)

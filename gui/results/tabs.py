@@ -17,10 +17,11 @@ from gui.results.links import NetworkTab
 from gui.results.questions import QuestionsTab
 from gui.results.size import SizeTab
 from gui.results.verdict import VerdictTab
-from gui.widgets.tabs import Tabs
+from gui.widgets.tabs import LateTab, Tabs
 from gui.widgets.text import hint
 from gui.widgets.wording import put
 
+BUILD_MILLISECONDS = 60  # between two tabs that are built ahead
 # Tabs that do more than show a section, by their ids.
 WIDGETS: dict[str, type[QWidget]] = {
     "effects": EffectsTab,
@@ -61,6 +62,9 @@ class ResultTabs(Tabs):
         self.currentChanged.connect(self._draw)
         self.report, self._drawn = report, set[int]()
         QTimer.singleShot(0, self, self._draw)  # the window answers between building the tabs and filling one
+        self._builder = QTimer(self, interval=BUILD_MILLISECONDS)
+        self._builder.timeout.connect(self._build_another)
+        self._builder.start()
 
     def show_report(self, report: Report) -> None:
         self.report, self._drawn = report, set()
@@ -70,7 +74,15 @@ class ResultTabs(Tabs):
         tab = self.currentWidget()
         if self.currentIndex() not in self._drawn:
             self._drawn.add(self.currentIndex())
+            if isinstance(tab, LateTab):
+                tab.get_ready()
             tab.show_report(self.report)  # type: ignore[attr-defined]
+
+    def _build_another(self) -> None:
+        if waiting := [tab for tab in self.findChildren(LateTab) if not tab.built]:
+            waiting[0].get_ready()
+        else:
+            self._builder.stop()
 
 
 class EarlyResults(QDialog):

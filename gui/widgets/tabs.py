@@ -25,3 +25,17 @@ class Tabs(QTabWidget):
     def hasHeightForWidth(self) -> bool:
         """Otherwise the page would scroll to give every tab the height that it prefers."""
         return False
+
+
+class LateTab(QWidget):
+    """Its parts are slow to make, as charts are, so the window answers before and after `build`."""
+
+    built = False
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def get_ready(self) -> None:
+        if not self.built:
+            self.built = True
+            self.build()

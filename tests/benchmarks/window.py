@@ -1,6 +1,7 @@
 """How soon the window opens, how long it ever stalls, and how soon Cancel and closing stop the workers.
 
 python -m tests.benchmarks.window [SURVEY_FILE [OUTCOME EXPOSURE]]
+python -m tests.benchmarks.window STUDY.cdsheet
 """
 
 import statistics
@@ -39,15 +40,38 @@ class Stalls:
 
     def __init__(self, user):
         self.user, self.longest, self.last = user, {}, (time.thread_time(), time.monotonic())
+        self.part = ""
         self.timer = QTimer(interval=10)
         self.timer.timeout.connect(self.turn)
         self.timer.start()
 
     def turn(self):
-        now, page = (time.thread_time(), time.monotonic()), self.user.step.name.lower()
+        now, page = (time.thread_time(), time.monotonic()), self.user.step.name.lower() + self.part
         gaps = (after - before for after, before in zip(now, self.last, strict=True))
         self.longest[page] = tuple(map(max, gaps, self.longest.get(page, (0, 0))))
         self.last = now
+
+    def through_the_results(self):
+        tabs = self.user.page.tabs
+        for place in range(tabs.count()):
+            self._after(tabs.tabText(place), tabs.setCurrentIndex, place)
+        contents = tabs.details.contents
+        for place in range(contents.count()):
+            self._after(f"section {contents.item(place).text()}", contents.setCurrentRow, place)
+        self.part = ""
+
+    def _after(self, part, show, place):
+        """The pause goes on for as long as the window is still drawing."""
+        self.part, spent = f", {part}", 1.0
+        show(place)
+        while spent > 0.02:
+            start = time.thread_time()
+            self.user.pause(0.1)
+            spent = time.thread_time() - start
+
+    def report(self):
+        for page, (cpu, wall) in self.longest.items():
+            print(f"Longest stall on {page}: {cpu:.2f} CPU s, {wall:.2f} s")
 
 
 def seconds_to_stop(user, stop):
@@ -79,6 +103,9 @@ def main():
         print(f"First window: {cpu:.2f} CPU s, {wall:.2f} s")
         stalls = Stalls(user)
         user.drop(Path(sys.argv[1]) if sys.argv[1:] else EXAMPLE)
+        if user.step == Step.RESULTS:
+            stalls.through_the_results()
+            return stalls.report()
         if question := sys.argv[2:]:
             user.ask_about(*question)
         user.go_to(Step.GOALS)
@@ -86,16 +113,13 @@ def main():
         user.wait(lambda: user.step == Step.RUN)
         print(f"Cancel to no workers: {seconds_to_stop(user, lambda: user.press('Cancel')):.2f} s")
         user.next()
-        for place in range(user.page.tabs.count()):
-            user.page.tabs.setCurrentIndex(place)
-            user.pause(0.2)
+        stalls.through_the_results()
         user.next()
         user.press("< Back")
         user.press("Finish the run", settle=False)
         stalls.timer.stop()
         print(f"Closing to no workers: {seconds_to_stop(user, user.wizard.close):.2f} s")
-        for page, (cpu, wall) in stalls.longest.items():
-            print(f"Longest stall on {page}: {cpu:.2f} CPU s, {wall:.2f} s")
+        return stalls.report()
 
 
 if __name__ == "__main__":

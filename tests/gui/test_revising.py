@@ -195,6 +195,11 @@ def test_one_click_answers_a_question_and_keeps_the_network(user, learned, healt
     first, passed, *_ = tab.waiting
     user.press("Don't know", within=tab.sheet.widget().layout().itemAt(1).widget())
     assert passed not in tab.waiting and session.study.path == learned
+    user.relaunch()
+    user.wizard.session.workers = 1
+    user.drop(learned)
+    session, tab = user.wizard.session, user.show_tab("questions")
+    assert [each.names for each in tab.waiting if each.names in (first.names, passed.names)] == [first.names]
     user.press(f"“{first.labels[0]}” came first", within=tab.sheet.widget().layout().itemAt(0).widget())
     assert user.step == Step.RESULTS and session.study.path != learned, user.errors()
     known, found = user.specification.knowledge, user.page.tabs.report.findings

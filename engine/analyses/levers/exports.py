@@ -6,12 +6,12 @@ from typing import Any
 from engine.analyses.levers.findings import Levers
 from engine.analyses.levers.funding import Funding
 from engine.analyses.levers.gains import Programme, scaled
+from engine.analyses.meanings import HIGH, LOW
 from engine.estimate.findings import Ranged
 from engine.specification import Specification
 from engine.support.messages import Message
 from engine.support.writing import csv_bytes
 
-_LOW, _HIGH = Message("The lower end of its 95% range."), Message("The upper end of its 95% range.")
 MEANINGS = {
     "levers": Message("The columns that the programme would change."),
     "answers": Message("The answers that it would bring."),
@@ -19,14 +19,14 @@ MEANINGS = {
     "lacking": Message("The share who lack the answer today."),
     "today": Message("The outcome's share or average today."),
     "gain": Message("How far that would move: as a share (0.05 is 5 points), or in the outcome's own units."),
-    "gain_low": _LOW,
-    "gain_high": _HIGH,
+    "gain_low": LOW,
+    "gain_high": HIGH,
     "change_in_cases": Message("The gain times the population. Cases averted are negative."),
-    "change_in_cases_low": _LOW,
-    "change_in_cases_high": _HIGH,
+    "change_in_cases_low": LOW,
+    "change_in_cases_high": HIGH,
     "total_cost": Message("For the whole population."),
     "cost_per_case": Message("For each case averted or gained. Blank if the lever works the wrong way."),
-    "cost_per_case_low": _LOW,
+    "cost_per_case_low": LOW,
     "cost_per_case_high": Message("The upper end of its 95% range. Blank if the gain may be nothing."),
     "refusal": Message("Why there is no figure."),
 }

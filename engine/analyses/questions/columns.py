@@ -1,8 +1,8 @@
 """What each column of the table of questions means."""
 
+from engine.analyses.meanings import HIGH, LOW
 from engine.support.messages import Message
 
-_LOW, _HIGH = Message("The low end of its likely range."), Message("The high end of its likely range.")
 _FINDING = Message("What could be said of the effect then.")
 MEANINGS = {
     "first": Message("One of two variables whose order in time is unknown."),
@@ -12,11 +12,11 @@ MEANINGS = {
     "answer": Message("The answer that is compared with the reference."),
     "reference": Message("The answer that the others are compared with."),
     "if_before": Message("The effect if the first came before the second."),
-    "if_before_low": _LOW,
-    "if_before_high": _HIGH,
+    "if_before_low": LOW,
+    "if_before_high": HIGH,
     "if_before_finding": _FINDING,
     "if_after": Message("The effect if the first came after the second."),
-    "if_after_low": _LOW,
-    "if_after_high": _HIGH,
+    "if_after_low": LOW,
+    "if_after_high": HIGH,
     "if_after_finding": _FINDING,
 }

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from engine.dataset import Array
 from engine.survey.numerals import Marks
@@ -55,7 +54,9 @@ class Lines(NamedTuple):
     def _joined(self, row: Row) -> str:
         return self.separator.join('"' + cell.replace('"', '""') + '"' for cell in row) + "\n"
 
-    def _table(self, data: bytes, numeric: dict[int, str], marks: Marks) -> pd.DataFrame:
+    def _table(self, data: bytes, numeric: dict[int, str], marks: Marks) -> Any:
+        import pandas as pd
+
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):  # of a stray word
             return pd.read_csv(
                 io.BytesIO(data),

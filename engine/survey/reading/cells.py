@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from engine.dataset import Array
 from engine.survey.numerals import Marks, Parsed, parse_numbers
@@ -37,6 +36,8 @@ class ColumnBuilder:
 
     def add(self, cells: Array, absent: str = "") -> None:
         """Take the next cells: numbers or any objects. NaN stands for the text `absent`."""
+        import pandas as pd
+
         codes, distinct = pd.factorize(cells)
         if distinct.dtype == bool:
             distinct = distinct.astype(object)
@@ -63,6 +64,8 @@ class ColumnBuilder:
         return {text for block in self._blocks for text in block.texts.tolist()}
 
     def finish(self, name: str, label: str = "", decode: Callable[[str], str] = str) -> Column:
+        import pandas as pd
+
         blocks, self._blocks = self._blocks, []
         text_places, raw = pd.factorize(np.concatenate([block.texts for block in blocks]).astype(object))
         texts = [tidy(decode(text)) for text in raw]

@@ -1,8 +1,8 @@
 """What each column of the table of effects means."""
 
+from engine.analyses.meanings import HIGH, LOW
 from engine.support.messages import Message
 
-_LOW, _HIGH = Message("The lower end of its 95% range."), Message("The upper end of its 95% range.")
 MEANINGS = {
     "variable": Message("The column whose answers are compared."),
     "effects.answer": Message("The answer that is compared with the reference."),
@@ -11,14 +11,14 @@ MEANINGS = {
     "outcome_answer": Message("Its answer of interest. Blank for an average."),
     "outcome_reference": Message("Its other answers."),
     "odds_ratio": Message("The odds with the answer over the odds with the reference."),
-    "effects.low": _LOW,
-    "effects.high": _HIGH,
+    "effects.low": LOW,
+    "effects.high": HIGH,
     "cause_share": Message("The share of learned networks in which a path may lead from it to the outcome."),
     "direction_known": Message("Whether it is known to come before the outcome."),
     "effects.group": Message("The group that the row is about. Blank for everyone."),
     "difference": Message("As a share (0.05 is 5 points), or in the outcome's own units."),
-    "difference_low": _LOW,
-    "difference_high": _HIGH,
+    "difference_low": LOW,
+    "difference_high": HIGH,
     "finding": Message("What the comparison shows, in one word."),
     "headline": Message("Whether it is clear, allowing for the number of comparisons."),
     "unadjusted": Message("The plain difference, with nothing held fixed."),
@@ -38,8 +38,8 @@ MEANINGS = {
     "if_all_gave_answer": Message("How far the outcome would move if everyone gave the answer."),
     "if_all_gave_reference": Message("How far it would move if everyone gave the reference answer."),
     "risk_ratio": Message("The share with the answer over the share with the reference."),
-    "risk_ratio_low": _LOW,
-    "risk_ratio_high": _HIGH,
+    "risk_ratio_low": LOW,
+    "risk_ratio_high": HIGH,
     "grouping": Message("The column whose groups the range counts, in place of people."),
     "groups": Message("How many such groups there are."),
     "lost": Message("The share with the answer whose outcome is missing, where that is uneven."),

@@ -1,8 +1,8 @@
 """What each column of the table of indicators means."""
 
+from engine.analyses.meanings import HIGH, LOW
 from engine.support.messages import Message
 
-_LOW, _HIGH = Message("The lower end of its 95% range."), Message("The upper end of its 95% range.")
 MEANINGS = {
     "indicator": Message("The column that is described."),
     "answer": Message("The answer whose share is given. Blank for an average."),
@@ -10,8 +10,8 @@ MEANINGS = {
     "group": Message("The group that the row is about. Blank for everyone."),
     "estimate": Message("The weighted share (0.05 is 5%) or average. If it is blank, the mark says why."),
     "standard_error": Message("Its standard error, allowing for the weights, strata and clusters."),
-    "low": _LOW,
-    "high": _HIGH,
+    "low": LOW,
+    "high": HIGH,
     "respondents": Message("How many in the group answered, without weights. Blank if withheld."),
     "design_effect": Message("How many times the weights, strata and clusters multiply the variance."),
     "mark": Message(
@@ -23,6 +23,6 @@ MEANINGS = {
     "weight": Message("The column of weights that was used."),
     "round": Message("The round that the row is about. Blank for all rounds together."),
     "change": Message("The change since the first round."),
-    "change_low": _LOW,
-    "change_high": _HIGH,
+    "change_low": LOW,
+    "change_high": HIGH,
 }

@@ -13,7 +13,7 @@ from engine.datasheet.formatting import labelled, percent
 from engine.graphs.layout.layers import Edge
 from engine.graphs.layout.parts import split_into_parts
 from engine.graphs.layout.picture import GraphLayout, layered_layout
-from engine.support.messages import tr
+from engine.support.messages import language, tr
 
 PAGES = {"A4": (490.0, 550.0), "Letter": (490.0, 500.0)}  # points, leaving room for the heading
 MOST_PARTS = 20
@@ -28,6 +28,11 @@ _cached_parts = lru_cache(maxsize=4)(split_into_parts)
 
 def drawings(network: LearnedNetwork, paper: str = "A4") -> list[NetworkDrawing]:
     """Each likely link is in one of them. The outcome's come first."""
+    return list(_drawings(network, paper, language()))
+
+
+@lru_cache(maxsize=2)  # the window shows those that composing the datasheet made
+def _drawings(network: LearnedNetwork, paper: str, _language: str) -> list[NetworkDrawing]:
     likely = network.likely_links
     edges = tuple(Edge(link.source, link.target, link.directed) for link in likely)
     parts = _cached_parts(network.labels, edges, *PAGES[paper], network.outcome, MOST_PARTS)
