@@ -14,6 +14,7 @@ from engine.study.changes.findings import (
     Conclusions,
     LinkChange,
     NamedEffect,
+    NamedIndicator,
     NamedLink,
     NamedOutcome,
 )
@@ -23,6 +24,7 @@ from engine.support.messages import Message, tr, tr_plural, worded
 MOST_ROWS = 30
 LINK_CHANGES = {"gained": Message("Gained"), "lost": Message("Lost"), "turned": Message("Direction changed")}
 NOT_ANALYSED = Message("Not analysed")
+BY_CHANCE = Message("Two samples differ by chance too: a move that is small beside the ranges means little.")
 
 
 def build(findings: Findings) -> Section | None:
@@ -99,6 +101,11 @@ def _blocks(changes: Changes, words: Words, version: str) -> Iterator[Block]:
     if before.links is None and now.links is None and (before.respondents_needed or now.respondents_needed):
         needed = (each.respondents_needed or tr("Goal not met") for each in (before, now))
         yield _table(tr("The recommendation"), "", [(tr("Respondents"), *map(worded, needed))], (4, 3, 3))
+    if before.indicators or now.indicators:
+        note = str(BY_CHANCE) if revision.data else ""
+        yield _table(
+            tr("Indicators"), tr("Indicator"), [*_indicator_rows(before, now, words)], (4, 3, 3), note
+        )
     if before.outcome and now.outcome:
         yield from _effects(changes, before.outcome, now.outcome, words)
     elif now.outcome:
@@ -118,6 +125,27 @@ def _table(
         )
     header = (subject, tr("Before"), tr("Now"), tr("Moved by"))[: len(widths)]
     return Table(title, header, tuple(rows[:MOST_ROWS]), widths, note=note)
+
+
+def _indicator_rows(before: Conclusions, now: Conclusions, words: Words) -> Iterator[tuple[str, ...]]:
+    """An answer is named only beside its figure, and in each cell if the two studies lead with others."""
+    old, new = ({each.column: each for each in own.indicators} for own in (before, now))
+    for column in new | old:
+        sides, name = (old.get(column), new.get(column)), words.column(column)
+        answers = {each.answer for each in sides if each and each.level}
+        if answers == {""}:
+            name = tr("{indicator}, average", indicator=name)
+        elif len(answers) == 1:
+            name = labelled(name, words.answer(*answers))
+        yield name, *(_indicator(each, words, named=len(answers) > 1) for each in sides)
+
+
+def _indicator(found: NamedIndicator | None, words: Words, named: bool) -> str:
+    if found is None or found.level is None:
+        return UNDEFINED if found else str(NOT_ANALYSED)
+    ten_errors = 2.5 * (found.level.high - found.level.low)  # which set a mean's digits in its own table
+    figure = Units(not found.answer, ten_errors).levels(found.level)
+    return labelled(words.answer(found.answer), figure) if named and found.answer else figure
 
 
 def _effects(changes: Changes, before: NamedOutcome, now: NamedOutcome, words: Words) -> Iterator[Block]:
@@ -154,7 +182,7 @@ def _effects(changes: Changes, before: NamedOutcome, now: NamedOutcome, words: W
     if not same:
         note = tr("The outcome differs, so the two columns answer different questions.")
     elif changes.revision.data:
-        note = tr("Two samples differ by chance too: a move that is small beside the ranges means little.")
+        note = str(BY_CHANCE)
     else:
         note = ""
     title = new.axis_title if old.measured == new.measured else tr("Effects on the Outcome")

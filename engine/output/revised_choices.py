@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from engine.datasheet.formatting import UNDEFINED, first_few, itemised, labelled, shortened
+from engine.analyses.levers.options import Lever
+from engine.datasheet.formatting import UNDEFINED, first_few, itemised, labelled, money, shortened
 from engine.evaluate.metrics import METRICS
 from engine.graphs.rules import SENTENCES
 from engine.learn.learners import LEARNERS
@@ -39,7 +40,17 @@ SETTINGS = {
     "baseline": Message("Baseline"),
     "took_part": Message("Who took part"),
 }
-NAMING_COLUMNS = ("outcome", "exposures", "by", "cluster", "cluster_within", "stratum", "weight")
+NAMING_COLUMNS = (
+    "outcome",
+    "exposures",
+    "by",
+    "cluster",
+    "cluster_within",
+    "stratum",
+    "weight",
+    "indicators",
+    "groupings",
+)
 NAMING_ANSWERS = ("event", "answers", "reference")
 MOST_NAMED = 12
 
@@ -75,6 +86,15 @@ def choice_row(change: ChoiceChange, words: Words) -> tuple[str, ...]:
     return name, _value(change.before, change.setting, words), _value(change.now, change.setting, words)
 
 
+def _lever(lever: Lever, words: Words) -> str:
+    terms = [tr("Reach {share:.0%}", share=lever.reach)]
+    if lever.cost is not None:
+        terms.append(tr("{cost} for each one reached", cost=money(lever.cost, "", exact=True)))
+    if lever.leaving:
+        terms.append(tr("Left as they are: {answers}", answers=[*map(words.answer, lever.leaving)]))
+    return f"{labelled(words.column(lever.column), words.answer(lever.answer))} ({itemised(terms)})"
+
+
 def _value(value: Any, setting: str, words: Words) -> str:
     if value is None:
         return UNDEFINED
@@ -84,6 +104,10 @@ def _value(value: Any, setting: str, words: Words) -> str:
         return itemised(first_few([_value(each, setting, words) for each in value], MOST_NAMED))
     if setting in ("where", "table"):
         return str(said(Remark.model_validate(value)))
+    if setting == "levers":
+        return _lever(Lever.model_validate(value), words)
+    if setting == "wanted":
+        return tr("Lower") if value == "less" else tr("Higher")
     if isinstance(value, dict):
         named = {key: METRICS[key].plain if key in METRICS else key for key in value}
         return itemised(labelled(named[key], _value(each, setting, words)) for key, each in value.items())

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from engine.analyses.indicators.findings import IndicatorTables
 from engine.analyses.sizes.findings import Sizing
 from engine.estimate.findings import Effects, Finding, Ranged
 from engine.estimate.programme.findings import Evaluation
@@ -14,6 +15,7 @@ from engine.study.changes.findings import (
     EffectChange,
     LinkChange,
     NamedEffect,
+    NamedIndicator,
     NamedLink,
     NamedOutcome,
     Revision,
@@ -49,7 +51,11 @@ def revision_of(study_id: str, earlier: Findings, spec: Specification) -> Revisi
         data=data,
         labels={column.name: column.label for column in columns if column.label != column.name},
         made_up={answer: remark for column in columns for answer, remark in column.made_up.items()},
-        before=replace(before, effects=tuple(e for e in before.effects if e.column not in withheld)),
+        before=replace(
+            before,
+            effects=tuple(each for each in before.effects if each.column not in withheld),
+            indicators=tuple(each for each in before.indicators if each.column not in withheld),
+        ),
     )
 
 
@@ -63,6 +69,8 @@ def conclusions(findings: Findings) -> Conclusions:
     network, effects, forecast = findings.network, findings.effects, findings.forecast
     if sizing := findings.of(Sizing):
         return Conclusions(respondents_needed=sizing.needed.samples if sizing.reachable else None)
+    if tables := findings.of(IndicatorTables):
+        return Conclusions(indicators=tuple(_indicators(tables)))
     if network is None:
         met = forecast and forecast.headline.status != "not-met"
         return Conclusions(respondents_needed=forecast.headline.samples if forecast and met else None)
@@ -92,6 +100,14 @@ def conclusions(findings: Findings) -> Conclusions:
         names[effects.outcome], effects.event, effects.matters, effects.level.level, effects.case_control
     )
     return Conclusions(names, links, outcome, named)
+
+
+def _indicators(tables: IndicatorTables) -> Iterator[NamedIndicator]:
+    for each in tables.indicators:
+        figure, level = each.in_round(tables.latest)[0].figures[each.lead][0], None
+        if not (figure.mark or figure.estimate is None or figure.low is None or figure.high is None):
+            level = Ranged(figure.estimate, figure.low, figure.high)
+        yield NamedIndicator(each.name, each.answers[each.lead], level)
 
 
 def _of_programme(spec: Specification, found: Evaluation) -> tuple[NamedOutcome, tuple[NamedEffect, ...]]:

@@ -62,7 +62,7 @@ class AimForm(Form):
         self._measured = False
         self.prevalence = NumberEdit("prevalence", blank=written(50))
         self._share = self.add(
-            "prevalence", Message("Share with the &outcome"), SHARE_MEANING, self.prevalence, Label("%")
+            "prevalence", Message("Share with the o&utcome"), SHARE_MEANING, self.prevalence, Label("%")
         )
         self.difference = DifferenceField(self, measured_meaning)
         self.time_order = Choice(TIME_ORDERS)

@@ -22,7 +22,7 @@ class ClustersForm(Form):
         )
         self._likeness = self.add(
             "icc",
-            Message("L&ikeness within a cluster"),
+            Message("Lik&eness within a cluster"),
             Message(
                 "The intra-cluster correlation: often near {low} for illness, and {high} for water supply.",
                 low=0.02,

@@ -124,7 +124,7 @@ class PreparePage(Page):
         assert self._survey is not None
         if self._overview is None or self._overview.preparation is not self.preparation:
             self._overview = PreparationOverview.of(self._survey, self.preparation)
-        check(self._survey, self.preparation, self._overview.counted)
+        check(self._overview.survey, self.preparation, self._overview.counted)
         names = (*self._overview.analysed, *self._overview.placeable)
         self.draft.columns = {name: self._survey.named[name].title for name in names}
         references = self._overview.still_answers(self.draft.question.references)
@@ -325,7 +325,10 @@ class PreparePage(Page):
         self.status.say(sentences(*overview.status))
         self.warnings.say(sentences(*overview.warnings))
         self.guesses.show_guesses(overview.guesses())
-        if before and before.counted.rows_used != overview.counted.rows_used:
+        redefined = before and any(
+            before.survey.named[name] is not overview.survey.named[name] for name in self.table.selected()
+        )
+        if redefined or (before and before.counted.rows_used != overview.counted.rows_used):
             self._show_selected()
         self.editor.show_treatment(overview)
 

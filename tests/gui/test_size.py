@@ -1,6 +1,10 @@
 """Planning a trial in the wizard."""
 
+from PySide6.QtWidgets import QLineEdit
+
+from gui.language import speak
 from gui.steps import Step
+from tests.gui.test_wizard import check_keys
 
 
 def run(user):
@@ -40,3 +44,19 @@ def test_a_trial_is_sized_as_it_is_typed_then_checked_and_revised(user, monkeypa
     user.type(user.page.margin.points, "4")
     run(user)
     assert user.page.tabs.report.findings.changes.now.respondents_needed == 385
+
+
+def test_no_two_fields_share_a_key_in_any_language(user):
+    user.press("Plan a trial")
+    user.next()
+    user.page.clusters.findChild(QLineEdit).setText("20")
+    try:
+        for language in ("fr", "es", "pt", "en"):
+            speak(language)
+            for design in range(user.page.design.count()):
+                user.page.design.setCurrentIndex(design)
+                for outcome in range(user.page.measured.count()):
+                    user.page.measured.setCurrentIndex(outcome)
+                    check_keys(user)
+    finally:
+        speak("en")

@@ -136,12 +136,17 @@ def check_page(user):
         if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
             interface = QAccessible.queryAccessibleInterface(widget)
             assert widget.accessibleName() or interface.text(QAccessible.Text.Name), (user.step, widget)
+    check_keys(user)
+    assert user.page.help_topic in topics()
+
+
+def check_keys(user):
+    shown = [widget for widget in user.wizard.findChildren(QWidget) if widget.isVisible()]
     captions = [
         w.text() for w in shown if isinstance(w, QAbstractButton) or (isinstance(w, QLabel) and w.buddy())
     ]
     keys = Counter(QKeySequence.mnemonic(caption).toString() for caption in captions)
     assert not [key for key, uses in keys.items() if key and uses > 1], (user.step, captions)
-    assert user.page.help_topic in topics()
 
 
 def test_pages_suit_the_keyboard_and_screen_readers(user, saved, survey_file):

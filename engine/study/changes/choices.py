@@ -24,6 +24,7 @@ NOT_CHOICES = {
     "chosen_design",
     "chosen_for",
     "screening",
+    "tables",  # its indicators and groups are options
     *BOOKKEEPING,
 }
 WORDING = {"short", "renamed", "order", "withheld", "reason", "edited"}  # of a column's choice

@@ -61,6 +61,15 @@ class NamedOutcome:
 
 
 @dataclass(frozen=True)
+class NamedIndicator:
+    """Among everyone, in the latest round. A figure that its own table marks has no `level` here."""
+
+    column: str
+    answer: str  # blank for a mean
+    level: Ranged | None
+
+
+@dataclass(frozen=True)
 class Conclusions:
     """As much of a study's findings as is compared. None where it has none of that kind."""
 
@@ -69,6 +78,7 @@ class Conclusions:
     outcome: NamedOutcome | None = None
     effects: tuple[NamedEffect, ...] = ()
     respondents_needed: int | None = None  # of a plan that meets its goals
+    indicators: tuple[NamedIndicator, ...] = ()
 
 
 @dataclass(frozen=True)

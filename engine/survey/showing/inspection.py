@@ -13,6 +13,7 @@ from engine.survey.preparing.revealing import revealed
 from engine.survey.preparing.sample_design import design_notes, design_of
 from engine.survey.reading_notes import without_small_counts
 from engine.survey.remarks import remark, said, sentences
+from engine.survey.settling.definitions import as_prepared
 from engine.survey.settling.encoding import for_saving
 from engine.survey.settling.record import definition_remarks, population_remarks, treatment_of, warnings_for
 from engine.survey.table import Survey
@@ -20,6 +21,7 @@ from engine.survey.table import Survey
 
 def describe(survey: Survey, preparation: Preparation) -> dict[str, Any]:
     """Works on any table, however small."""
+    survey = as_prepared(survey, revealed(survey, preparation))
     settled = revealed(survey, for_saving(survey, preparation))
     preparation = preparation.with_choices(settled.used)
     counted = coverage_of(survey, preparation)

@@ -12,7 +12,9 @@ from engine.survey.guessing.design.holding import placeable
 from engine.survey.guessing.review import Review, among, review_of, reviews_of
 from engine.survey.guessing.short_names import short_names
 from engine.survey.preparing.coverage import Coverage
+from engine.survey.preparing.revealing import revealed
 from engine.survey.remarks import said, sentences
+from engine.survey.settling.definitions import as_prepared
 from engine.survey.settling.record import treatment_of, warnings_for
 from engine.survey.table import Survey
 
@@ -46,6 +48,8 @@ class PreparationOverview:
 
     @classmethod
     def of(cls, survey: Survey, preparation: Preparation) -> "PreparationOverview":
+        """Its defined columns follow the edits to their parts, as the study's will."""
+        survey = as_prepared(survey, revealed(survey, preparation))
         counted = coverage_of(survey, preparation)
         short = short_names([(survey.named[choice.name], choice) for choice in preparation.used])
         remarks = (*counted.left_out, *warnings_for(preparation, counted))

@@ -25,6 +25,7 @@ from engine.survey.settling.definitions import (
 )
 from engine.survey.settling.encoding import encode
 from engine.survey.settling.record import definition_remarks
+from engine.survey.showing.overview import PreparationOverview
 
 TABLE = """a,b,wash/q7,Home region,ticked,born,seen
 1,2,Yes,North,Yes,2020-01-31,2020-03-30 10:15:00
@@ -228,6 +229,10 @@ def test_a_definition_follows_its_parts_missing_codes(mothers):
         [preparation.choice("daughters").but(missing_codes=("3",), edited=True)]
     )
     assert as_prepared(survey, edited).named["Lost"].numbers.max() == 4
+    shown, blanked = PreparationOverview.of(survey, edited), as_prepared(survey, edited).named["Lost"]
+    assert (
+        shown.gaps("Lost") == blanked.counts()[0] > PreparationOverview.of(survey, preparation).gaps("Lost")
+    )
 
 
 def test_a_defined_column_is_as_private_as_its_parts(mothers):

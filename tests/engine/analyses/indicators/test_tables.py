@@ -1,5 +1,6 @@
 """Indicator tables, from a file to their figures and their datasheet."""
 
+from dataclasses import replace
 from datetime import date
 from io import BytesIO
 
@@ -16,10 +17,12 @@ from engine.datasheet.pdf.document import render_pdf
 from engine.estimate.domains import DomainLevels, Domains
 from engine.estimate.outcome import Outcome
 from engine.estimate.variance import TaylorVariance
+from engine.output import changes
 from engine.output.compose import compose
 from engine.request.assembling import prepared_for
 from engine.request.model import Request
 from engine.request.specifying import study_of
+from engine.study.comparing import compared, revision_of
 from engine.study.findings import Findings
 from engine.support.errors import UserError
 
@@ -33,7 +36,8 @@ def described(tmp_path):
         spec, dataset = study_of(request, prepared_for(request, request.data.opened()))
         (task,) = next(INDICATORS.stages(spec, {}, {})).tasks
         found = INDICATORS.findings(spec, {task.key: task.function(spec, dataset, *task.arguments)}, {})
-        describe.sheet = compose(Findings(spec, "0", date.today(), True, 0, found={"indicators": found}))
+        describe.findings = Findings(spec, "0", date.today(), True, 0, found={"indicators": found})
+        describe.sheet = compose(describe.findings)
         keys = ["indicator", "answer", "group", "round"]
         written, texts = BytesIO(INDICATORS.files(spec, found, {})["indicators.csv"]), [*keys, "mark"]
         table = pd.read_csv(written, dtype=dict.fromkeys(texts, str)).fillna(dict.fromkeys(texts, ""))
@@ -173,3 +177,15 @@ def test_rounds_are_in_order_of_time_and_give_a_change(described):
 def test_a_column_that_nobody_answered_is_refused(described):
     with pytest.raises(UserError, match='Nobody answered "Cough"'):
         described(with_cases(A=(40, 40)).assign(Cough=None), ["Fever", "Cough"])
+
+
+def test_a_revision_sets_each_indicator_beside_the_earlier_one_unless_it_is_marked(described):
+    rows = with_cases(A=(2, 98), B=(20, 80))
+    described(rows, ["Fever"])
+    earlier, printed = described.findings, []
+    for zone in "BA":
+        described(rows, ["Fever"], where=[f"Zone = {zone}"])
+        revision = revision_of("earlier", earlier, (now := described.findings).specification)
+        section = changes.build(replace(now, changes=compared(revision, now)))
+        printed += [[cell.split(" (")[0] for cell in row] for row in section.blocks[-1].rows]
+    assert printed == [["Fever: Yes", "11.0%", "20.0%"], ["Fever: Yes", "11.0%", "–"]]
