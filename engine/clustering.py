@@ -30,9 +30,10 @@ def intracluster_correlations(dataset: Dataset) -> Array:
     if dataset.design.clusters is None:
         return correlations
     sums_of_squares = _continuous_squares if dataset.continuous else _tabled_squares
-    clusters, gaps = dataset.design.clusters.astype(np.intp), dataset.design.gaps
+    clusters, gaps = dataset.design.clusters, dataset.design.gaps
     for v, column in enumerate(dataset.values):
-        sizes, total, between = sums_of_squares(column, clusters, None if gaps is None else gaps[v])
+        missing = gaps[v] if gaps is not None and gaps[v].any() else None
+        sizes, total, between = sums_of_squares(column, clusters, missing)
         rows, groups = sizes.sum(), np.count_nonzero(sizes)
         if 1 < groups < rows and total > 0:
             typical_size = (rows - (sizes**2).sum() / rows) / (groups - 1)
@@ -55,12 +56,26 @@ def _continuous_squares(column: Array, clusters: Array, gaps: Array | None) -> t
 
 def _tabled_squares(column: Array, clusters: Array, gaps: Array | None) -> tuple[Array, float, float]:
     """The same for a variable's few answers, from one table of them by cluster."""
-    groups, levels = clusters.max(initial=0) + 1, int(column.max(initial=0)) + 1
-    cells = column * groups + clusters
-    table = np.bincount(cells, None if gaps is None else ~gaps, levels * groups).reshape(levels, groups)
+    groups, levels = int(clusters.max(initial=0)) + 1, int(column.max(initial=0)) + 1
+    cells = np.multiply(gaps_last(column, gaps, levels), groups, dtype=np.intp)
+    cells += clusters
+    table = np.bincount(cells, minlength=(levels + 1) * groups).reshape(-1, groups)[:levels]
     sizes, counts = table.sum(axis=0), table.sum(axis=1)
     expected = counts @ counts / max(counts.sum(), 1)
     return sizes, counts.sum() - expected, ((table**2).sum(axis=0) / np.maximum(sizes, 1)).sum() - expected
+
+
+def gaps_last(column: Array, gaps: Array | None, levels: int) -> Array:
+    """With `levels` in its gaps, which is quicker to count than the rows without them."""
+    return column if gaps is None else np.maximum(column, gaps * np.uint16(levels))
+
+
+def weights_by_answer(column: Array, gaps: Array | None, levels: int, weights: Array | None) -> Array:
+    """Two rows: the sum of the weights of those who gave each answer, and that of their squares."""
+    codes = gaps_last(column, gaps, levels).astype(np.intp)
+    if weights is None:
+        return np.tile(np.bincount(codes, minlength=levels)[:levels].astype(float), (2, 1))
+    return np.array([np.bincount(codes, each, levels)[:levels] for each in (weights, weights**2)])
 
 
 def _categorical_squares(column: Array, clusters: Array, sizes: Array) -> tuple[float, float]:

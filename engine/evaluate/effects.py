@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.clustering import intracluster_correlations
+from engine.clustering import intracluster_correlations, weights_by_answer
 from engine.dataset import Array, Dataset
 from engine.evaluate.structure import share
 from engine.graphs.dag import ancestors
@@ -70,13 +70,12 @@ def effective_arms(dataset: Dataset, target: int) -> list[Array]:
     That is Kish's effective number of those who answered both, over the clusters' 1 + (m − 1)·ρx·ρy.
     """
     design = dataset.design
-    weights = np.ones(dataset.rows) if design.weights is None else design.weights
     alike = np.nan_to_num(intracluster_correlations(dataset)).clip(0, 1)
     design_effects = 1 + (design.cluster_size - 1) * alike * alike[target]
     gaps, arms = design.gaps, []
     for variable, (answers, levels) in enumerate(zip(dataset.values, dataset.levels.tolist(), strict=True)):
-        counted = weights if gaps is None else weights * ~(gaps[variable] | gaps[target])
-        totals, squares = (np.bincount(answers, each, levels) for each in (counted, counted**2))
+        either = None if gaps is None else gaps[variable] | gaps[target]
+        totals, squares = weights_by_answer(answers, either, levels, design.weights)
         arms.append(totals**2 / np.where(squares > 0, squares, 1) / design_effects[variable])
     return arms
 

@@ -21,6 +21,7 @@ TOLERANCE = 1 / 3  # of the sampling error of a survey of `rows`
 WORK_LIMIT = 2_000_000_000  # answers replayed, shared equally between the causes
 NOISE_LIMIT = 3.5  # standard errors within which a simulated effect is taken for none
 ROUGH_NOISE_LIMIT = 5.0  # the same for a cause cut short, whose noise could pass for a real effect
+SLOTS_PER_KEY = 8  # so that most searches end at their first slot
 
 DENSE, DERIVED, SPARSE = range(3)
 _KINDS = {Table: DENSE, DerivedTable: DERIVED, SparseTable: SPARSE}
@@ -37,6 +38,8 @@ class Packed(NamedTuple):
     thresholds: Array
     key_starts: Array
     keys: Array
+    slot_starts: Array
+    slots: Array  # a hash table of each sparse table's row numbers
     link_starts: Array
     children: Array
     multipliers: Array
@@ -87,6 +90,7 @@ def _pack(network: Network) -> Packed:
     multipliers = np.zeros(network.dag.shape, np.uint64)
     for child, parents in enumerate(network.parents):
         multipliers[list(parents), child] = tables[child].multipliers
+    slots = [_slots_for(each) for each in keys]
     return Packed(
         levels=network.levels,
         kinds=np.array([_KINDS[type(table)] for table in tables]),
@@ -95,11 +99,32 @@ def _pack(network: Network) -> Packed:
         thresholds=np.concatenate(points),
         key_starts=np.cumsum([0, *map(len, keys)]),
         keys=np.concatenate(keys),
+        slot_starts=np.cumsum([0, *map(len, slots)]),
+        slots=np.concatenate(slots),
         link_starts=np.cumsum([0, *network.dag.sum(axis=1)]),
         children=network.dag.nonzero()[1].copy(),
         multipliers=multipliers[network.dag],
         target_rows=tables[-1].rows,
     )
+
+
+@inlined
+def _slot_of(key: np.uint64, keys: Array, slots: Array) -> np.uint64:
+    """The slot that has this key's place among the `keys`, or else the empty one in which it belongs."""
+    half = np.uint64(32)
+    slot = (_scramble(key) >> half) * np.uint64(len(slots)) >> half
+    while slots[slot] < len(keys) and keys[slots[slot]] != key:
+        slot = slot + np.uint64(1) if slot + np.uint64(1) < len(slots) else np.uint64(0)
+    return slot
+
+
+@kernel
+def _slots_for(keys: Array) -> Array:
+    """An empty slot holds the number of the last row, which is for every other key."""
+    slots = np.full(SLOTS_PER_KEY * len(keys), len(keys), np.uint32)
+    for place in range(len(keys)):
+        slots[_slot_of(keys[place], keys, slots)] = place
+    return slots
 
 
 @kernel
@@ -114,13 +139,10 @@ def _find_rows(network: Packed, variable: int, keys: Array, count: int, numbers:
         for i in range(count):
             numbers[i] = (_scramble(keys[i]) >> half) * np.uint64(rows) >> half
     else:
-        known = network.keys[network.key_starts[variable] :]
+        known = network.keys[network.key_starts[variable] : network.key_starts[variable + 1]]
+        slots = network.slots[network.slot_starts[variable] : network.slot_starts[variable + 1]]
         for i in range(count):
-            low, span = 0, rows - 1
-            while span > 1:
-                low += span // 2 * (known[low + span // 2] <= keys[i])
-                span -= span // 2
-            numbers[i] = low if known[low] == keys[i] else rows - 1
+            numbers[i] = slots[_slot_of(keys[i], known, slots)]
 
 
 @inlined

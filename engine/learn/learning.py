@@ -1,12 +1,13 @@
 """Learn a graph from a dataset with any learner."""
 
 import time
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.dataset import Array, Dataset
+from engine.dataset import Array, Dataset, Design
 from engine.graphs.cpdag import cpdag_of, extend
 from engine.graphs.knowledge import Constraints
 from engine.learn.kernel.entropy import Entropies
@@ -56,12 +57,14 @@ def _load(algorithm: Algorithm) -> None:
     _search(_collider_example(), algorithm, LearnOptions(), None)
 
 
+@cache
 def warm_up() -> None:
     """Compile every kernel, or load it from disk."""
     for algorithm in LEARNERS:
         _load(algorithm)
     example = _collider_example()
     example.parent_gains(2, [0])
+    Entropies(replace(example.dataset, design=Design(blank=np.eye(3, 64, dtype=bool)))).forms(additive=True)
     graph_score(example.canonical, np.zeros((3, 3), bool), "qnml")
 
 

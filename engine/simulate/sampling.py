@@ -152,16 +152,17 @@ def _calibrate(network: Categorical, icc: float, outcome: int | None) -> float:
     clusters, noises = _pilot_noises(network.variables)
     # The correlation is close to linear in arcsin(share): exactly so for one even yes-or-no answer.
     low, low_miss, high, high_miss = 0.0, -icc, math.pi / 2, 1 - icc
+    angle = icc * math.pi / 2
     for _ in range(PILOT_STEPS):
-        angle = (low * high_miss - high * low_miss) / (high_miss - low_miss)
         pilot = _clustered(network, clusters, math.sin(angle), outcome, noises.__getitem__)
         miss = measured_icc(pilot if outcome is None else _beyond_traits(pilot, network.dag, outcome)) - icc
-        if abs(miss) < 0.0005 + 0.01 * icc:
-            break
         if miss < 0:
             low, low_miss, high_miss = angle, miss, high_miss * _damping(miss, low_miss)
         else:
             high, high_miss, low_miss = angle, miss, low_miss * _damping(miss, high_miss)
+        angle = (low * high_miss - high * low_miss) / (high_miss - low_miss)
+        if abs(miss) < 0.001 + 0.1 * icc:  # the step just taken then errs by less than the pilot does
+            break
     return math.sin(angle)
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from engine.dataset import Array, Dataset
 from engine.graphs.cpdag import extend
 from engine.graphs.knowledge import Constraints
-from engine.learn.design.filling import drawn
 from engine.learn.kernel.canonical import canonical_form
 from engine.learn.kernel.scores import search_score
 from engine.learn.options import LearnOptions
@@ -62,11 +61,18 @@ class NetworkRedraw:
             values = dataset.values.take(rows, axis=1)
             around = (tables[child] for child in (v, *np.flatnonzero(self.dag[v])))
             log_odds = reduce(np.add, (t.log_odds(v, answers, values) for t in around if v in t.family))
-            dataset.values[v, rows] = drawn(np.exp(log_odds - log_odds.max(axis=0)), rng)
+            dataset.values[v, rows] = _drawn(np.exp(log_odds - log_odds.max(axis=0)), rng)
+
+
+def _drawn(odds: Array, rng: np.random.Generator) -> Array:
+    """A choice for each row of `odds[choice, row]`, which are overwritten."""
+    for choice in range(1, len(odds)):  # several times as quick as `cumsum` down the columns
+        odds[choice] += odds[choice - 1]
+    return (odds[:-1] < rng.random(odds.shape[1]) * odds[-1]).sum(axis=0, dtype=np.uint8)
 
 
 def _learned_dag(dataset: Dataset, rng: np.random.Generator) -> Array:
     canonical, size = canonical_form(dataset), dataset.variables
     score = search_score(canonical, "qnml", LearnOptions())
     nothing_known = Constraints(*np.zeros((2, size, size), bool))
-    return canonical.restored(extend(order_mcmc(canonical.terms, score, nothing_known)[0], rng))
+    return canonical.restored(extend(order_mcmc(canonical.terms, score, nothing_known, rounds=1)[0], rng))

@@ -46,14 +46,6 @@ def completions(dataset: Dataset, blank: Array, redraw: Redraw) -> list[Dataset]
     return kept[::-1]
 
 
-def drawn(odds: Array, rng: np.random.Generator) -> Array:
-    """A choice for each row of `odds[choice, row]`."""
-    bounds = odds.copy()
-    for choice in range(1, len(bounds)):  # several times as quick as `cumsum` down the columns
-        bounds[choice] += bounds[choice - 1]
-    return (bounds[:-1] < rng.random(bounds.shape[1]) * bounds[-1]).sum(axis=0, dtype=np.uint8)
-
-
 def _copied(dataset: Dataset) -> Dataset:
     measurements = {v: numbers.copy() for v, numbers in dataset.measurements.items()}
     return replace(dataset, values=dataset.values.copy(), measurements=measurements, design=Design())

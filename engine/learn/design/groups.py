@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.dataset import Array, Dataset, Design
 from engine.learn.design.by_network import NetworkRedraw
-from engine.learn.design.by_regression import redraw_by_regression
+from engine.learn.design.by_regression import RegressionRedraw
 from engine.learn.design.filling import completions
 from engine.learn.design.inflation import Inflation, observed_shares, sampling_inflation
 from engine.learn.design.skips import Block, blocks_of
@@ -80,7 +80,7 @@ class Group:
             scores = {v: normal_scores(numbers) for v, numbers in dataset.measurements.items() if additive}
             filled = [replace(dataset, measurements=scores, design=Design())]
             if blank is not None:
-                redraw = redraw_by_regression if additive or dataset.continuous else NetworkRedraw()
+                redraw = RegressionRedraw() if additive or dataset.continuous else NetworkRedraw()
                 order = _by_name(dataset)
                 in_order = completions(filled[0].take_variables(order), blank[order], redraw)
                 filled = [each.take_variables(np.argsort(order)) for each in in_order]

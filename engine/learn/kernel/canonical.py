@@ -45,7 +45,7 @@ class Canonical(NamedTuple):
     @property
     def widths(self) -> Array:
         """By place: a variable's free answers, or its columns. A pair's product is its degrees of freedom."""
-        return np.diff(self.terms.starts) if self.terms.continuous else self.terms.answers.levels - 1
+        return np.diff(self.terms.gaussian.starts) if self.terms.continuous else self.terms.answers.levels - 1
 
     def _places(self, variables: Iterable[int]) -> Array:
         return self.place[list(dict.fromkeys(variables))].astype(np.int64)

@@ -86,23 +86,31 @@ class NumericColumns:
                 numbers[self.spans[v]] = self.encoded(v, source[rows])
             yield rows, numbers
 
-    def moments(self, weights: Array | None = None, rough: bool = False) -> tuple[Array, Array]:
-        """The columns' means and covariances. `rough` ones are good to six places, and twice as quick."""
+    def blocks(self, among: Array | bool = True) -> list[Array]:
+        """`[variable, its column]` for the variables of each width, which can be worked on together."""
+        widths = np.diff(self.starts) * among
+        return [self.starts[:-1][widths == w, None] + np.arange(w) for w in np.unique(widths[widths > 0])]
+
+    def sums(self, weights: Array | None = None, rough: bool = False) -> tuple[Array, Array]:
+        """Of the columns, and of their products. `rough` ones are good to six places, and twice as quick."""
         size = self.starts[-1]
         sums, products = np.zeros(size), np.zeros((size, size))
         counts = weights is None and not (self.dataset.continuous or self.dataset.measurements)
         kind = np.float32 if counts or rough else np.float64  # either is exact for a chunk's counts
         for rows, numbers in self.chunks(kind):
-            if weights is None:
-                sums += numbers.sum(axis=1)
-            else:
+            roots = np.ones(numbers.shape[1], kind)
+            if weights is not None:
                 roots = np.sqrt(weights[rows]).astype(kind)
                 numbers *= roots
-                sums += numbers @ roots
+            sums += numbers @ roots
             products += numbers @ numbers.T
-        total = self.dataset.rows if weights is None else weights.sum()
-        means = sums / total
-        return means, products / total - np.outer(means, means)
+        return sums, products
+
+
+def moments_of(sums: Array, products: Array, total: float) -> tuple[Array, Array]:
+    """The means and the covariances."""
+    means = sums / total
+    return means, products / total - np.outer(means, means)
 
 
 def additive_correlations(dataset: Dataset, times: Array | None = None) -> tuple[Array, Array]:
@@ -115,11 +123,10 @@ def additive_correlations(dataset: Dataset, times: Array | None = None) -> tuple
     weights, rows = dataset.design.weights, dataset.rows
     if times is not None:
         weights, rows = times if weights is None else times * weights, int(times.sum())
-    _, covariance = columns.moments(weights, rough=times is not None and rows <= MOST_ROUGH_ROWS)
-    widths, kept = np.diff(columns.starts), np.zeros(len(covariance), bool)
-    whiteners = []
-    for width in np.unique(widths[widths > 0]):  # those of one width are done together
-        own = columns.starts[:-1][widths == width, None] + np.arange(width)
+    sums = columns.sums(weights, rough=times is not None and rows <= MOST_ROUGH_ROWS)
+    _, covariance = moments_of(*sums, dataset.rows if weights is None else weights.sum())
+    kept, whiteners = np.zeros(len(covariance), bool), []
+    for own in columns.blocks():
         variances, axes = np.linalg.eigh(covariance[own[:, :, None], own[:, None]])
         kept[own] = variances * rows > FEWEST_ROWS - 0.5
         whiteners.append((own, axes.mT / np.sqrt(np.where(kept[own], variances, 1))[:, :, None]))

@@ -19,7 +19,7 @@ from engine.learn.kernel.counting import (
     count_term,
     room_for_tallies,
 )
-from engine.learn.kernel.gaussian import gaussian_extensions, gaussian_term
+from engine.learn.kernel.gaussian import Gaussian, gaussian_changes, gaussian_for, gaussian_term
 from engine.learn.kernel.grouping import Groups, room_for_groups
 from engine.learn.kernel.lean import Flag, Integer, kernel, kernel_part
 
@@ -28,7 +28,7 @@ _EMPTY_SET = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Cache(NamedTuple):
-    """A ring of vectors, each holding T(S ∪ {v}) for every v, and a table of lone terms."""
+    """A ring of vectors with an entry for every variable, and a table of lone terms."""
 
     hashes: Array  # each variable's
     slots: Array  # by the low bits of a key: its place in the ring
@@ -45,9 +45,7 @@ class Terms(NamedTuple):
     answers: Answers
     groups: Groups
     tallies: Tallies
-    correlations: Array
-    starts: Array  # of each variable's columns there
-    factor: Array  # scratch space as wide as the correlations
+    gaussian: Gaussian
     work: Array  # rows of scratch space, a column for each variable
     cache: Cache
 
@@ -79,9 +77,7 @@ def categorical_terms(values: Array, worth: int | None = None) -> Terms:
         answers=answers,
         groups=groups,
         tallies=room_for_tallies(answers, groups),
-        correlations=np.empty((0, 0)),
-        starts=np.empty(0, np.int64),
-        factor=np.empty((0, 0)),
+        gaussian=gaussian_for(np.empty((0, 0)), np.zeros(1, np.int64)),
         work=np.empty((3, variables)),
         cache=_empty_cache(variables),
     )
@@ -92,17 +88,16 @@ def gaussian_terms(correlations: Array, rows: int, starts: Array | None = None) 
     columns = len(correlations)
     starts = np.arange(columns + 1, dtype=np.int64) if starts is None else starts.astype(np.int64)
     terms = categorical_terms(np.zeros((len(starts) - 1, 1), np.uint8))
-    factor = np.empty((columns + 2, max(columns, 1)))
-    return terms._replace(rows=rows, continuous=True, correlations=correlations, starts=starts, factor=factor)
+    return terms._replace(rows=rows, continuous=True, gaussian=gaussian_for(correlations, starts))
 
 
 def in_order(terms: Terms, order: Array) -> Terms:
     """Renumber the variables, so that i stands for what was `order[i]`. The old `terms` are spent."""
     if terms.continuous:
-        widths = np.diff(terms.starts)
+        widths = np.diff(terms.gaussian.starts)
         columns = np.argsort(np.repeat(np.argsort(order), widths), kind="stable")
         starts = np.concatenate([[0], np.cumsum(widths[order])])
-        return gaussian_terms(terms.correlations[np.ix_(columns, columns)], terms.rows, starts)
+        return gaussian_terms(terms.gaussian.correlations[np.ix_(columns, columns)], terms.rows, starts)
     cache = terms.cache
     kept = cache.vectors[: cache.written[0]]
     kept[:] = kept[:, order]
@@ -142,7 +137,7 @@ def look_up(terms: Terms, members: Array, freedom: Flag) -> Integer:
     """The place in `terms.cache.vectors` of T(members ∪ {v}), good until the next look-up.
 
     With `freedom`, that of the adjusted degrees of freedom between the last member and each v, given
-    the other members (categories only).
+    the other members. For categories only.
     """
     cache, work = terms.cache, terms.work
     key = _key(cache, members)
@@ -151,15 +146,24 @@ def look_up(terms: Terms, members: Array, freedom: Flag) -> Integer:
     place = _find(cache, wanted)
     if place >= 0:
         return place
-    if terms.continuous:
-        gaussian_extensions(terms.correlations, terms.starts, terms.rows, terms.factor, members, work[WHOLE])
-        return _keep(cache, key, work[WHOLE])
     count_extensions(terms.answers, terms.groups, terms.tallies, members, work)
     if len(members) and _find(cache, key ^ last) < 0:
         _keep(cache, key ^ last, work[WITHOUT_LAST])
     if freedom and _find(cache, key) < 0:
         _keep(cache, key, work[WHOLE])
     return _keep(cache, wanted, work[FREEDOM if freedom else WHOLE])
+
+
+@kernel_part
+def gaussian_family(terms: Terms, family: Array) -> Integer:
+    """The place in `terms.cache.vectors` of the family's `gaussian_changes`."""
+    cache, work = terms.cache, terms.work
+    key = _key(cache, family[:-1]) ^ (cache.hashes[family[-1]] * _EMPTY_SET)
+    place = _find(cache, key)
+    if place >= 0:
+        return place
+    gaussian_changes(terms.gaussian, terms.rows, family, work[WITHOUT_LAST], work[WHOLE])
+    return _keep(cache, key, work[WHOLE])
 
 
 @kernel
@@ -171,7 +175,7 @@ def term(terms: Terms, members: Array) -> float:
     if cache.lone_keys[slot] == key:
         return cache.lone_terms[slot]
     if terms.continuous:
-        value = gaussian_term(terms.correlations, terms.starts, terms.rows, terms.factor, members)
+        value = gaussian_term(terms.gaussian, terms.rows, members)
     else:
         for v in members:
             place = _find(cache, key ^ cache.hashes[v])
@@ -189,17 +193,17 @@ def addition_gains(terms: Terms, family: Array, gains: Array) -> float:
     `gains[v]` becomes what it would gain with v as one more parent: 0 for the family itself.
     """
     child = family[-1]
-    joint = terms.cache.vectors[look_up(terms, family, np.bool_(False))]
+    place = gaussian_family(terms, family) if terms.continuous else look_up(terms, family, np.bool_(False))
+    joint = terms.cache.vectors[place]
     for v in range(len(gains)):
         gains[v] = joint[v]
-    given = terms.cache.vectors[look_up(terms, family[:-1], np.bool_(False))]
-    if len(family) > 1:
-        likelihood = gains[child] - given[family[0]]
-    else:
-        counted = len(terms.answers.by_row)
-        likelihood = gains[child] - (0.0 if terms.continuous else terms.answers.n_log_n[counted] * QUANTUM)
-    for v in range(len(gains)):
-        gains[v] -= given[v] + likelihood
+    likelihood = gains[child]
+    if not terms.continuous:
+        given = terms.cache.vectors[look_up(terms, family[:-1], np.bool_(False))]
+        alone = terms.answers.n_log_n[len(terms.answers.by_row)] * QUANTUM
+        likelihood -= given[family[0]] if len(family) > 1 else alone
+        for v in range(len(gains)):
+            gains[v] -= given[v] + likelihood
     for v in family:
         gains[v] = 0.0
     return likelihood

@@ -3,15 +3,17 @@
 from engine.learn.learners.declaration import Cost, Found, Learner, SearchProblem
 from engine.support.messages import Message
 
+# On DHS and NHANES, later rounds move a fifth as many of a resample's links as drawing the resample does.
+RESAMPLE_ROUNDS = 4
+
 
 def _search(problem: SearchProblem) -> Found:
     from engine.learn.kernel.scores import additive_score
     from engine.learn.searches.order_mcmc import order_mcmc
 
     score = additive_score(problem.canonical, problem.options, problem.bootstrapped)
-    return order_mcmc(
-        problem.canonical.terms, score, problem.known, thorough=False, brief=problem.bootstrapped
-    )
+    rounds = RESAMPLE_ROUNDS if problem.bootstrapped else None
+    return order_mcmc(problem.canonical.terms, score, problem.known, thorough=False, rounds=rounds)
 
 
 LEARNER = Learner(

@@ -21,8 +21,6 @@ STAGES, SWEEPS = 5, 5  # of cooling in a round, and in each stage
 PATIENCE = 3  # rounds without a better graph that end the search
 MAX_ROUNDS = 30
 MAX_POLISHES = 100
-# On DHS and NHANES, later rounds move a fifth as many of a resample's links as drawing the resample does.
-BRIEF_ROUNDS = 4
 
 
 def _round(
@@ -59,13 +57,13 @@ def _chosen_dag(sets: ParentSets, chain: Chain) -> Array:
 
 
 def order_mcmc(
-    terms: Terms, score: Score, constraints: Constraints, thorough: bool = True, brief: bool = False
+    terms: Terms, score: Score, constraints: Constraints, thorough: bool = True, rounds: int | None = None
 ) -> tuple[Array, list[Limit]]:
     """The CPDAG of the best DAG found, and the limits that were reached.
 
     A `thorough` search also looks for parents that pay only together. Where many small causes add up, that
     takes most of the time and finds nothing, and a full list of parent sets only forgets stale ones.
-    A `brief` one is for one vote among many, and ends after a few rounds.
+    A few `rounds` will do for one vote among many.
     """
     sets, climber = no_parent_sets(len(constraints.required)), climber_for(constraints)
     chain = chain_from(topological_order(constraints.required))
@@ -73,7 +71,7 @@ def order_mcmc(
     widen(terms, score, sets, climber, chain, AFRESH)
     patience = PATIENCE if thorough or not _mostly_fixed(constraints) else 1
     best, dag, idle = -np.inf, constraints.required, 0
-    for heat in islice(cycle(HEAT_PER_ROW), BRIEF_ROUNDS if brief else MAX_ROUNDS):
+    for heat in islice(cycle(HEAT_PER_ROW), rounds or MAX_ROUNDS):
         value = _round(terms, score, sets, climber, chain, max(heat * terms.rows, LEAST_HEAT), thorough)
         idle += 1
         if value > best + LEAST_GAIN:
@@ -83,6 +81,6 @@ def order_mcmc(
     reached: dict[Limit, bool] = {
         "parents": dag.sum(axis=0).max() >= MAX_PARENTS,
         "parent-sets": thorough and sets.overflowed[0],
-        "rounds": idle < patience and not brief,
+        "rounds": idle < patience and not rounds,
     }
     return cpdag_of(dag, constraints), [limit for limit, hit in reached.items() if hit]

@@ -25,8 +25,9 @@ class ParentSets(NamedTuple):
 
 
 def no_parent_sets(variables: int) -> ParentSets:
-    scores = np.empty((variables, MAX_SETS))
-    members = np.empty((variables, MAX_SETS, -(-variables // 64)), np.uint64)
+    room = MAX_SETS + 8  # lists a power of two apart would all compete for one corner of the cache
+    scores = np.empty((variables, room))
+    members = np.empty((variables, room, -(-variables // 64)), np.uint64)
     scores[:, 0], members[:, 0] = IMPOSSIBLE, 0
     best_with = np.full((variables, variables), -np.inf)
     return ParentSets(np.ones(variables, np.int64), scores, members, np.zeros(1, bool), best_with)
