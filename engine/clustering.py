@@ -1,5 +1,7 @@
 """How alike the respondents of one cluster are."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from engine.dataset import Array, Dataset
@@ -8,6 +10,8 @@ SLIPS = (
     0.1  # of an answer's variation may lie within groups, from movers and typing, for the groups to fix it
 )
 FEWEST_CHANCES = 5  # members of a group who would be expected to differ, were the answer their own
+
+_known: WeakKeyDictionary[Dataset, Array] = WeakKeyDictionary()
 
 
 def is_fixed_within(answers: Array, groups: Array) -> bool:
@@ -26,6 +30,12 @@ def intracluster_correlations(dataset: Dataset) -> Array:
     A categorical variable pools the sums of squares of its answers' indicators. The result is NaN where
     it cannot be estimated: for a constant, or with no clusters, one cluster, or one respondent in each.
     """
+    if dataset not in _known:
+        _known[dataset] = _correlations(dataset)
+    return _known[dataset].copy()
+
+
+def _correlations(dataset: Dataset) -> Array:
     correlations = np.full(dataset.variables, np.nan)
     if dataset.design.clusters is None:
         return correlations

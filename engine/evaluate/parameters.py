@@ -56,6 +56,12 @@ def _fit_table(dataset: Dataset, child: int, parents: tuple[int, ...]) -> tuple[
 
 
 def _shares(cells: Array, weights: Array | None, configurations: int, answers: int) -> tuple[Array, Array]:
-    counts = np.bincount(cells, weights, configurations * answers).reshape(configurations, answers)
-    totals, seen = counts.sum(axis=0), counts.sum(axis=1, keepdims=True)
-    return np.where(seen > 0, counts / np.where(seen > 0, seen, 1), totals / totals.sum()), totals
+    counts = (
+        np.bincount(cells, weights, configurations * answers).astype(float, copy=False).reshape(-1, answers)
+    )
+    sizes = counts @ np.ones(answers)  # many times as quick as `sum` along so short an axis
+    seen = np.flatnonzero(sizes)
+    totals = np.ones(len(seen)) @ counts[seen]
+    shares = np.tile(totals / totals.sum(), (configurations, 1))
+    shares[seen] = counts[seen] / sizes[seen, None]
+    return shares, totals

@@ -1,6 +1,5 @@
 """Which worlds a study simulates. Each is fixed by the seed and its own place in the study."""
 
-from collections import deque
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ from engine.worlds.world import AnyNetwork, World
 
 SIGNALS_KEY = "signals"
 LOOK_ALIKES = 10  # for each structure type
+KEPT_BYTES = 40_000_000
 EVEN = 10  # times the evenest recipe: answers that are said to be equally common are so within a few points
 
 _STRENGTHS: dict[Strength, tuple[float, float]] = {
@@ -109,16 +109,20 @@ def _trait_quantiles(spec: Specification, results: Results) -> Array:
     return np.array([np.interp(shares, (0, 1), ranges.get(trait, (0, 1))) for trait in TRAITS])
 
 
-_latest: deque[tuple[Specification, WorldKey, World]] = deque(maxlen=1)
+_kept: dict[WorldKey, tuple[Specification, World]] = {}  # the latest last
 
 
 def build_world(spec: Specification, key: WorldKey) -> World:
-    """A world's tasks follow one another, so a worker often has the next one's at hand."""
-    for earlier_spec, earlier_key, world in _latest:
-        if earlier_spec is spec and earlier_key == key:
-            return world
-    _latest.append((spec, key, _built(spec, key)))
-    return _latest[-1][2]
+    """A world's tasks go to one worker, which keeps the world for later stages, but not its rows."""
+    built_for, world = _kept.pop(key, (None, None))
+    if _kept:
+        next(reversed(_kept.values()))[1].forget_rows()
+    if world is None or built_for is not spec:
+        world = _built(spec, key)
+        while sum(each.table_bytes for _, each in _kept.values()) > KEPT_BYTES:
+            del _kept[next(iter(_kept))]
+    _kept[key] = spec, world
+    return world
 
 
 def _built(spec: Specification, key: WorldKey) -> World:

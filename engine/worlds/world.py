@@ -18,6 +18,7 @@ AnyNetwork = Network | DenseNetwork | GaussianNetwork
 
 # A dense world's effects are simulated once for all usual sizes. Their error stays under a survey's own.
 ONE_TRUTH_FOR, ONE_TRUTH_UP_TO = 5000, 40_000
+BYTES_PER_VARIABLE = 5000  # of small objects
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,16 @@ class World:
             held.clear()
             held.update({largest.rows: largest, rows: largest.take_rows(np.arange(rows))})
         return held[rows]
+
+    def forget_rows(self) -> None:
+        self._samples.clear()
+
+    @cached_property
+    def table_bytes(self) -> int:
+        """Roughly all that it holds without its rows."""
+        network = self.network.core if isinstance(self.network, DenseNetwork) else self.network
+        tables = network.tables if isinstance(network, Network) else ()
+        return BYTES_PER_VARIABLE * len(self.dag) + 8 * self.dag.size + sum(t.rows.nbytes for t in tables)
 
     @cached_property
     def _samples(self) -> dict[int, Dataset]:

@@ -54,6 +54,7 @@ def arrow_tasks(spec: Specification, results: Results, headline: Recommendation,
             (key, size.samples),
             seconds=seconds,
             memory=trial_memory(spec, size),
+            series=key.series,
         )
         for key in world_keys(spec, results, size.variables, range(count))
     ]

@@ -172,8 +172,8 @@ class Costs:
         trials, scouts = (max(counts[0], done) + 2 * counts[-1]) / 3, self.scouts()
         if scouts and not focus:
             leaders = design.varied_learners(spec, self.chosen)[-2:]
-            nearest = spec.samples[len(spec.samples) // 2 :][: design.NEAREST]
-            focus = design.Focus(leaders, frozenset(Size(p, n) for p in spec.variables for n in nearest))
+            middle = spec.samples[len(spec.samples) // 2]
+            focus = design.Focus(leaders, frozenset(Size(p, middle) for p in spec.variables))
         variants = len(design.variants(spec))
         varied = trials if spec.planning else trials - done  # a plan's wait until its size is known
         seconds = (trials - done) * self._trials(focus) + varied * variants * self._variants(focus)

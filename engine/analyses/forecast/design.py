@@ -3,6 +3,7 @@
 from itertools import product
 from typing import Final, Literal, NamedTuple
 
+from engine.evaluate.metrics import METRICS
 from engine.learn.learners import LEARNERS, Algorithm
 from engine.specification import Size, Specification
 from engine.support import limits
@@ -16,7 +17,6 @@ KNOWN_PREFIX = "known/"
 MORE_SAMPLES = (2, 4)  # times the rows in hand
 FEWER_VARIABLES = (0.5, 0.75)
 COMPARED_WORLDS = 4  # of each structure type, where the data's own margins are known at their own size
-NEAREST = 2  # sizes to the one recommended, at which a plan's later worlds run the estimator
 PUBLISHED_ROWS = 3000  # compared in a published world, whose margins are an aside to the paper's figures
 RESAMPLES = 19  # with the search of all the rows, they place a link's share to about a tenth
 
@@ -29,6 +29,7 @@ class Focus(NamedTuple):
 
     learners: tuple[Algorithm, ...]
     compared: frozenset[Size]  # at which the estimator of effects is run
+    reached: bool = True  # every recommended size is among those tried so far
 
 
 def anchor(spec: Specification) -> Size | None:
@@ -78,6 +79,21 @@ def own_comparisons(spec: Specification, results: Results) -> Result | None:
 def is_sparing(spec: Specification) -> bool:
     """Whether later worlds may leave out what matters less. A set number of trials runs it all."""
     return not spec.trials and spec.effort != "quick"
+
+
+def drops_learners(spec: Specification, chosen: Algorithm | None) -> bool:
+    """Not those that the user named, nor where a goal is about the network and so any may decide the size."""
+    by_network = any(METRICS[metric].judges_learner for metric in spec.thresholds)
+    return spec.algorithms == tuple(LEARNERS) and (chosen is not None or not by_network)
+
+
+def rungs(spec: Specification, chosen: Algorithm | None) -> list[list[Size]]:
+    """The sizes at which a plan tries every learner in turn, until it reaches the one that it needs."""
+    lowest = (len(spec.samples) - 1) // 2 if drops_learners(spec, chosen) else len(spec.samples) - 1
+    return [
+        [size for size in simulated_sizes(spec) if size.samples <= most or size == anchor(spec)]
+        for most in spec.samples[lowest:]
+    ]
 
 
 def variants(spec: Specification) -> list[Variant]:

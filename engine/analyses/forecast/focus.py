@@ -1,6 +1,7 @@
 """What a plan's first worlds say the later ones should be spent on."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 
@@ -11,36 +12,33 @@ from engine.analyses.forecast.outcomes import places_run
 from engine.analyses.forecast.saved_trials import SavedTrials
 from engine.analyses.forecast.sizing import advise, mean_scores
 from engine.dataset import Array
-from engine.evaluate.metrics import METRICS
-from engine.learn.learners import LEARNERS, Algorithm
+from engine.learn.learners import Algorithm
 from engine.specification import Size, Specification
 from engine.support.tasks import Results
 
 CLEAR_LEAD = 2.0  # standard errors, from which the runner-up is dropped too
 
 
-def focus_of(spec: Specification, results: Results, trials: int, chosen: Algorithm | None) -> Focus | None:
-    """From the first `trials` worlds of each structure type. None if too few of them finished."""
+def focus_of(
+    spec: Specification, results: Results, trials: int, chosen: Algorithm | None, tried: Collection[Size]
+) -> Focus | None:
+    """From the first `trials` worlds of each structure type, at the sizes `tried`. None if few finished."""
     saved = SavedTrials(spec, results, places_run(spec, results, trials))
-    outcomes = {size: saved.outcomes(size) for size in design.sizes(spec) if saved.places}
+    outcomes = {size: saved.outcomes(size) for size in design.sizes(spec) if saved.places and size in tried}
     if not outcomes or any(each.ran.sum() < 2 for each in outcomes.values()):
         return None
     curves = curves_of(spec, saved.stake, outcomes)
     advised = advise(spec, curves, saved.places, chosen).recommendations
     compared = {
-        Size(each.variables, samples)
+        Size(each.variables, min(spec.samples, key=lambda samples: abs(math.log(samples / each.samples))))
         for each in advised
-        for samples in sorted(spec.samples, key=lambda tried: abs(math.log(tried / each.samples)))[
-            : design.NEAREST
-        ]
     }
     learners = design.varied_learners(spec, chosen)
-    # Where a goal is about the network, the learner decides the size, so none is dropped early.
-    by_network = any(METRICS[metric].judges_learner for metric in spec.thresholds)
-    if not (chosen or by_network) and spec.algorithms == tuple(LEARNERS):
+    if not chosen and design.drops_learners(spec, chosen):
         scores = np.concatenate([mean_scores(curves[each.variables], each.samples) for each in advised])
         learners = tuple(spec.learners[place] for place in leaders(scores))
-    return Focus(learners, frozenset({*compared, *filter(None, [design.anchor(spec)])}))
+    reached = all(each.status != "not-met" for each in advised)
+    return Focus(learners, frozenset({*compared, *filter(None, [design.anchor(spec)])}), reached)
 
 
 def leaders(scores: Array) -> list[int]:

@@ -1,6 +1,6 @@
 """The stages of a forecast, in order. Each is decided by the results of those before it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.analyses.choice.analysis import chosen_learner
 from engine.analyses.forecast import design
@@ -22,25 +22,29 @@ def stages(spec: Specification, results: Results, network: LearnedNetwork | None
     costs, arrows = Costs(spec, chosen_learner(spec, results)), arrow_seconds(spec)
     if measuring := _measuring(costs, results, network):
         yield Stage(Message("Measuring your data"), measuring, costs.whole_forecast() + arrows)
-    done, found, focus = 0, None, None
+    done, found, focus, above = 0, None, None, list[Task]()
     if scouts := costs.scouts():
-        yield Stage(
-            Message("Simulating worlds"), _trials(costs, results, range(scouts)), costs.after(scouts) + arrows
-        )
-        done, focus = scouts, focus_of(spec, results, scouts, costs.chosen)
+        for sizes in design.rungs(spec, costs.chosen):
+            tasks = _trials(costs, results, range(scouts), None, sizes)
+            yield Stage(Message("Simulating worlds"), tasks, costs.after(scouts) + arrows)
+            if (focus := focus_of(spec, results, scouts, costs.chosen, sizes)) and focus.reached:
+                break
+        everywhere = focus and focus._replace(compared=frozenset(design.simulated_sizes(spec)))
+        done, above = scouts, _trials(costs, results, range(scouts), everywhere)
     for trials in costs.trial_counts():
         title = (
             Message("Simulating more worlds, to steady the figures") if done else Message("Simulating worlds")
         )
-        yield Stage(
-            title, _trials(costs, results, range(done, trials), focus), costs.after(trials, focus) + arrows
-        )
-        done, found = trials, forecast(spec, results, trials)
+        tasks = above + _trials(costs, results, range(done, trials), focus)
+        yield Stage(title, tasks, costs.after(trials, focus) + arrows)
+        done, found, above = trials, forecast(spec, results, trials), []
         if found and found.stable:
             break
     if found and spec.planning:
         size = stress_size(spec, found.headline)
         keys = world_keys(spec, results, size.variables, range(done))
+        if focus and design.drops_learners(spec, costs.chosen):
+            focus = focus._replace(learners=(found.algorithm,))
         if tasks := [task for key in keys for task in _variants(costs, key, size, focus)]:
             yield Stage(Message("Trying harder and easier cases"), tasks, arrows)
         yield Stage(
@@ -85,12 +89,15 @@ def _own_margins(costs: Costs, results: Results, network: LearnedNetwork | None,
     return Task(key, data_comparisons, (learner, graphs, batches), True, seconds, memory)
 
 
-def _trials(costs: Costs, results: Results, numbers: range, focus: Focus | None = None) -> list[Task]:
+def _trials(
+    costs: Costs, results: Results, numbers: range, focus: Focus | None, sizes: Sequence[Size] = ()
+) -> list[Task]:
     """World by world, so that a run cut short has covered every size. The largest sample holds the rest."""
     from engine.analyses.forecast.trial import run_trial
 
     spec, tasks = costs.spec, []
-    by_size = {size: costs.trial(size, focus) for size in sorted(design.simulated_sizes(spec), reverse=True)}
+    sizes = sorted(sizes or design.simulated_sizes(spec), reverse=True)
+    by_size = {size: costs.trial(size, focus) for size in sizes}
     for key in world_keys(spec, results, spec.size.variables, numbers):
         for size, seconds in by_size.items():
             world = key._replace(variables=design.world_variables(spec, size))
@@ -99,7 +106,7 @@ def _trials(costs: Costs, results: Results, numbers: range, focus: Focus | None 
             tasks.append(Task(name, run_trial, arguments, False, seconds, memory, world.series))
             if spec.assessing and size == spec.size:
                 tasks += _variants(costs, key, size, None)
-    return tasks
+    return [task for task in tasks if task.key not in results]
 
 
 def _variants(costs: Costs, key: WorldKey, size: Size, focus: Focus | None) -> list[Task]:

@@ -9,7 +9,7 @@ from engine.analyses.links.relearning import relearn
 from engine.analyses.links.resampling import resampled_rows
 from engine.analyses.links.results import RehearsalBatch
 from engine.analyses.links.votes import packed
-from engine.learn.kernel.entropy import Entropies
+from engine.learn.kernel.entropy import shared_entropies
 from engine.learn.learners import Algorithm
 from engine.learn.learning import learn
 from engine.specification import Specification
@@ -45,7 +45,7 @@ def rehearse(
         jackknife=graphs["jackknife"],
     )
     if first == 0:
-        single = learn(Entropies(dataset), algorithm, spec.learning, constraints).graph
+        single = learn(shared_entropies(dataset), algorithm, spec.learning, constraints).graph
         result.update({"variables": dataset.variables, "truth": packed(world.dag), "single": packed(single)})
     return result
 

@@ -84,7 +84,7 @@ class WorkerPool(Executor):
         self._size = size
         self._changed = threading.Condition()
         self._waiting: deque[tuple[Future[Any], Call, str]] = deque()
-        self._series: dict[int, str] = {}  # of each seat's latest call
+        self._homes: dict[str, int] = {}  # the seat that each series was last given to
         self._broadcasts: list[Call] = []
         self._threads: dict[int, threading.Thread] = {}
         self._workers: dict[int, _Worker] = {}
@@ -170,11 +170,11 @@ class WorkerPool(Executor):
                 future.set_result(value)
 
     def _next_for(self, seat: int) -> tuple[Future[Any], Call]:
-        taken = {series for other, series in self._series.items() if series and other != seat}
-        taken.discard(self._series.get(seat, ""))
-        place = next((place for place, each in enumerate(self._waiting) if each[2] not in taken), 0)
-        future, call, self._series[seat] = self._waiting[place]
+        free = (place for place, each in enumerate(self._waiting) if self._homes.get(each[2], seat) == seat)
+        future, call, series = self._waiting[place := next(free, 0)]
         del self._waiting[place]
+        if series:
+            self._homes[series] = seat
         return future, call
 
     def _call(self, seat: int, call: Call) -> Any:
@@ -187,6 +187,6 @@ class WorkerPool(Executor):
         return chosen.call(call, self.patience)
 
     def _dismiss(self, seat: int) -> None:
-        self._series.pop(seat, None)
+        self._homes = {series: home for series, home in self._homes.items() if home != seat}
         if seat in self._workers:
             self._workers.pop(seat).stop()

@@ -1,6 +1,7 @@
 """A plan's size while its worlds come in: the textbook's at once, and then that of the worlds so far."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 
 from engine.analyses.declaration import BY_FORMULA, EarlyAnswer
@@ -24,14 +25,22 @@ SO_FAR = Message("So far, which may change")
 
 
 def early_answer(spec: Specification, results: Results) -> EarlyAnswer | None:
-    if found := forecast(spec, results):
+    found = forecast(spec, _without_scanty_sizes(results))
+    if found and (found.headline.status != "not-met" or len(found.worlds) == len(design.sizes(spec))):
         outlook = Outlook(spec, found, complete=False)
-        if min(found.worlds.values()) >= FEW_WORLDS // 2 and len(found.worlds) == len(design.sizes(spec)):
-            return EarlyAnswer(SO_FAR, lambda: verdict(outlook).sentence)
+        return EarlyAnswer(SO_FAR, lambda: verdict(outlook).sentence)
     pilot_unread = design.compares_data(spec) and design.comparisons_key(spec) not in results
     if pilot_unread or "power" not in spec.thresholds:  # no formula speaks to a goal about links
         return None
     return EarlyAnswer(BY_FORMULA, _textbook(spec, SavedTrials(spec, results, ())))
+
+
+def _without_scanty_sizes(results: Results) -> Results:
+    """Larger sizes begin later, and one or two worlds there must not unsettle the answer."""
+    size_of = {key: key.rsplit("/", 2)[0] for key in results if key.startswith("trial/")}
+    worlds = Counter(size_of.values())
+    scanty = {key for key, size in size_of.items() if worlds[size] < FEW_WORLDS // 2}
+    return {key: result for key, result in results.items() if key not in scanty}
 
 
 def _textbook(spec: Specification, saved: SavedTrials) -> Callable[[], str]:
