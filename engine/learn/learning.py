@@ -64,6 +64,7 @@ def warm_up() -> None:
         _load(algorithm)
     example = _collider_example()
     example.parent_gains(2, [0])
+    example.entropy([0])
     Entropies(replace(example.dataset, design=Design(blank=np.eye(3, 64, dtype=bool)))).forms(additive=True)
     graph_score(example.canonical, np.zeros((3, 3), bool), "qnml")
 

@@ -13,6 +13,7 @@ from engine.learn.kernel.terms import (
     Terms,
     addition_gains,
     categorical_terms,
+    family_gains,
     gaussian_terms,
     in_order,
     term,
@@ -58,10 +59,7 @@ class Canonical(NamedTuple):
     def parent_gains(self, child: int, parents: Iterable[int]) -> Array:
         terms, family = self.terms, self._places([*(v for v in parents if v != child), child])
         gains = np.empty(len(self.order))
-        likelihood = addition_gains(terms, family, gains)
-        for place in range(len(family) - 1):
-            rest = np.delete(family, place)
-            gains[family[place]] = likelihood - (term(terms, rest) - term(terms, rest[:-1]))
+        family_gains(terms, family, gains)
         return np.maximum(gains[self.place], 0)
 
 

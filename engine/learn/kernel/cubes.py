@@ -15,7 +15,7 @@ from engine.learn.kernel.lean import Integer, kernel_part
 
 CUBES = 48
 CUBE_BYTES = 5 * 2**18
-ROWS_PER_CELL = 400  # with fewer, adding up a cube's cells costs nearly as much as a pass over the rows
+ROWS_PER_CELL = 100  # with fewer, adding up a cube's cells costs nearly as much as a pass over the rows
 
 
 class Cubes(NamedTuple):

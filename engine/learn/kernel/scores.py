@@ -10,7 +10,7 @@ from engine.learn.kernel.answers import QUANTUM
 from engine.learn.kernel.canonical import Canonical
 from engine.learn.kernel.grouping import configurations
 from engine.learn.kernel.lean import kernel, kernel_part, kernel_step
-from engine.learn.kernel.terms import Terms, addition_gains, gaussian_family, term
+from engine.learn.kernel.terms import Terms, addition_gains, without_parent
 from engine.learn.options import LearnOptions
 
 ScoreName = Literal["bic", "qnml"]
@@ -211,15 +211,8 @@ def score_removals(terms: Terms, score: Score, family: Array, value: float, chan
     charged = len(score.pair_costs) > 0
     paid, clustered_q = _design_cost(score, family[-1], family[: parents if charged else 0])
     value += paid
-    known = terms.cache.vectors[gaussian_family(terms, family) if terms.continuous else 0]
     for place in range(parents):
-        v = family[place]
-        if terms.continuous:
-            likelihood = known[family[-1]] + known[v]
-        else:
-            family[0], family[place] = v, family[0]
-            likelihood = term(terms, family[1:]) - term(terms, family[1:-1])
-            family[0], family[place] = family[place], v
+        v, likelihood = family[place], without_parent(terms, family, place)
         changes[v] = likelihood - _remembered_penalty(score, parents - 1, q / levels[v], r) - value
         if charged:
             changes[v] += _added_design_cost(score, family[-1], v, clustered_q / (1 + score.clustered[v]))

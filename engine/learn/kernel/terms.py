@@ -4,6 +4,7 @@ The log-likelihood of a child y given parents P is T(P, y) − T(P). Sets are kn
 A term's value never depends on how or when it was computed, so neither does a learned graph.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from engine.learn.kernel.counting import (
 )
 from engine.learn.kernel.gaussian import Gaussian, gaussian_changes, gaussian_for, gaussian_term
 from engine.learn.kernel.grouping import Groups, room_for_groups
-from engine.learn.kernel.lean import Flag, Integer, kernel, kernel_part
+from engine.learn.kernel.lean import Flag, Integer, kernel, kernel_part, kernel_step
 
 CACHE_BYTES = 64 * 2**20
 _EMPTY_SET = np.uint64(0x9E3779B97F4A7C15)
@@ -87,8 +88,19 @@ def gaussian_terms(correlations: Array, rows: int, starts: Array | None = None) 
     """With no `starts`, each variable has one column."""
     columns = len(correlations)
     starts = np.arange(columns + 1, dtype=np.int64) if starts is None else starts.astype(np.int64)
-    terms = categorical_terms(np.zeros((len(starts) - 1, 1), np.uint8))
-    return terms._replace(rows=rows, continuous=True, gaussian=gaussian_for(correlations, starts))
+    variables = len(starts) - 1
+    return _nothing_to_count(variables)._replace(
+        rows=rows,
+        continuous=True,
+        gaussian=gaussian_for(correlations, starts),
+        work=np.empty((3, variables)),
+        cache=_empty_cache(variables),
+    )
+
+
+@lru_cache(maxsize=1)
+def _nothing_to_count(variables: int) -> Terms:
+    return categorical_terms(np.zeros((variables, 1), np.uint8))
 
 
 def in_order(terms: Terms, order: Array) -> Terms:
@@ -186,6 +198,19 @@ def term(terms: Terms, members: Array) -> float:
     return value
 
 
+@kernel_step
+def without_parent(terms: Terms, family: Array, place: int) -> float:
+    """The log-likelihood of the family's last member given the others, but for the one at this place."""
+    v = family[place]
+    if terms.continuous:
+        changes = terms.cache.vectors[gaussian_family(terms, family)]
+        return changes[family[-1]] + changes[v]
+    family[0], family[place] = v, family[0]
+    likelihood = term(terms, family[1:]) - term(terms, family[1:-1])
+    family[0], family[place] = family[place], v
+    return likelihood
+
+
 @kernel
 def addition_gains(terms: Terms, family: Array, gains: Array) -> float:
     """The log-likelihood of the family's last member given the others, its parents.
@@ -207,3 +232,11 @@ def addition_gains(terms: Terms, family: Array, gains: Array) -> float:
     for v in family:
         gains[v] = 0.0
     return likelihood
+
+
+@kernel
+def family_gains(terms: Terms, family: Array, gains: Array) -> None:
+    """As `addition_gains`, with what each parent adds to the others in its own place."""
+    likelihood = addition_gains(terms, family, gains)
+    for place in range(len(family) - 1):
+        gains[family[place]] = likelihood - without_parent(terms, family, place)
