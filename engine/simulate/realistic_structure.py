@@ -25,13 +25,11 @@ def wired(draft: Array, levels: Array, recipe: Recipe, rng: np.random.Generator)
     variables = len(draft)
     wanted = max(1, round(recipe.links_per_variable * variables))
     wiring = _Wiring(levels, recipe.max_parents)
-    from networkx.utils import UnionFind  # slow to load, and a study's main process builds no world
-
-    parts = UnionFind(range(variables))
+    parts = np.arange(variables)
     spare = []
     for cause, effect in rng.permutation(np.argwhere(draft)).tolist():
         if wiring.links < wanted and parts[cause] != parts[effect] and wiring.add(cause, effect):
-            parts.union(cause, effect)
+            parts[parts == parts[cause]] = parts[effect]
         else:
             spare.append((cause, effect))
     for _ in range(20 * variables):
@@ -39,7 +37,7 @@ def wired(draft: Array, levels: Array, recipe: Recipe, rng: np.random.Generator)
             break
         cause, effect = sorted(rng.integers(variables, size=2).tolist())
         if parts[cause] != parts[effect] and wiring.suits(effect, recipe, rng) and wiring.add(cause, effect):
-            parts.union(cause, effect)
+            parts[parts == parts[cause]] = parts[effect]
     for cause, effect in spare:
         if wiring.links < wanted:
             wiring.add(cause, effect)

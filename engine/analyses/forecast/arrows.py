@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from engine.analyses.forecast.cost import Costs, trial_memory
+from engine.analyses.forecast.cost import Costs, likely_costs, trial_memory
 from engine.analyses.forecast.findings import ExpectedArrows, Recommendation
 from engine.analyses.links.chances import chances_of
 from engine.analyses.links.cost import one_panel, one_search
@@ -29,10 +29,13 @@ ALLOWANCES: dict[Effort, tuple[float, int]] = {"quick": (4, 2), "standard": (12,
 
 def _affordable(spec: Specification, size: Size, algorithm: Algorithm, trials: int) -> tuple[int, float]:
     """How many worlds of each structure type, and the seconds for one."""
-    seconds = one_panel(spec, size) + RESAMPLES * one_search(spec, algorithm, size.samples)
-    seconds += Costs(spec).world(size)
+    costs = likely_costs(spec)
+    price, seconds = (
+        one_panel(each, size) + RESAMPLES * one_search(each, algorithm, size.samples) + each.world(size)
+        for each in (costs.priced, costs)
+    )
     allowed, most = ALLOWANCES[spec.effort]
-    return max(1, min(most, trials, int(allowed / seconds / len(spec.worlds.structure_types)))), seconds
+    return max(1, min(most, trials, int(allowed / price / len(spec.worlds.structure_types)))), seconds
 
 
 def arrow_seconds(spec: Specification) -> float:

@@ -3,7 +3,7 @@
 The number of trials follows from these formulae and never from a clock, so a seed fixes the result.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from engine.worlds.choice import clustering
 
 
 class Allowance(NamedTuple):
-    """CPU seconds that the trials may cost were nothing left out, and bounds on those of a structure type."""
+    """The price that the trials may reach were nothing left out, and bounds on those of a structure type."""
 
     seconds: float
     fewest: int
@@ -34,7 +34,7 @@ ALLOWANCES: dict[Effort, Allowance] = {
 STRETCH, PLAN_STRETCH = 3.0, 4.0
 MOST_SCOUTS = 3
 
-# Seconds for 40 variables of three levels: a fixed part, and a part for each 5,000 rows.
+# Prices in seconds for 40 variables of three levels: a fixed part, and a part for each 5,000 rows.
 _WORLD = (0.008, 0.003)  # its share of being built, and its sample
 _CLUSTERING = (0.01, 0.015)
 _FILLING = (0.07, 0.06)  # the gaps, for one kind of learner
@@ -43,6 +43,21 @@ _SIGNALS = (0.03, 0.02)  # beyond the learners' own searches
 _DENSE_SCORING, _DENSE_ADDITIVE_SCORING, _DENSE_TRUTH = 0.015, 0.12, 0.06
 _COMPARISONS, _LIGHT_COMPARISONS = 0.15, 0.03
 _PUBLISHED_FACTOR = 1.5  # their hubs have far more parents
+
+
+class Rates(NamedTuple):
+    """The share of each price that the work takes."""
+
+    world: float = 1.0
+    filling: float = 1.0
+    dense_search: float = 1.0
+    dense_scoring: float = 1.0
+    signals: float = 1.0
+    comparisons: float = 1.0
+
+
+# Prices fix how many worlds a study has. So quicker code changes only these, and a study gets shorter.
+MEASURED = Rates(world=0.4, filling=0.22, dense_search=0.42, dense_scoring=0.33, signals=0.5, comparisons=0.7)
 
 
 def _seconds(parts: tuple[float, float], size: Size) -> float:
@@ -55,6 +70,12 @@ class Costs:
 
     spec: Specification
     chosen: Algorithm | None = None
+    rates: Rates = MEASURED
+
+    @property
+    def priced(self) -> "Costs":
+        """For spending an allowance."""
+        return replace(self, rates=Rates())
 
     @property
     def dense(self) -> float:
@@ -78,28 +99,31 @@ class Costs:
 
     def search(self, algorithm: Algorithm, size: Size) -> float:
         width, cost = (size.variables / 40) ** 1.6, LEARNERS[algorithm].cost
+        dense = self.dense * cost.dense * self.rates.dense_search
         if self.spec.worlds.continuous:
-            return (cost.fixed + self.dense * cost.dense) * width
+            return (cost.fixed + dense) * width
         seconds = _seconds((cost.fixed, cost.per_5000_rows), size)
-        seconds += self.dense * cost.dense * (size.samples / 5000) ** cost.dense_power
+        seconds += dense * (size.samples / 5000) ** cost.dense_power
         published = _PUBLISHED_FACTOR if self.spec.worlds.kind == "published" else 1
         return seconds * width * (self.levels / 3) ** 0.5 * published
 
     def world(self, size: Size) -> float:
         clustered = clustering(self.spec)[1] > 0
         seconds = _seconds(_WORLD, size) * (1 + self.dense) + _seconds(_CLUSTERING, size) * clustered
-        return seconds * size.variables / 40
+        return seconds * size.variables / 40 * self.rates.world
 
     def filling(self, size: Size, learners: tuple[Algorithm, ...]) -> float:
         kinds = len({LEARNERS[algorithm].additive for algorithm in learners})
-        return self.has_gaps * kinds * _seconds(_FILLING, size) * size.variables / 40 * self.levels / 3
+        each = _seconds(_FILLING, size) * size.variables / 40 * self.levels / 3 * self.rates.filling
+        return self.has_gaps * kinds * each
 
     def scoring(self, size: Size, learners: tuple[Algorithm, ...]) -> float:
         width = size.variables / 40
         if self.spec.worlds.kind == "published":  # their many parents make interventions dear
             return 3 * _seconds(_SCORING, size) * len(learners) * width * min(2.5 * width**2, 10)
         dense = sum(_DENSE_ADDITIVE_SCORING if LEARNERS[a].additive else _DENSE_SCORING for a in learners)
-        return (_seconds(_SCORING, size) * len(learners) + self.dense * (dense + _DENSE_TRUTH)) * width
+        dense = self.dense * (dense + _DENSE_TRUTH) * self.rates.dense_scoring
+        return (_seconds(_SCORING, size) * len(learners) + dense) * width
 
     def variant(self, size: Size, learners: tuple[Algorithm, ...] = ()) -> float:
         learners = learners or design.varied_learners(self.spec, self.chosen)
@@ -109,7 +133,8 @@ class Costs:
         )
 
     def signals(self, size: Size) -> float:
-        return _seconds(_SIGNALS, size) * (size.variables / 40) ** 1.6 * (1 + 2 * self.dense)
+        width = (size.variables / 40) ** 1.6
+        return _seconds(_SIGNALS, size) * width * (1 + 2 * self.dense) * self.rates.signals
 
     def trial(self, size: Size, focus: design.Focus | None = None) -> float:
         spec, at_anchor = self.spec, size == design.anchor(self.spec)
@@ -120,7 +145,7 @@ class Costs:
         if spec.assessing and design.compares_data(spec) and not self.dense > 0.5:
             comparisons /= 5  # few of the many worlds are compared
         comparisons *= (0.3 + 0.7 * min(size.variables, 60) / 40) * min(size.samples / 5000 + 0.3, 1.3)
-        comparisons *= focus is None or size in focus.compared
+        comparisons *= self.rates.comparisons * (focus is None or size in focus.compared)
         return self.variant(size, learners) + comparisons + at_anchor * self.signals(size)
 
     def one_round(self) -> float:
@@ -136,7 +161,10 @@ class Costs:
         middling = Size(spec.variables[len(spec.variables) // 2], spec.samples[len(spec.samples) // 2])
         if focus and focus.compared:
             middling = sorted(focus.compared)[len(focus.compared) // 2]
-        each = self.variant(spec.size if spec.assessing else middling, focus.learners if focus else ())
+        learners = focus.learners if focus else ()
+        if focus and design.drops_learners(spec, self.chosen):
+            learners = learners[-1:]
+        each = self.variant(spec.size if spec.assessing else middling, learners)
         return each * len(spec.worlds.structure_types)
 
     def scouts(self) -> int | None:
@@ -147,7 +175,7 @@ class Costs:
 
     def _cap(self) -> int:
         allowance = ALLOWANCES[self.spec.effort]
-        affordable = allowance.seconds / self.one_round()
+        affordable = allowance.seconds / self.priced.one_round()
         stretched = min(affordable * (PLAN_STRETCH if self.spec.planning else STRETCH), allowance.first)
         return int(np.clip(max(affordable, stretched), allowance.fewest, allowance.most))
 
@@ -178,7 +206,9 @@ class Costs:
         varied = trials if spec.planning else trials - done  # a plan's wait until its size is known
         seconds = (trials - done) * self._trials(focus) + varied * variants * self._variants(focus)
         if scouts and not done:
-            seconds += scouts * (self._trials() - self._trials(focus))
+            sizes = design.rungs(spec, self.chosen)[0]
+            more = sum(self.trial(size) - self.trial(size, focus) for size in sizes)
+            seconds += scouts * len(spec.worlds.structure_types) * more
         return seconds + known * self.trial(spec.size)
 
 

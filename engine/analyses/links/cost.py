@@ -1,8 +1,9 @@
 """How large a calibration study each effort affords. Formulae decide, never a clock."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
-from engine.analyses.forecast.cost import Costs, likely_costs
+from engine.analyses.forecast.cost import Costs
 from engine.analyses.links.panel import MOST_ROWS, PANEL_ROWS
 from engine.learn.learners import LEARNERS, Algorithm, suited_to
 from engine.specification import Effort, Size, Specification
@@ -12,8 +13,9 @@ FEWEST_RESAMPLES = 10
 FEWEST_ROWS = 2000  # to which a larger dataset's worlds may be cut
 LARGEST_BATCH = 10  # resamples in a task
 DRAWING_SECONDS = 0.002  # to draw a resample and set up its search
+REAL_DRAWING_SECONDS = 0.01  # with the weights and measurements of real rows
 TESTS_SECONDS = 0.004  # for the tests around one variable's links
-BRIEF_FACTOR = 0.45  # of the additive search, as measured on DHS and NHANES
+BRIEF_FACTOR = 0.37  # of the additive search, as measured on DHS and NHANES
 RESAMPLE_FACTOR = 1.6  # a search shares no counts with other learners, and repeated rows make it longer
 
 
@@ -40,9 +42,9 @@ class CalibrationSize(NamedTuple):
         return self.worlds * (2 * self.resamples + 1)
 
 
-def one_search(spec: Specification, algorithm: Algorithm, rows: int) -> float:
+def one_search(costs: Costs, algorithm: Algorithm, rows: int) -> float:
     """Of a world's resample, with its share of building the world, which each batch does again."""
-    size, costs = Size(spec.size.variables, rows), Costs(spec, algorithm)
+    size, costs = Size(costs.spec.size.variables, rows), replace(costs, chosen=algorithm)
     building = (costs.world(size) + costs.filling(size, (algorithm,))) / (2 * LARGEST_BATCH)
     return DRAWING_SECONDS + building + RESAMPLE_FACTOR * costs.search(algorithm, size)
 
@@ -52,12 +54,12 @@ def one_resample(spec: Specification, algorithm: Algorithm, voting: bool = False
     factor = LEARNERS[algorithm].cost.real_rows_factor
     if voting and LEARNERS[algorithm].additive and spec.resampling == "bootstrap":
         factor *= BRIEF_FACTOR
-    return DRAWING_SECONDS + factor * Costs(spec, algorithm).search(algorithm, spec.size)
+    return REAL_DRAWING_SECONDS + factor * Costs(spec, algorithm).search(algorithm, spec.size)
 
 
-def one_panel(spec: Specification, size: Size) -> float:
-    costs, searches = likely_costs(spec), 0.0
-    for algorithm in suited_to(spec.worlds.continuous):
+def one_panel(costs: Costs, size: Size) -> float:
+    searches = 0.0
+    for algorithm in suited_to(costs.spec.worlds.continuous):
         rows = min(size.samples, MOST_ROWS.get(algorithm, PANEL_ROWS))
         searches += costs.search(algorithm, size._replace(samples=rows))
     return RESAMPLE_FACTOR * searches + TESTS_SECONDS * size.variables * (1 + costs.dense)
@@ -74,7 +76,7 @@ def calibration_size(spec: Specification, algorithm: Algorithm) -> CalibrationSi
     allowance = ALLOWANCES[spec.effort]
     worlds = min(allowance.worlds, (spec.trials or allowance.worlds) * len(spec.worlds.structure_types))
     size = CalibrationSize(worlds, min(allowance.resamples, spec.resamples), spec.size.samples)
-    while size.searches * one_search(spec, algorithm, size.rows) > allowance.seconds:
+    while size.searches * one_search(Costs(spec).priced, algorithm, size.rows) > allowance.seconds:
         if size.resamples > max(FEWEST_RESAMPLES, size.worlds):
             size = size._replace(resamples=max(FEWEST_RESAMPLES, size.resamples * 4 // 5))
         elif size.worlds > FEWEST_WORLDS:

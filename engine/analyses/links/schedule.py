@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.analyses.forecast.cost import likely_costs, trial_memory
+from engine.analyses.forecast.cost import Costs, likely_costs, trial_memory
 from engine.analyses.links.cost import LARGEST_BATCH, calibration_size, one_panel, one_resample, one_search
 from engine.analyses.links.rehearsals import rehearse, world_name
 from engine.analyses.links.results import PANEL_KEY, calibration_prefix, resamples_prefix, single_key
@@ -32,7 +32,7 @@ def stages(spec: Specification, algorithm: Algorithm, results: Results) -> Itera
         for a, b in _batches(spec.resamples, seconds)
     ]
     if tasks:
-        panel = Task(PANEL_KEY, panel_of_learners, (), True, one_panel(spec, spec.size), memory)
+        panel = Task(PANEL_KEY, panel_of_learners, (), True, one_panel(likely_costs(spec), spec.size), memory)
         yield Stage(Message("Learning it again from resamples"), [panel, *tasks])
     if tasks := _shifts(spec, algorithm, results, memory):
         yield Stage(Message("Measuring the outcome's links"), tasks)
@@ -46,13 +46,13 @@ def rehearsal_stages(spec: Specification, algorithm: Algorithm, results: Results
 def expected_seconds(spec: Specification) -> float:
     algorithm = likely_costs(spec).chosen or spec.learners[-1]
     searches = one_resample(spec, algorithm) + spec.resamples * one_resample(spec, algorithm, voting=True)
-    return searches + (one_panel(spec, spec.size) if spec.resamples else 0)
+    return searches + (one_panel(likely_costs(spec), spec.size) if spec.resamples else 0)
 
 
 def rehearsal_seconds(spec: Specification) -> float:
     algorithm = likely_costs(spec).chosen or spec.learners[-1]
     size = calibration_size(spec, algorithm)
-    return size.searches * one_search(spec, algorithm, size.rows) if size else 0.0
+    return size.searches * one_search(Costs(spec), algorithm, size.rows) if size else 0.0
 
 
 def _shifts(spec: Specification, algorithm: Algorithm, results: Results, memory: int) -> list[Task]:
@@ -67,7 +67,7 @@ def _rehearsals(spec: Specification, algorithm: Algorithm, results: Results) -> 
     size = calibration_size(spec, algorithm)
     if size is None:
         return []
-    seconds = 2 * one_search(spec, algorithm, size.rows)
+    seconds = 2 * one_search(Costs(spec), algorithm, size.rows)
     return [
         Task(
             f"{calibration_prefix(algorithm)}{size.rows}/{size.resamples}/{world_name(key)}/{a}-{b}",

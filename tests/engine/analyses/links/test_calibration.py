@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from engine.analyses.forecast.cost import Costs
 from engine.analyses.links.calibration import Rehearsal, calibration_of
 from engine.analyses.links.cost import ALLOWANCES, FEWEST_ROWS, calibration_size, one_search
 from engine.analyses.links.findings import Accuracy
@@ -48,7 +49,9 @@ def test_the_study_fits_its_allowance(effort, algorithm, variables, rows):
     if size is None:
         assert variables >= 40
     else:
-        assert size.searches * one_search(spec, algorithm, size.rows) <= ALLOWANCES[effort].seconds
+        assert (
+            size.searches * one_search(Costs(spec).priced, algorithm, size.rows) <= ALLOWANCES[effort].seconds
+        )
         assert min(rows, FEWEST_ROWS) <= size.rows <= rows
 
 
