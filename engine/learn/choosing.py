@@ -68,5 +68,5 @@ def leftover(entropies: Entropies, dag: Array) -> Array:
     """Each pair's `leftover_scores`, among those who were asked both and allowing for the design."""
     scores = np.full(dag.shape, np.nan)
     for group, _ in entropies.forms():
-        np.copyto(scores, leftover_scores(group.completions(False)[0], dag), where=group.pairs)
+        np.copyto(scores, leftover_scores(group.completion(False), dag), where=group.pairs)
     return scores / entropies.inflation

@@ -161,10 +161,7 @@ class Costs:
         middling = Size(spec.variables[len(spec.variables) // 2], spec.samples[len(spec.samples) // 2])
         if focus and focus.compared:
             middling = sorted(focus.compared)[len(focus.compared) // 2]
-        learners = focus.learners if focus else ()
-        if focus and design.drops_learners(spec, self.chosen):
-            learners = learners[-1:]
-        each = self.variant(spec.size if spec.assessing else middling, learners)
+        each = self.variant(spec.size if spec.assessing else middling, focus.learners if focus else ())
         return each * len(spec.worlds.structure_types)
 
     def scouts(self) -> int | None:
@@ -199,7 +196,9 @@ class Costs:
         known = ALLOWANCES[spec.effort].known if spec.source and spec.source.kind == "network" else 0
         trials, scouts = (max(counts[0], done) + 2 * counts[-1]) / 3, self.scouts()
         if scouts and not focus:
-            leaders = design.varied_learners(spec, self.chosen)[-2:]
+            leaders = spec.learners
+            if design.drops_learners(spec, self.chosen):
+                leaders = design.varied_learners(spec, self.chosen)[-1:]
             middle = spec.samples[len(spec.samples) // 2]
             focus = design.Focus(leaders, frozenset(Size(p, middle) for p in spec.variables))
         variants = len(design.variants(spec))

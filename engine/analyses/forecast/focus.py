@@ -41,6 +41,17 @@ def focus_of(
     return Focus(learners, frozenset({*compared, *filter(None, [design.anchor(spec)])}), reached)
 
 
+def with_winner(spec: Specification, results: Results, trials: int, focus: Focus) -> Focus:
+    """The better of its learners, once they have run in so many `trials` at the sizes that it compares."""
+    saved = SavedTrials(spec, results, places_run(spec, results, trials))
+    curves = curves_of(spec, saved.stake, {size: saved.outcomes(size) for size in focus.compared})
+    scores = np.concatenate(
+        [mean_scores(curves[size.variables], size.samples) for size in sorted(focus.compared)]
+    )
+    own = np.nansum(scores[:, [spec.learners.index(each) for each in focus.learners]], axis=0)
+    return focus._replace(learners=(focus.learners[int(own.argmax())],))
+
+
 def leaders(scores: Array) -> list[int]:
     """Of `scores[world, learner]`: the best learner, and the next unless it is clearly behind."""
     scores = scores[~np.isnan(scores).any(axis=1)]

@@ -59,7 +59,10 @@ def world_comparisons(
     commonest = {v: int(np.bincount(sample.values[v]).argmax()) for v in variables}
     graphs = [examination.graph(algorithm, spec.learning)]
     found = comparisons(sample, outcome, order, graphs, Asked(references=commonest), variables, draws)
-    return saved(sample, outcome, order, counted(found), dataset.rows)
+    regrouped = (
+        not compares_data(spec) or spec.worlds.cluster_size > 1
+    )  # else the data's own likeness is used
+    return saved(sample, outcome, order if regrouped else None, counted(found), dataset.rows)
 
 
 def evenest_answer(dataset: Dataset, variable: int) -> int:
@@ -111,16 +114,19 @@ def doubts(sample: Dataset, found: Sequence[Comparison], deviation: float, noise
 def saved(
     sample: Dataset,
     outcome: Outcome,
-    order: TimeOrder,
+    order: TimeOrder | None,
     found: Sequence[Comparison],
     rows: int,
     noise: float = 0.0,
 ) -> SavedComparisons | None:
-    """The `counted` comparisons, scaled from the `sample` to all the `rows`."""
+    """The `counted` comparisons, scaled from the `sample` to all the `rows`.
+
+    With no `order`, they cannot be rescaled to clusters of another size.
+    """
     if not outcome.known.any() or not (level := outcome.level(sample.design)).deviation:
         return None
     correlations = np.nan_to_num(intracluster_correlations(sample)).clip(0, 1)
-    unexplained = _unexplained_correlation(sample, outcome, order)
+    unexplained = _unexplained_correlation(sample, outcome, order) if order else 0.0
     errors = sampling_half_widths(sample, found) / Z_95 / level.deviation
     doubt = doubts(sample, found, level.deviation, noise)
     table = [

@@ -1,13 +1,13 @@
 """The stages of a forecast, in order. Each is decided by the results of those before it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 
 from engine.analyses.choice.analysis import chosen_learner
 from engine.analyses.forecast import design
 from engine.analyses.forecast.arrows import arrow_seconds, arrow_tasks
 from engine.analyses.forecast.cost import ALLOWANCES, Costs, trial_memory
 from engine.analyses.forecast.design import Focus
-from engine.analyses.forecast.focus import focus_of
+from engine.analyses.forecast.focus import focus_of, with_winner
 from engine.analyses.forecast.summary import forecast, stress_size
 from engine.analyses.links.findings import LearnedNetwork
 from engine.analyses.links.results import Packed, under
@@ -24,11 +24,7 @@ def stages(spec: Specification, results: Results, network: LearnedNetwork | None
         yield Stage(Message("Measuring your data"), measuring, costs.whole_forecast() + arrows)
     done, found, focus, above = 0, None, None, list[Task]()
     if scouts := costs.scouts():
-        for sizes in design.rungs(spec, costs.chosen):
-            tasks = _trials(costs, results, range(scouts), None, sizes)
-            yield Stage(Message("Simulating worlds"), tasks, costs.after(scouts) + arrows)
-            if (focus := focus_of(spec, results, scouts, costs.chosen, sizes)) and focus.reached:
-                break
+        focus = yield from _scouting(costs, results, scouts, arrows)
         everywhere = focus and focus._replace(compared=frozenset(design.simulated_sizes(spec)))
         done, above = scouts, _trials(costs, results, range(scouts), everywhere)
     for trials in costs.trial_counts():
@@ -43,8 +39,6 @@ def stages(spec: Specification, results: Results, network: LearnedNetwork | None
     if found and spec.planning:
         size = stress_size(spec, found.headline)
         keys = world_keys(spec, results, size.variables, range(done))
-        if focus and design.drops_learners(spec, costs.chosen):
-            focus = focus._replace(learners=(found.algorithm,))
         if tasks := [task for key in keys for task in _variants(costs, key, size, focus)]:
             yield Stage(Message("Trying harder and easier cases"), tasks, arrows)
         yield Stage(
@@ -52,6 +46,23 @@ def stages(spec: Specification, results: Results, network: LearnedNetwork | None
         )
     if spec.source and spec.source.kind == "network":
         yield Stage(Message("Learning the known network"), _known(costs))
+
+
+def _scouting(
+    costs: Costs, results: Results, scouts: int, arrows: float
+) -> Generator[Stage, None, Focus | None]:
+    """A plan's first worlds find its size and the leading learners. A close contest goes on at that size."""
+    spec, title, focus = costs.spec, Message("Simulating worlds"), None
+    for sizes in design.rungs(spec, costs.chosen):
+        yield Stage(title, _trials(costs, results, range(scouts), None, sizes), costs.after(scouts) + arrows)
+        if (focus := focus_of(spec, results, scouts, costs.chosen, sizes)) and focus.reached:
+            break
+    if focus and len(focus.learners) > 1 and design.drops_learners(spec, costs.chosen):
+        trials = costs.trial_counts()[0]
+        tasks = _trials(costs, results, range(scouts, trials), focus, list(focus.compared))
+        yield Stage(title, tasks, costs.after(scouts) + arrows - sum(task.seconds for task in tasks) / 2)
+        focus = with_winner(spec, results, trials, focus)
+    return focus
 
 
 def _measuring(costs: Costs, results: Results, network: LearnedNetwork | None) -> list[Task]:

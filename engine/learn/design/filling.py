@@ -5,7 +5,7 @@ in the filled cells, and the weights then undo it there as they do elsewhere.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +15,7 @@ from engine.dataset import Array, Dataset, Design
 Redraw = Callable[[Dataset, Array, np.random.Generator], None]  # draws the blanks afresh, in place
 
 FORGOTTEN = 0.002  # what may remain of the first, uninformed filling
-MOST_ROUNDS = 8
+MOST_ROUNDS = 10
 COMPLETIONS = 3
 MANY_CELLS = 5_000_000  # a larger dataset keeps one completion
 
@@ -31,19 +31,27 @@ def filled_at_random(dataset: Dataset, gaps: Array, rng: np.random.Generator) ->
     return filled
 
 
-def completions(dataset: Dataset, blank: Array, redraw: Redraw) -> list[Dataset]:
-    """A few fillings, which differ as the unknown answers might. They have no design."""
+def completions(dataset: Dataset, blank: Array, redraw: Redraw) -> Iterator[Dataset]:
+    """Fillings without end, which differ as the unknown answers might. They have no design."""
     rng = np.random.default_rng(0)
     filled = filled_at_random(dataset, blank, rng)
     blankest = float(blank.mean(axis=1).max().clip(FORGOTTEN, 0.9))
     rounds = min(math.ceil(math.log(FORGOTTEN) / math.log(blankest)), MOST_ROUNDS)
-    wanted = COMPLETIONS if rounds > 1 and blank.size <= MANY_CELLS else 1
-    kept = []
-    for left in reversed(range(rounds + wanted - 1)):
+    for _ in range(rounds - 1):
         redraw(filled, blank, rng)
-        if left < wanted:
-            kept.append(_copied(filled))
-    return kept[::-1]
+    while True:
+        redraw(filled, blank, rng)
+        yield _copied(filled)
+
+
+def completions_needed(blank: Array | None) -> int:
+    """By resamples, which take them in turn."""
+    few = (
+        blank is None
+        or blank.size > MANY_CELLS
+        or np.count_nonzero(blank, axis=1).max() <= FORGOTTEN * len(blank.T)
+    )
+    return 1 if few else COMPLETIONS
 
 
 def _copied(dataset: Dataset) -> Dataset:

@@ -1,5 +1,6 @@
 """The groups of respondents in which links are looked for: one for each block of questions."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import numpy as np
 from engine.dataset import Array, Dataset, Design
 from engine.learn.design.by_network import NetworkRedraw
 from engine.learn.design.by_regression import RegressionRedraw
-from engine.learn.design.filling import completions
+from engine.learn.design.filling import completions, completions_needed
 from engine.learn.design.inflation import Inflation, observed_shares, sampling_inflation
 from engine.learn.design.skips import Block, blocks_of
 from engine.learn.kernel.canonical import Canonical, canonical_form
@@ -27,7 +28,8 @@ class Group:
 
     def __init__(self, whole: Dataset, rows: Array | None, own: Array, present: Array) -> None:
         self.whole, self.rows, self.own, self.present = whole, rows, own, present
-        self._completions: dict[bool, list[Dataset]] = {}
+        self._made: dict[bool, list[Dataset]] = {False: [], True: []}
+        self._coming: dict[bool, Iterator[Dataset]] = {}
 
     @property
     def pairs(self) -> Array:
@@ -73,20 +75,17 @@ class Group:
             return Inflation(filling, np.zeros(len(filling)), 1.0)
         return sampling._replace(pairs=sampling.pairs * filling)
 
-    def completions(self, additive: bool) -> list[Dataset]:
-        """Its rows with no gaps, and no design but their weights."""
-        if additive not in self._completions:
-            dataset, blank = self.dataset, self.dataset.design.blank
-            scores = {v: normal_scores(numbers) for v, numbers in dataset.measurements.items() if additive}
-            filled = [replace(dataset, measurements=scores, design=Design())]
-            if blank is not None:
-                redraw = RegressionRedraw() if additive or dataset.continuous else NetworkRedraw()
-                order = _by_name(dataset)
-                in_order = completions(filled[0].take_variables(order), blank[order], redraw)
-                filled = [each.take_variables(np.argsort(order)) for each in in_order]
-            design = Design(weights=dataset.design.weights)
-            self._completions[additive] = [replace(each, design=design) for each in filled]
-        return self._completions[additive]
+    def completion(self, additive: bool, number: int = 0) -> Dataset:
+        """Its rows with no gaps, and no design but their weights. Only resamples need more than the first."""
+        made, number = self._made[additive], number and number % self._completions_needed
+        coming = self._coming.setdefault(additive, _completions(self.dataset, additive))
+        while len(made) <= number:
+            made.append(replace(next(coming), design=Design(weights=self.dataset.design.weights)))
+        return made[number]
+
+    @cached_property
+    def _completions_needed(self) -> int:
+        return completions_needed(self.dataset.design.blank)
 
     def size(self, times: Array | None) -> int:
         if times is None:
@@ -95,11 +94,22 @@ class Group:
 
     def canonical(self, additive: bool, times: Array | None = None) -> Canonical:
         """Of all its rows, or of a resample that takes each of the whole dataset's so many `times`."""
-        filled = self.completions(additive)
         if times is not None and self.rows is not None:
             times = times[self.rows]
-        dataset = filled[0 if times is None else times @ np.arange(len(times)) % len(filled)]
+        dataset = self.completion(additive, 0 if times is None else int(times @ np.arange(len(times))))
         return canonical_form(dataset, additive, self.inflation(additive), times)
+
+
+def _completions(dataset: Dataset, additive: bool) -> Iterator[Dataset]:
+    blank, order = dataset.design.blank, _by_name(dataset)
+    scores = {v: normal_scores(numbers) for v, numbers in dataset.measurements.items() if additive}
+    plain = replace(dataset, measurements=scores, design=Design())
+    if blank is None:
+        yield plain
+        return
+    redraw = RegressionRedraw() if additive or dataset.continuous else NetworkRedraw()
+    for each in completions(plain.take_variables(order), blank[order], redraw):
+        yield each.take_variables(np.argsort(order))
 
 
 def groups_of(dataset: Dataset) -> list[Group]:

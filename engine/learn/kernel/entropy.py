@@ -59,7 +59,7 @@ class Entropies:
         filled = filled_at_random(dataset, gaps, np.random.default_rng(0))
         for group in self.groups:
             for v in np.flatnonzero(group.own):
-                filled.values[v, group.rows] = group.completions(additive)[0].values[v]
+                filled.values[v, group.rows] = group.completion(additive).values[v]
         return replace(filled, design=replace(dataset.design, blank=None, unasked=None))
 
     @cached_property

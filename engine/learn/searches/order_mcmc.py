@@ -18,6 +18,7 @@ from engine.learn.searches.widening import AFRESH, AHEAD, CHOSEN, NEARBY, TURNED
 HEAT_PER_ROW = (0.01, 0.002, 0.03)  # successive rounds start this hot, since scores grow with the rows
 LEAST_HEAT, COLD, FROZEN = 2.0, 0.5, 0.01
 STAGES, SWEEPS = 5, 5  # of cooling in a round, and in each stage
+DENSE_SWEEPS = 2  # where causes add up, more sweeps find no better graphs
 PATIENCE = 3  # rounds without a better graph that end the search
 MAX_ROUNDS = 30
 MAX_POLISHES = 100
@@ -29,7 +30,13 @@ def _round(
     """Cool from `heat`, then widen and polish until nothing gains. Returns the order's score."""
     cooling = (COLD / heat) ** (1 / STAGES)
     for stage in range(STAGES):
-        anneal(sets, chain, heat * cooling**stage, heat * cooling ** (stage + 1), SWEEPS)
+        anneal(
+            sets,
+            chain,
+            heat * cooling**stage,
+            heat * cooling ** (stage + 1),
+            SWEEPS if thorough else DENSE_SWEEPS,
+        )
         widen(terms, score, sets, climber, chain, CHOSEN)
     if thorough:
         widen(terms, score, sets, climber, chain, AHEAD)

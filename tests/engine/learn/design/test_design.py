@@ -47,7 +47,7 @@ def test_filling_restores_a_share_that_the_blanks_had_skewed(additive):
     blank = np.array([np.zeros(6000, bool), old & (rng.random(6000) < 0.6)])
     (group,) = Entropies(replace(naive.categories([old, ill & ~blank[1]]), design=Design(blank=blank))).groups
     assert ill[~blank[1]].mean() < 0.4
-    for filled in group.completions(additive):
+    for filled in (group.completion(additive, number) for number in range(3)):
         assert filled.values[1].mean() == pytest.approx(ill.mean(), abs=0.02)
         assert (filled.values == group.dataset.values)[~group.dataset.design.blank].all()
 
