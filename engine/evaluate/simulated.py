@@ -4,7 +4,7 @@ Each simulated respondent is replayed under every intervention with the same noi
 answers that the intervention really changes add error.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -109,10 +109,10 @@ def _pack(network: Network) -> Packed:
 
 
 @inlined
-def _slot_of(key: np.uint64, keys: Array, slots: Array) -> np.uint64:
+def _slot_of(key: Any, keys: Array, slots: Array) -> np.uint64:
     """The slot that has this key's place among the `keys`, or else the empty one in which it belongs."""
     half = np.uint64(32)
-    slot = (_scramble(key) >> half) * np.uint64(len(slots)) >> half
+    slot: Any = (_scramble(key) >> half) * np.uint64(len(slots)) >> half
     while slots[slot] < len(keys) and keys[slots[slot]] != key:
         slot = slot + np.uint64(1) if slot + np.uint64(1) < len(slots) else np.uint64(0)
     return slot

@@ -42,7 +42,7 @@ def arrow_seconds(spec: Specification) -> float:
     """Before the size and the learner are known."""
     if not spec.planning:
         return 0.0
-    size = Size(spec.variables[-1], min(spec.samples[-1], PANEL_ROWS))
+    size = Size(spec.variables[-1], min(spec.samples[len(spec.samples) // 2], PANEL_ROWS))
     count, seconds = _affordable(spec, size, spec.learners[-1], Costs(spec).trial_counts()[0])
     return count * seconds * len(spec.worlds.structure_types)
 

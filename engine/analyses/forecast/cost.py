@@ -54,10 +54,19 @@ class Rates(NamedTuple):
     dense_scoring: float = 1.0
     signals: float = 1.0
     comparisons: float = 1.0
+    additive_vote: float = 1.0  # beside a whole search
 
 
 # Prices fix how many worlds a study has. So quicker code changes only these, and a study gets shorter.
-MEASURED = Rates(world=0.4, filling=0.22, dense_search=0.42, dense_scoring=0.33, signals=0.5, comparisons=0.7)
+MEASURED = Rates(
+    world=0.4,
+    filling=0.22,
+    dense_search=0.42,
+    dense_scoring=0.33,
+    signals=0.5,
+    comparisons=0.7,
+    additive_vote=0.4,
+)
 
 
 def _seconds(parts: tuple[float, float], size: Size) -> float:

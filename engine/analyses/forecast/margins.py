@@ -28,6 +28,7 @@ WORLD_EFFORT, LIGHT_EFFORT = (6, 4), (2, 2)  # variables, and draws of the order
 DATA_ROWS, WORLD_ROWS = 100_000, 6000  # beyond which margins only shrink as the root of the rows
 ENOUGH_CASES = 400  # a rare outcome is given the rows that hold this many
 ENOUGH_CLUSTERS = 200
+NEARLY_ALL = 0.8  # of the rows that are enough
 FEW_CASES = 2.5  # stands in for a count too small to show
 
 
@@ -49,6 +50,8 @@ def world_comparisons(
         rarer = min(shares[event], 1 - shares[event])
         rows = int(np.clip(ENOUGH_CASES / max(rarer, 1e-9), rows, DATA_ROWS))
     rows = max(rows, round(ENOUGH_CLUSTERS * dataset.design.cluster_size))
+    if spec.assessing and compares_data(spec) and dataset.rows > spec.size.samples >= NEARLY_ALL * rows:
+        return None  # the data's own margins already shrink as the root of the rows
     sample = in_thirds(dataset.take_rows(np.arange(rows)) if dataset.rows > rows else dataset)
     outcome = Outcome.of(sample, target, event)
     order = TimeOrder.of_tiers(

@@ -46,7 +46,8 @@ def one_search(costs: Costs, algorithm: Algorithm, rows: int) -> float:
     """Of a world's resample, with its share of building the world, which each batch does again."""
     size, costs = Size(costs.spec.size.variables, rows), replace(costs, chosen=algorithm)
     building = (costs.world(size) + costs.filling(size, (algorithm,))) / (2 * LARGEST_BATCH)
-    return DRAWING_SECONDS + building + RESAMPLE_FACTOR * costs.search(algorithm, size)
+    factor = RESAMPLE_FACTOR * (costs.rates.additive_vote if LEARNERS[algorithm].additive else 1)
+    return DRAWING_SECONDS + building + factor * costs.search(algorithm, size)
 
 
 def one_resample(spec: Specification, algorithm: Algorithm, voting: bool = False) -> float:

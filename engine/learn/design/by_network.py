@@ -13,6 +13,7 @@ from engine.learn.options import LearnOptions
 from engine.learn.searches.order_mcmc import order_mcmc
 
 SEARCHED_ROUNDS = (0, 2, 4)
+FEW_BLANKS = 0.01  # of the cells, whose filling hardly moves the links
 PRIOR_ROWS = 1.0  # in each row of a table, shared out as the answers are overall
 MOST_CELLS = 2**20
 
@@ -50,7 +51,7 @@ class NetworkRedraw:
         self.rounds, self.dag = 0, np.empty(0)
 
     def __call__(self, dataset: Dataset, blank: Array, rng: np.random.Generator) -> None:
-        if self.rounds in SEARCHED_ROUNDS:
+        if self.rounds in SEARCHED_ROUNDS and not (self.rounds and blank.mean() < FEW_BLANKS):
             self.dag = _learned_dag(dataset, rng)
         self.rounds += 1
         gappy = blank.any(axis=1)

@@ -38,7 +38,7 @@ class RegressionRedraw:
         self.complete: tuple[Array, Array] | None = None
 
     def __call__(self, dataset: Dataset, blank: Array, rng: np.random.Generator) -> None:
-        columns, gappy = NumericColumns(dataset), blank.any(axis=0)
+        columns, gappy = NumericColumns(dataset), np.logical_or.reduce(blank)
 
         def added_up(rows: Array) -> tuple[Array, Array]:
             return NumericColumns(dataset.take_rows(np.flatnonzero(rows))).sums(rough=not dataset.continuous)

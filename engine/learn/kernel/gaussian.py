@@ -55,7 +55,7 @@ def _term(rows: int, log_determinant: float) -> float:
 
 
 @kernel_step
-def _four_steps(factor: Array, step: int, stop: int) -> tuple[Array, Array, Array, Array]:
+def _four_steps(factor: Array, step: int, stop: Integer) -> tuple[Array, Array, Array, Array]:
     """Taking four at once saves loads and stores. Those past the end are zero."""
     zero = len(factor) - 1
     return (
@@ -165,7 +165,8 @@ def gaussian_changes(gaussian: Gaussian, rows: int, family: Array, places: Array
         places[member] = width
         width += starts[member + 1] - starts[member]
         widest = max(widest, starts[member + 1] - starts[member])
-    steps, log_determinant, likelihood = np.int64(0), 0.0, 0.0
+    steps: Integer = np.int64(0)
+    log_determinant = likelihood = 0.0
     for sign in (-1.0, 1.0):  # the parents alone, and then with the child
         first = steps
         steps, more = _factorise(gaussian, family[:-1] if sign < 0 else family[-1:], first, width)

@@ -1,3 +1,5 @@
+import copy
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -7,15 +9,16 @@ from engine.analyses.effects.results import batches_prefix
 from engine.analyses.effects.schedule import guides
 from engine.analyses.forecast import cost
 from engine.analyses.forecast.comparisons import borrowed
-from engine.analyses.forecast.focus import leaders
+from engine.analyses.forecast.design import Focus
+from engine.analyses.forecast.focus import leaders, with_winner
 from engine.analyses.forecast.own_margins import data_comparisons
 from engine.analyses.forecast.summary import forecast
 from engine.analyses.links.results import under
 from engine.analyses.links.summary import learned_network
 from engine.evaluate.precision import Comparisons
-from engine.specification import Goals, Question, Specification, Worlds
+from engine.specification import Goals, Question, Size, Specification, Worlds
 from engine.study.running.pool import WorkerPool
-from engine.worlds.choice import _built, world_keys
+from engine.worlds.choice import _built, build_world, world_keys
 from tests.engine.analyses.forecast.running import run_forecast
 from tests.engine.analyses.links.running import coin, effects_found, run, specification, survey
 
@@ -28,13 +31,17 @@ PLAN = Specification(
 )
 
 
-@pytest.fixture(scope="module")
-def spared():
+def sparing(spec):
     """Two trials with everything in them, and two without."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(cost.ALLOWANCES, "standard", cost.Allowance(1000, 4, 4, 4, 1))
         patch.setattr("engine.analyses.forecast.schedule.arrow_tasks", lambda *_: [])
-        return run_forecast(PLAN)
+        return run_forecast(spec)
+
+
+@pytest.fixture(scope="module")
+def spared():
+    return sparing(PLAN)
 
 
 def test_the_runner_up_stays_unless_it_is_clearly_behind():
@@ -46,11 +53,34 @@ def test_the_runner_up_stays_unless_it_is_clearly_behind():
 
 def test_the_recommended_learner_and_the_margins_have_every_world_at_every_size(spared):
     found = forecast(PLAN, spared)
-    assert sum("comparisons" in each for each in under("trial/", spared).values()) == 4 * 3 + 4 * 2
+    assert sum("comparisons" in each for each in under("trial/", spared).values()) == 4 * 3 + 4
     for by_learner in found.figures.values():
         own, counts = by_learner[found.algorithm], [each["shd"] for each in by_learner.values()]
         assert (len(own["shd"].values), len(own["margin"].values)) == (8, 8)
         assert {(len(each.values), each.undefined) for each in counts} == {(4, 0), (8, 0)}
+
+
+def test_above_the_size_that_is_needed_only_the_recommended_learner_runs():
+    spec = PLAN.changed(goals=Goals(thresholds={"power": 0.03}))
+    results = sparing(spec)
+    found = forecast(spec, results)
+    assert found.headline.status == "met-at-smallest"
+    assert [len(found.figures[size]) for size in sorted(found.figures)] == [5, 5, 1]
+    assert {tuple(each["learners"]) for each in under("hidden-causes/", results).values()} == {
+        (found.algorithm,)
+    }
+    assert set(found.worlds.values()) == {8}
+
+
+def test_a_close_contest_is_settled_by_every_world_at_the_size_compared(spared):
+    size, rivals = Size(5, 1200), ("pc", "ges")
+    results = copy.deepcopy(dict(spared))
+    for key, trial in under("trial/5of5/1200/", results).items():
+        early = int(key[-1]) < 2
+        figures = dict.fromkeys(("skeleton_precision", "skeleton_recall"), 0.5)
+        trial["learners"] = {"pc": figures | {"skeleton_recall": 0.6 if early else 0.1}, "ges": figures}
+    focus = Focus(rivals, frozenset({size}))
+    assert [with_winner(PLAN, results, trials, focus).learners for trials in (2, 4)] == [("pc",), ("ges",)]
 
 
 def test_a_learner_that_was_dropped_meets_no_goal_in_worlds_that_it_never_saw(spared):
@@ -120,4 +150,21 @@ def test_a_worlds_tasks_stay_with_one_worker_until_another_is_idle():
         for name in ("a1", "a2", "a3", "a4", "b1", "b2"):
             pool.submit_in(name[0], print, name)
         taken = [pool._next_for(seat)[1][1][0] for seat in (0, 1, 0, 1, 1, 0)]
-    assert taken == ["a1", "b1", "a2", "b2", "a3", "a4"]
+        for name in ("a5", "b3", "c1"):  # a later stage
+            pool.submit_in(name[0], print, name)
+        taken += [pool._next_for(seat)[1][1][0] for seat in (1, 1, 0)]
+    assert taken == ["a1", "b1", "a2", "b2", "a3", "a4", "b3", "c1", "a5"]
+
+
+def test_a_worker_keeps_worlds_within_a_limit_but_only_the_latest_rows(monkeypatch):
+    first, second, third = world_keys(PLAN, {}, 5, range(2))[:3]
+    world = build_world(PLAN, first)
+    rows = weakref.ref(world.sample(100))
+    build_world(PLAN, second)
+    assert rows() is None
+    assert build_world(PLAN, first) is world
+    assert build_world(PLAN.changed(seed=1), first) is not world
+    world = build_world(PLAN, first)
+    monkeypatch.setattr("engine.worlds.choice.KEPT_BYTES", 0)
+    build_world(PLAN, third)
+    assert build_world(PLAN, first) is not world

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.dataset import Design
+from engine.dataset import Dataset, Design
 from engine.learn.design.inflation import observed_shares
 from engine.learn.design.skips import MANY_BLOCKS, blocks_of
 from engine.learn.kernel.canonical import repeats_for
@@ -83,3 +83,34 @@ def test_gains_are_taken_among_those_asked_and_the_filled_data_keep_their_answer
     assert 2 * entropies.parent_gains(0, [])[1:] == pytest.approx(expected, abs=1e-4)
     assert (entropies.filled.values == values)[~unasked].all()
     assert entropies.filled.design.gaps is None
+
+
+def filled_by_regression(dataset, blank):
+    return Entropies(replace(dataset, design=Design(blank=blank))).groups[0].completion(additive=True)
+
+
+def test_a_regression_fills_in_answers_at_their_true_chances_and_none_that_nobody_gave():
+    rng = np.random.default_rng(0)
+    cause, chances = (
+        rng.integers(3, size=30_000),
+        np.array([[0.7, 0.2, 0.1], [0.2, 0.2, 0.6], [0.1, 0.8, 0.1]]),
+    )
+    answer = 1 + (rng.random((30_000, 1)) > chances.cumsum(axis=1)[cause]).sum(axis=1)
+    dataset = Dataset(np.array([cause, answer], np.uint8), np.array([3, 5]))
+    blank = rng.random((2, 30_000)) < [[0.1], [0.4]]
+    causes, answers = filled_by_regression(dataset, blank).values.astype(int)
+    table = np.bincount(5 * causes + answers, minlength=15).reshape(3, 5)
+    assert not table[:, [0, 4]].any()
+    assert table[:, 1:4] / table.sum(axis=1, keepdims=True) == pytest.approx(chances, abs=0.025)
+
+
+@pytest.mark.parametrize("scale", [1e-6, 1, 1e9])
+def test_a_regression_fills_in_numbers_with_their_correlations_on_any_scale(scale):
+    rng = np.random.default_rng(0)
+    truth = np.array([[1, 0.7, -0.4], [0.7, 1, 0], [-0.4, 0, 1]])
+    values = (np.linalg.cholesky(truth) @ rng.normal(size=(3, 10_000)) + 1000) * [[scale], [1], [1]]
+    filled = filled_by_regression(
+        Dataset(values, np.zeros(3, np.int64)), rng.random(values.shape) < 0.3
+    ).values
+    assert np.corrcoef(filled) == pytest.approx(truth, abs=0.035)
+    assert filled.std(axis=1) == pytest.approx([scale, 1, 1], rel=0.04)

@@ -105,3 +105,30 @@ def test_neither_the_cache_nor_the_way_of_counting_changes_a_graph(monkeypatch):
         for algorithm in reversed(LEARNERS):
             assert (learn(shared, algorithm).graph == alone[algorithm]).all()
         assert shared.canonical.terms.cache.vectors.nbytes <= cache_bytes
+
+
+@given(st.integers(0, 10**6))
+def test_a_gaussian_familys_gains_match_plain_determinants(seed):
+    rng = np.random.default_rng(seed)
+    starts = np.cumsum([0, *rng.choice([0, 1, 1, 2, 3, 7], 9)]) + (np.arange(10) > 0)
+    columns = rng.normal(size=(starts[-1], 4)) @ rng.normal(size=(4, 200)) + rng.normal(
+        size=(starts[-1], 200)
+    )
+    correlations = np.corrcoef(columns).reshape(starts[-1], -1)
+
+    def likelihood(child, parents):
+        own = [
+            [c for v in each for c in range(starts[v], starts[v + 1])]
+            for each in (parents, [*parents, child])
+        ]
+        given, joint = (np.linalg.slogdet(correlations[np.ix_(each, each)])[1] for each in own)
+        return 100 * (given - joint)
+
+    found, gains = terms.gaussian_terms(correlations, 200, starts), np.empty(9)
+    for size in (8, 0, 5, 1):
+        child, *parents = rng.permutation(9)[: size + 1].tolist()
+        now = likelihood(child, parents)
+        expected = [0 if v == child else abs(likelihood(child, set(parents) ^ {v}) - now) for v in range(9)]
+        terms.family_gains(found, np.array([*parents, child]), gains)
+        assert gains == pytest.approx(expected, abs=1e-5)
+        assert terms.addition_gains(found, np.array([*parents, child]), gains) == pytest.approx(now, abs=1e-5)
