@@ -66,7 +66,7 @@ def test_with_one_cause_our_size_is_the_textbooks(prevalence, cluster_size, icc)
     low, high = prevalence, prevalence + 0.05
     textbook = 2 * (norm.ppf(0.975) + norm.ppf(0.8)) ** 2 * (low * (1 - low) + high * (1 - high)) / 0.05**2
     textbook *= 1 + (cluster_size - 1) * icc
-    trials = 20 if icc and prevalence < 0.1 else 3  # few cases in few clusters make each world noisy
+    trials = 50 if icc and prevalence < 0.1 else 3  # few cases in few clusters make each world noisy
     spec = plan(samples=(round(textbook / 2), round(2 * textbook)), worlds=worlds, trials=trials)
     found = forecast(spec, run_forecast(spec))
     assert found.headline.samples == found.precision.needed.fieldwork.samples
