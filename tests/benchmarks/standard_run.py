@@ -1,14 +1,12 @@
 """`learn` and a standard `assess` of 40 variables and 5,000 rows with an outcome.
 
-python -m tests.benchmarks.standard_run [--beside CHECKOUT] [--program INSTALLED]
+python -m tests.benchmarks.standard_run [--program INSTALLED]
 
-`--beside` runs the assessment in a checkout of another version too. `--program` times an installed
-program's first two assessments in an empty home folder instead.
+`--program` times an installed program's first two assessments in an empty home folder instead.
 """
 
 import argparse
 import os
-import sys
 import tempfile
 from pathlib import Path
 
@@ -38,7 +36,6 @@ def assess(name, options, folder, **how):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--beside", type=Path)
     parser.add_argument("--program", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--faint-causes", type=float, default=0, help="for each variable; try 5")
@@ -53,11 +50,6 @@ def main():
         prepare()
         print("learn:", metered("learn", *options, "--out", Path(folder, "learn")), flush=True)
         assess("assess", options, folder)
-        if chosen.beside:
-            other = (sys.executable, chosen.beside / "main.py")
-            tiny = ("--variables", 5, "--samples", 200, "--trials", 1, "--quiet")
-            metered("plan", *tiny, "--out", Path(folder, "compiling"), program=other)
-            assess("beside", options, folder, program=other)
 
 
 if __name__ == "__main__":
