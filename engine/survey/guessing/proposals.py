@@ -268,13 +268,14 @@ def _with_skips(population: Population, preparation: Preparation, name: str) -> 
     """A column's choice, with who was asked it. If most of those have no answer, neither were they."""
     survey, choice = population.survey, preparation.choice(name)
     column, reviews = survey.named[name], reviews_of(survey)
-    place = survey.columns.index(column)
+    # A defined column stands last, but was asked where its parts were.
+    places = [at for at, each in enumerate(survey.columns) if each.name in (name, *column.parts)]
     gates = [
         (review.column, preparation.columns[at])
         for at, review in enumerate(reviews)
-        if not review.role and at != place and review.column.size > 2
+        if not review.role and review.column.name != name and review.column.size > 2
         if not (name == preparation.outcome and is_about(review.column, FOLLOWING_UP))
-        if -NEARBY <= at - place <= NEARBY // 4
+        if any(-NEARBY <= at - place <= NEARBY // 4 for place in places)
         or review.is_background
         or review.column.name == preparation.outcome
     ]

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from engine.survey.guessing.proposals import propose
 from engine.survey.remarks import sentences
+from engine.survey.settling.definitions import define
 from engine.survey.settling.encoding import encode
 from tests.engine.survey.made_up import drawn, questions
 
@@ -48,6 +49,12 @@ def test_rows_not_asked_the_outcome_are_outside_the_population(survey_of):
     dataset, record = encode(survey, propose(survey, "WHERE"))
     assert (dataset.names, dataset.rows) == (("where", "who", "q0", "q1"), (GATE == "yes").sum())
     assert 'were not asked "where"' in sentences(record.remarks)
+
+
+def test_a_defined_outcome_keeps_the_skips_of_its_parts_however_long_the_file(survey_of):
+    survey = define(survey_of(skipping() | questions(50, ROWS)), "At home", 'where = "a"')
+    dataset, _ = encode(survey, propose(survey, "At home"))
+    assert dataset.rows == (GATE == "yes").sum() and dataset.design.blank is None
 
 
 def test_a_question_asked_only_after_the_outcome_is_set_aside(proposed):
