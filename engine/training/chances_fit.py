@@ -36,10 +36,10 @@ from engine.support.tasks import Result
 from engine.training.fitting import Hyperparameters, fit_committee
 
 SETTINGS = Hyperparameters(
-    members=5,
-    hidden=(64, 32),
+    members=3,
+    hidden=(48, 24),
     activation="tanh",
-    epochs=20,
+    epochs=8,
     batch=512,
     learning_rate=0.004,
     weight_decay=0.15,
