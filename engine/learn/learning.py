@@ -30,6 +30,7 @@ def _search(
     options: LearnOptions,
     constraints: Constraints | None,
     bootstrapped: bool = False,
+    simulated: bool = False,
 ) -> Found:
     """Search each group in turn for the links of its own questions, keeping those found before."""
     learner, size = LEARNERS[algorithm], entropies.dataset.variables
@@ -38,7 +39,7 @@ def _search(
     for group, canonical in entropies.forms(learner.additive):
         forbidden = known.forbidden if group.own.all() else (known.forbidden | ~group.pairs) & ~dag
         so_far = Constraints(canonical.arranged(forbidden), canonical.arranged(dag))
-        graph, reached = learner.search(SearchProblem(canonical, options, so_far, bootstrapped))
+        graph, reached = learner.search(SearchProblem(canonical, options, so_far, bootstrapped, simulated))
         if group.own.all():
             return canonical.restored(graph), reached
         follow_ups = group.own[canonical.order]
@@ -75,9 +76,10 @@ def learn(
     options: LearnOptions = LearnOptions(),  # noqa: B008 (frozen)
     constraints: Constraints | None = None,
     bootstrapped: bool = False,
+    simulated: bool = False,
 ) -> Learned:
     """The same data always give the same graph, whatever the order of their rows and columns."""
     _load(algorithm)
     start = time.process_time()
-    graph, limits = _search(entropies, algorithm, options, constraints, bootstrapped)
+    graph, limits = _search(entropies, algorithm, options, constraints, bootstrapped, simulated)
     return Learned(graph, time.process_time() - start, tuple(limits))

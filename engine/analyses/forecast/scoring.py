@@ -52,7 +52,7 @@ class Examination:
         figures: dict[Algorithm, Performance] = {}
         scored: dict[tuple[bool, bytes], Scores] = {}
         for algorithm in algorithms:
-            found = learn(self.entropies, algorithm, options, self.constraints)
+            found = learn(self.entropies, algorithm, options, self.constraints, simulated=True)
             self.graphs[algorithm] = found.graph
             additive = self.dataset.design.gaps is not None and LEARNERS[algorithm].additive
             if (same := (additive, found.graph.tobytes())) not in scored:
@@ -64,7 +64,7 @@ class Examination:
         """Learned now if it was not among those scored."""
         if algorithm in self.graphs:
             return self.graphs[algorithm]
-        return learn(self.entropies, algorithm, options, self.constraints).graph
+        return learn(self.entropies, algorithm, options, self.constraints, simulated=True).graph
 
     def guess(self) -> Scores:
         """The score of a graph with the right shape, whose variables are placed at random."""

@@ -10,7 +10,7 @@ from engine.graphs.knowledge import Constraints
 from engine.learn.kernel.canonical import canonical_form
 from engine.learn.kernel.scores import search_score
 from engine.learn.options import LearnOptions
-from engine.learn.searches.order_mcmc import order_mcmc
+from engine.learn.searches.order_mcmc import SearchEffort, order_mcmc
 
 SEARCHED_ROUNDS = (0, 2, 4)
 FEW_BLANKS = 0.01  # of the cells, whose filling hardly moves the links
@@ -76,4 +76,6 @@ def _learned_dag(dataset: Dataset, rng: np.random.Generator) -> Array:
     canonical, size = canonical_form(dataset), dataset.variables
     score = search_score(canonical, "qnml", LearnOptions())
     nothing_known = Constraints(*np.zeros((2, size, size), bool))
-    return canonical.restored(extend(order_mcmc(canonical.terms, score, nothing_known, rounds=1)[0], rng))
+    return canonical.restored(
+        extend(order_mcmc(canonical.terms, score, nothing_known, SearchEffort(rounds=1))[0], rng)
+    )

@@ -21,6 +21,7 @@ class SearchProblem(NamedTuple):
     options: LearnOptions
     known: Constraints
     bootstrapped: bool  # the rows were drawn with replacement
+    simulated: bool = False  # the rows are those of a trial
 
 
 Found = tuple[Array, list[Limit]]  # a graph, and the limits that the search reached

@@ -5,15 +5,18 @@ from engine.support.messages import Message
 
 # On DHS and NHANES, later rounds move a fifth as many of a resample's links as drawing the resample does.
 RESAMPLE_ROUNDS = 4
+FEW_SWEEPS = 2  # for one search among hundreds. In simulated worlds they make as few mistakes on average
 
 
 def _search(problem: SearchProblem) -> Found:
     from engine.learn.kernel.scores import additive_score
-    from engine.learn.searches.order_mcmc import order_mcmc
+    from engine.learn.searches.order_mcmc import SearchEffort, order_mcmc
 
     score = additive_score(problem.canonical, problem.options, problem.bootstrapped)
-    rounds = RESAMPLE_ROUNDS if problem.bootstrapped else None
-    return order_mcmc(problem.canonical.terms, score, problem.known, thorough=False, rounds=rounds)
+    effort = SearchEffort(thorough=False, rounds=RESAMPLE_ROUNDS if problem.bootstrapped else None)
+    if problem.bootstrapped or problem.simulated:
+        effort = effort._replace(sweeps=FEW_SWEEPS)
+    return order_mcmc(problem.canonical.terms, score, problem.known, effort)
 
 
 LEARNER = Learner(
