@@ -22,6 +22,7 @@ UNUSED_MODULES = [
     *("PIL._avif", "PIL.AvifImagePlugin", "PIL.ImageTk", "PIL._imagingtk"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtUiTools"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter"),
+    "comtypes.gen",  # which comtypes writes when first imported, so only a second build would find it
 ]
 
 _UNUSED_FILES = re.compile(
