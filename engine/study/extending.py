@@ -70,9 +70,7 @@ def keeping_worlds(old: Specification, new: Specification, results: Results) -> 
     """`new`, bound to use every world that has been simulated, however little effort it asks for."""
     simulated = 0
     if results and not same_work(old, new):
-        from engine.analyses.forecast.outcomes import places_run
-
-        simulated = len({place.number for place in places_run(old, results, None)})
+        simulated = len({key.rpartition("/")[2] for key in results if key.startswith("trial/")})
     return new.changed(trials_done=max(old.trials_done, new.trials_done, simulated))
 
 

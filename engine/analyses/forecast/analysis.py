@@ -23,6 +23,7 @@ class ForecastAnalysis(Analysis[Forecast]):
         "comparisons",
         "trial/",
         "reordered/",
+        "margins/",
         "known/",
         "arrows/",
         *(f"{stress}/" for stress in STRESSES),

@@ -33,6 +33,7 @@ ALLOWANCES: dict[Effort, Allowance] = {
 # Times the allowance that may be spent to reach the first batch: with rows in hand, and for a plan.
 STRETCH, PLAN_STRETCH = 3.0, 4.0
 MOST_SCOUTS = 3
+MARGIN_WORLDS = 2.25  # times the first batch, with which alone a size moves by 5% from seed to seed
 
 # Prices in seconds for 40 variables of three levels: a fixed part, and a part for each 5,000 rows.
 _WORLD = (0.008, 0.003)  # its share of being built, and its sample
@@ -196,6 +197,13 @@ class Costs:
             {max(count, spec.trials_done) for count in (*range(first, cap, max(2, first // 3)), cap)}
         )
 
+    def margin_worlds(self, done: int) -> range:
+        """The trials after those `done` that give margins alone, where nothing else decides a plan's size."""
+        spec = self.spec
+        if not self.scouts() or design.compares_data(spec) or design.by_network(spec):
+            return range(0)
+        return range(done, round(min(self._cap(), ALLOWANCES[spec.effort].first) * MARGIN_WORLDS))
+
     def whole_forecast(self) -> float:
         return self.after(0)
 
@@ -217,6 +225,9 @@ class Costs:
             sizes = design.rungs(spec, self.chosen)[0]
             more = sum(self.trial(size) - self.trial(size, focus) for size in sizes)
             seconds += scouts * len(spec.worlds.structure_types) * more
+        if focus and (more := len(self.margin_worlds(round(trials)))):
+            size = max(focus.compared)
+            seconds += more * len(spec.worlds.structure_types) * self.trial(size, focus)
         return seconds + known * self.trial(spec.size)
 
 

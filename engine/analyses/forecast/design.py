@@ -16,11 +16,12 @@ COMPARISONS_KEY = "comparisons"
 KNOWN_PREFIX = "known/"
 MORE_SAMPLES = (2, 4)  # times the rows in hand
 FEWER_VARIABLES = (0.5, 0.75)
-COMPARED_WORLDS = 4  # of each structure type, where the data's own margins are known at their own size
+COMPARED_WORLDS = 4  # of each structure type, for margins that only say how others would change
 PUBLISHED_ROWS = 3000  # compared in a published world, whose margins are an aside to the paper's figures
 RESAMPLES = 19  # with the search of all the rows, they place a link's share to about a tenth
 
 REORDERED: Final = "reordered"  # the same world, were three tiers of time order known
+MARGINS: Final = "margins"  # a world in which no learner is scored
 Variant = Stress | Literal["reordered"]
 
 
@@ -81,10 +82,13 @@ def is_sparing(spec: Specification) -> bool:
     return not spec.trials and spec.effort != "quick"
 
 
+def by_network(spec: Specification) -> bool:
+    return any(METRICS[metric].judges_learner for metric in spec.thresholds)
+
+
 def drops_learners(spec: Specification, chosen: Algorithm | None) -> bool:
     """Not those that the user named, nor where a goal is about the network and so any may decide the size."""
-    by_network = any(METRICS[metric].judges_learner for metric in spec.thresholds)
-    return spec.algorithms == tuple(LEARNERS) and (chosen is not None or not by_network)
+    return spec.algorithms == tuple(LEARNERS) and (chosen is not None or not by_network(spec))
 
 
 def rungs(spec: Specification, chosen: Algorithm | None) -> list[list[Size]]:
@@ -139,7 +143,7 @@ def world_variables(spec: Specification, size: Size) -> int:
 
 
 def trial_key(
-    spec: Specification, size: Size, structure: Structure, number: int, variant: Variant | None = None
+    spec: Specification, size: Size, structure: Structure, number: int, variant: str | None = None
 ) -> str:
     variables = f"{size.variables}of{world_variables(spec, size)}"
     return f"{variant or 'trial'}/{variables}/{size.samples}/{structure}/{number}"

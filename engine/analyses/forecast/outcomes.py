@@ -54,7 +54,9 @@ class Outcomes:
 
 def places_run(spec: Specification, results: Results, trials: int | None) -> list[TrialPlace]:
     """Every world with a result, among the first `trials` of each structure type."""
-    numbers = {int(key.rpartition("/")[2]) for key in results if key.startswith("trial/")}
+    numbers = {
+        int(key.rpartition("/")[2]) for key in results if key.startswith(("trial/", f"{design.MARGINS}/"))
+    }
     return [
         TrialPlace(structure, number)
         for number in sorted(numbers)
@@ -70,7 +72,10 @@ def trials_at(
     places: Sequence[TrialPlace],
     variant: design.Variant | None = None,
 ) -> list[Result | None]:
-    return [results.get(design.trial_key(spec, size, *place, variant)) for place in places]
+    def of(place: TrialPlace, variant: str | None) -> Result | None:
+        return results.get(design.trial_key(spec, size, *place, variant))
+
+    return [of(place, variant) or (None if variant else of(place, design.MARGINS)) for place in places]
 
 
 def outcomes_of(spec: Specification, trials: Sequence[Result | None], stake: Stake) -> Outcomes:

@@ -92,10 +92,14 @@ class SavedTrials:
         return correction(self.specification, self.results[SIGNALS_KEY], trials, self._at_anchor, anchor)
 
     def _with_borrowed(self, outcomes: Outcomes, size: Size) -> Outcomes:
-        """A world in which the estimator was not run at this size takes its margins from the nearest."""
+        """A world in which the estimator was not run at this size takes its margins from the nearest.
+
+        One that has nothing but margins counts at every size.
+        """
         spec, compared = self.specification, outcomes.compared
         known = _were_compared(self.trials(size))
-        lacking = outcomes.ran & ~known
+        ran = outcomes.ran | self._margins_alone(size.variables) & outcomes.ran.any()
+        outcomes, lacking = replace(outcomes, ran=ran, left_out=~outcomes.learned), ran & ~known
         for samples in sorted(spec.samples, key=lambda each: abs(math.log(each / size.samples))):
             trials = self.trials(size._replace(samples=samples))
             if (found := lacking & _were_compared(trials)).any():
@@ -107,6 +111,10 @@ class SavedTrials:
             if compared is outcomes.comparisons
             else outcomes.with_comparisons(spec, compared, self.stake)
         )
+
+    def _margins_alone(self, variables: int) -> Array:
+        every = (self.trials(Size(variables, samples)) for samples in self.specification.samples)
+        return np.any([[trial is not None and not trial["learners"] for trial in each] for each in every], 0)
 
     def _alongside(self, size: Size) -> Comparisons:
         """In plain worlds of as many rows and, if those were tried, of as many variables as the data."""

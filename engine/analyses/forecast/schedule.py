@@ -25,8 +25,7 @@ def stages(spec: Specification, results: Results, network: LearnedNetwork | None
     done, found, focus, above = 0, None, None, list[Task]()
     if scouts := costs.scouts():
         focus = yield from _scouting(costs, results, scouts, arrows)
-        everywhere = focus and focus._replace(compared=frozenset(design.simulated_sizes(spec)))
-        done, above = scouts, _trials(costs, results, range(scouts), everywhere)
+        done, above = scouts, _trials(costs, results, range(scouts), focus)
     for trials in costs.trial_counts():
         title = (
             Message("Simulating more worlds, to steady the figures") if done else Message("Simulating worlds")
@@ -36,6 +35,12 @@ def stages(spec: Specification, results: Results, network: LearnedNetwork | None
         done, found, above = trials, forecast(spec, results, trials), []
         if found and found.stable:
             break
+    if found and focus and found.headline.status == "met" and (numbers := costs.margin_worlds(done)):
+        size = next(each for each in focus.compared if each.variables == found.headline.variables)
+        tasks = _trials(costs, results, numbers, focus._replace(learners=()), [size])
+        title = Message("Simulating more worlds, to steady the figures")
+        yield Stage(title, tasks, costs.after(done, focus) + arrows - sum(task.seconds for task in tasks))
+        found = forecast(spec, results)
     if found and spec.planning:
         size = stress_size(spec, found.headline)
         keys = world_keys(spec, results, size.variables, range(done))
@@ -112,7 +117,8 @@ def _trials(
     for key in world_keys(spec, results, spec.size.variables, numbers):
         for size, seconds in by_size.items():
             world = key._replace(variables=design.world_variables(spec, size))
-            name = design.trial_key(spec, size, key.structure, key.number)
+            variant = design.MARGINS if focus and not focus.learners else None
+            name = design.trial_key(spec, size, key.structure, key.number, variant)
             arguments, memory = (world, size, costs.chosen, focus), trial_memory(spec, size)
             tasks.append(Task(name, run_trial, arguments, False, seconds, memory, world.series))
             if spec.assessing and size == spec.size:
@@ -135,6 +141,7 @@ def _variants(costs: Costs, key: WorldKey, size: Size, focus: Focus | None) -> l
             series=key.series,
         )
         for variant in design.variants(spec)
+        if not (focus and variant == design.REORDERED and key.number >= design.COMPARED_WORLDS)
     ]
 
 

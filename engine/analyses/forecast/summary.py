@@ -54,7 +54,7 @@ def forecast(spec: Specification, results: Results, trials: int | None = None) -
         conditioned=anchored(spec) and SIGNALS_KEY in results,
         unfamiliar=corrector is not None and corrector.widening > 1,
         actual=_actual(saved),
-        worlds={size: int(each.ran.sum()) for size, each in outcomes.items()},
+        worlds={size: int(each.learned.any(axis=1).sum()) for size, each in outcomes.items()},
         stable=None if spec.trials else settled(spec, advice, figures),
         seconds={
             a: float(np.mean([trial["learners"][a]["seconds"] for trial in timed if a in trial["learners"]]))

@@ -72,6 +72,19 @@ def test_above_the_size_that_is_needed_only_the_recommended_learner_runs():
     assert set(found.worlds.values()) == {8}
 
 
+def test_more_worlds_steady_the_margins_at_every_size_and_count_for_no_learner():
+    spec = PLAN.changed(samples=(300, 1500, 6000), goals=Goals(thresholds={"power": 0.3}))
+    results = sparing(spec)
+    found = forecast(spec, results)
+    assert found.headline.status == "met" and len(under("margins/", results)) == 10
+    for by_learner in found.figures.values():
+        own = by_learner[found.algorithm]
+        assert (len(own["shd"].values), own["shd"].undefined, len(own["margin"].values)) == (8, 0, 18)
+    margins = [np.array(found.figures[Size(5, n)][found.algorithm]["margin"].values) for n in spec.samples]
+    assert (np.diff(margins, axis=0)[:, 8:] < 0).all()
+    assert len(found.stress.baseline[found.algorithm]["margin"].values) == 8
+
+
 def test_a_close_contest_is_settled_by_every_world_at_the_size_compared(spared):
     size, rivals = Size(5, 1200), ("pc", "ges")
     results = copy.deepcopy(dict(spared))
