@@ -11,7 +11,9 @@ from engine.analyses.forecast import cost
 from engine.analyses.forecast.comparisons import borrowed
 from engine.analyses.forecast.design import Focus
 from engine.analyses.forecast.focus import leaders, with_winner
+from engine.analyses.forecast.outcomes import figure_of
 from engine.analyses.forecast.own_margins import data_comparisons
+from engine.analyses.forecast.sheet.sections.accuracy import _best
 from engine.analyses.forecast.summary import forecast
 from engine.analyses.links.results import under
 from engine.analyses.links.summary import learned_network
@@ -181,3 +183,9 @@ def test_a_worker_keeps_worlds_within_a_limit_but_only_the_latest_rows(monkeypat
     monkeypatch.setattr("engine.worlds.choice.KEPT_BYTES", 0)
     build_world(PLAN, third)
     assert build_world(PLAN, first) is not world
+
+
+def test_a_learner_that_ran_alone_is_not_marked_as_the_best():
+    high, low, untried = (figure_of(np.array(values), (), 0) for values in ([0.9], [0.5], []))
+    assert _best("skeleton_recall", (low, high, untried)) == [1]
+    assert _best("skeleton_recall", (untried, low)) == []

@@ -84,7 +84,7 @@ def _best(metric: Metric, rivals: tuple[Figure, ...]) -> list[int]:
         for place, figure in enumerate(rivals)
         if not math.isnan(figure.median)
     }
-    return [place for place, merit in merits.items() if merit == max(merits.values()) and len(rivals) > 1]
+    return [place for place, merit in merits.items() if merit == max(merits.values()) and len(merits) > 1]
 
 
 def _lookup(outlook: Outlook, metric: Metric, samples: tuple[int, ...]) -> Table:
