@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from engine.learn.kernel.moments import normal_scores
 FEWEST_ROWS = 10
 # Tables fill a cell with no regard to a missing link, which offsets the inflation down to this share.
 FAINT_SHARE = 0.5
+LINKS_LAG = 2  # more rounds, since a network's links are learned only in every other one
 
 
 class Group:
@@ -107,8 +109,10 @@ def _completions(dataset: Dataset, additive: bool) -> Iterator[Dataset]:
     if blank is None:
         yield plain
         return
-    redraw = RegressionRedraw() if additive or dataset.continuous else NetworkRedraw()
-    for each in completions(plain.take_variables(order), blank[order], redraw):
+    by_network = not (additive or dataset.continuous)
+    redraw = NetworkRedraw() if by_network else RegressionRedraw()
+    drawn = completions(plain.take_variables(order), blank[order], redraw)
+    for each in islice(drawn, LINKS_LAG * by_network, None):
         yield each.take_variables(np.argsort(order))
 
 
