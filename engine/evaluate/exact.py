@@ -17,6 +17,8 @@ from engine.support.kernels.compiled import kernel
 COST_LIMIT = 200_000_000  # multiplications; beyond it, simulation is quicker
 CELL_LIMIT = 8_000_000  # numbers held at once, each with its derivative
 INNER_BLOCK = 512
+TURNS = 8  # cells that take turns at being added to, so that no sum waits for the one before
+ROUNDING = 1e-13
 
 
 def exact_interventions(network: Network) -> list[Array] | None:
@@ -41,17 +43,19 @@ def exact_interventions(network: Network) -> list[Array] | None:
         return None
     values, derivatives = np.zeros((2, starts[-1]))
     np.concatenate([network.full_table(v).ravel() for v in range(target)], out=values[: starts[target]])
-    steps = np.array(plan.steps, np.int64).reshape(-1, 2)
-    products = np.arange(target, len(plan.scopes))
-    _multiply(values, values, values, np.column_stack([products, steps]), strides, starts, levels)
+    steps = np.column_stack([np.arange(target, len(axes)), np.array(plan.steps, np.int64).reshape(-1, 2)])
+    _multiply(values, derivatives[:0], steps, strides, starts, levels)
 
-    backward = np.column_stack([steps.ravel(), products.repeat(2), steps[:, ::-1].ravel()])[::-1].copy()
+    backward, chances = steps[::-1].copy(), network.full_table(target)
     totals = np.zeros((levels[target], levels[:target].sum()))
-    for answer, chances in enumerate(network.full_table(target).T):
+    commonest = int((values[starts[-2] :] @ chances).argmax())  # its chance is what the others leave
+    for answer in set(range(levels[target])) - {commonest}:
         derivatives[: starts[-2]] = 0
-        derivatives[starts[-2] :] = chances
-        _multiply(derivatives, derivatives, values, backward, strides, starts, levels)
+        derivatives[starts[-2] :] = chances[:, answer]
+        _multiply(values, derivatives, backward, strides, starts, levels)
         _sum_over_parents(derivatives, starts, levels[:target], totals[answer])
+    left = 1 - totals.sum(axis=0)
+    totals[commonest] = left * (left > ROUNDING)
     return np.split(totals.T.copy(), levels[: target - 1].cumsum())
 
 
@@ -70,17 +74,25 @@ def _layout(axes: Sequence[Sequence[int]], levels: Array) -> tuple[Array, Array]
 
 @kernel
 def _multiply(
-    outputs: Array, lefts: Array, rights: Array, steps: Array, strides: Array, starts: Array, levels: Array
+    values: Array, derivatives: Array, steps: Array, strides: Array, starts: Array, levels: Array
 ) -> None:
-    """For each step (output, left, right), add left * right to output, over all of their variables."""
+    """For each step (output, left, right), add left * right to output, over all of their variables.
+
+    Given any `derivatives`, pass the output's back to the other two instead. Left is the smaller.
+    """
     inner = np.empty((INNER_BLOCK, 3), np.uint32)  # offsets into the three, over the last few variables
     outer = np.empty(len(levels), np.int64)  # the other variables, and where the count stands in each
-    answers = np.empty(len(levels), np.int64)
+    answers, turned = np.empty(len(levels), np.int64), np.empty(len(levels), np.bool_)
     for step in range(len(steps)):
         output, left, right = steps[step, 0], steps[step, 1], steps[step, 2]
         block, outers = 1, 0
         inner[0, 0] = inner[0, 1] = inner[0, 2] = 0
-        for variable in range(len(levels) - 1, -1, -1):
+        for turn in range(2 * len(levels)):  # first for a few of left's variables, then for the rest
+            variable = len(levels) - 1 - turn % len(levels)
+            if turn < len(levels):
+                turned[variable] = strides[left, variable] > 0 and block < TURNS
+            if turned[variable] != (turn < len(levels)):
+                continue
             if strides[output, variable] + strides[left, variable] + strides[right, variable] == 0:
                 continue
             if block * levels[variable] > INNER_BLOCK:
@@ -95,9 +107,20 @@ def _multiply(
         at_output, at_left, at_right = starts[output], starts[left], starts[right]
         carried = True
         while carried:
-            sums, first, second = outputs[at_output:], lefts[at_left:], rights[at_right:]
-            for cell in range(block):
-                sums[inner[cell, 0]] += first[inner[cell, 1]] * second[inner[cell, 2]]
+            sums, first, second = values[at_output:], values[at_left:], values[at_right:]
+            if len(derivatives):
+                slopes, of_first, of_second = (
+                    derivatives[at_output:],
+                    derivatives[at_left:],
+                    derivatives[at_right:],
+                )
+                for cell in range(block):
+                    slope, one, other = slopes[inner[cell, 0]], inner[cell, 1], inner[cell, 2]
+                    of_first[one] += slope * second[other]
+                    of_second[other] += slope * first[one]
+            else:
+                for cell in range(block):
+                    sums[inner[cell, 0]] += first[inner[cell, 1]] * second[inner[cell, 2]]
             carried = False
             for place in range(outers):
                 variable = outer[place]

@@ -1,5 +1,6 @@
 """One simulated world: its truth, what its team knows, and how it is surveyed."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -18,6 +19,7 @@ AnyNetwork = Network | DenseNetwork | GaussianNetwork
 
 # A dense world's effects are simulated once for all usual sizes. Their error stays under a survey's own.
 ONE_TRUTH_FOR, ONE_TRUTH_UP_TO = 5000, 40_000
+TRUTH_STEP = 4  # any other world's serve the sizes up to each power of this
 BYTES_PER_VARIABLE = 5000  # of small objects
 
 
@@ -64,7 +66,9 @@ class World:
 
     def true_effects(self, rows: int) -> list[Array] | None:
         """The target's `interventions`, precise enough to judge a survey of `rows`. None if continuous."""
-        if isinstance(self.network, DenseNetwork) and rows <= ONE_TRUTH_UP_TO:
+        if not isinstance(self.network, DenseNetwork):
+            rows = TRUTH_STEP ** math.ceil(math.log(rows, TRUTH_STEP))
+        elif rows <= ONE_TRUTH_UP_TO:
             rows = ONE_TRUTH_FOR
         if rows not in self._true_effects:
             self._true_effects[rows] = self._interventions(rows)

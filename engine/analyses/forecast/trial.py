@@ -14,7 +14,7 @@ from engine.analyses.forecast.stress import complete_interviews, without_common_
 from engine.dataset import Dataset
 from engine.evaluate.effects import most_ancestors
 from engine.evaluate.similarity import meta_features
-from engine.learn.kernel.entropy import Entropies
+from engine.learn.kernel.entropy import shared_entropies
 from engine.learn.learners import Algorithm
 from engine.simulate.files import read_network
 from engine.simulate.network import Network
@@ -30,7 +30,9 @@ GUESSED_WORLDS = 3  # of each structure type, in which random guessing is scored
 def measure_signals(spec: Specification, dataset: Dataset) -> Signals:
     assert spec.profile
     effect = design_effect(spec.profile.cluster_size, spec.profile.icc)
-    return signals(dataset, Entropies(dataset), {}, spec.learning, _outcome(spec), effect, team_tiers(spec))
+    return signals(
+        dataset, shared_entropies(dataset), {}, spec.learning, _outcome(spec), effect, team_tiers(spec)
+    )
 
 
 def measure_features(spec: Specification, dataset: Dataset) -> Features:

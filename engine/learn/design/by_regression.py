@@ -10,12 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.dataset import Array, Dataset
-from engine.learn.kernel.lean import Integer, kernel, kernel_step
+from engine.learn.kernel.lean import NEGLIGIBLE, Integer, kernel, kernel_step
 from engine.learn.kernel.moments import NumericColumns, moments_of
 
 QUANTILES = 64  # the values among which a number is drawn
 LEAST_RIDGE, RIDGE_PER_COLUMN = 0.002, 0.2  # the second is divided by the rows
-NEGLIGIBLE = -16.0  # the log of a relative probability
 
 
 class Regressions(NamedTuple):

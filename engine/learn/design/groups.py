@@ -99,7 +99,7 @@ class Group:
         if times is not None and self.rows is not None:
             times = times[self.rows]
         dataset = self.completion(additive, 0 if times is None else int(times @ np.arange(len(times))))
-        return canonical_form(dataset, additive, self.inflation(additive), times)
+        return canonical_form(dataset, additive, self.inflation(additive), times, int(self.own.sum()))
 
 
 def _completions(dataset: Dataset, additive: bool) -> Iterator[Dataset]:

@@ -1,5 +1,6 @@
 """Counting set bits, 512 at a time. The loops are portable LLVM vectors, which numba cannot express."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,9 @@ LANES = 8  # words in a vector
 WIDTH = 16  # counts in a vector
 TILE = 256  # words, so 16 kB of a block
 SMALL = 8
-BYTE_LIMIT = 255
+BYTE_LIMIT, NIBBLE_LIMIT = 255, 15
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
-_WORDS = ir.VectorType(_I64, LANES)
+_WORDS, _HALF = ir.VectorType(_I64, LANES), ir.VectorType(_I64, LANES // 2)
 _COUNTS, _TERMS = ir.VectorType(_I32, WIDTH), ir.VectorType(ir.DoubleType(), WIDTH)
 
 
@@ -62,9 +63,9 @@ def _call(builder: Any, name: str, result: Any, words: Any) -> Any:
     return builder.call(function, [words])
 
 
-def _sum_over(builder: Any, count: Any, term: Any) -> Any:
+def _sum_over(builder: Any, count: Any, term: Any, vector: Any = _WORDS) -> Any:
     """Emit a loop that adds up the vectors `term(0)` to `term(count - 1)`."""
-    total = cgutils.alloca_once_value(builder, _WORDS(None))
+    total = cgutils.alloca_once_value(builder, vector(None))
     with cgutils.for_range(builder, count) as loop:
         builder.store(builder.add(builder.load(total), term(loop.index)), total)
     return builder.load(total)
@@ -113,6 +114,12 @@ def _spread(builder: Any, word: Any) -> Any:
     return builder.and_(shifted, _WORDS([0x0101010101010101] * LANES))
 
 
+def _as_bytes(builder: Any, nibbles: Any) -> Any:
+    """Sums in half bytes, laid out as by `_spread`."""
+    high, lanes = builder.lshr(nibbles, _HALF([4] * 4)), ir.VectorType(_I32, LANES)(list(range(LANES)))
+    return builder.and_(builder.shuffle_vector(nibbles, high, lanes), _WORDS([0x0F0F0F0F0F0F0F0F] * LANES))
+
+
 @intrinsic
 def add_row(typing: Any, row: Any, words: Any, counts: Any) -> Any:
     """Add the answers in `row[:words]` to `counts`, which are single bytes."""
@@ -133,18 +140,27 @@ def add_row(typing: Any, row: Any, words: Any, counts: Any) -> Any:
 def _add_bits(typing: Any, words: Any, stride: Any, rows: Any, count: Any, counts: Any) -> Any:
     """Add to `counts[8j + k]` how many of `words[stride * rows[:count]]` have bit 8k + j set.
 
-    The sums are kept in single bytes, so `count` is at most `BYTE_LIMIT`.
+    The sums are kept in half bytes and then in bytes, so `count` is at most `BYTE_LIMIT`.
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         words, stride, rows, count, counts = _pointers(context, builder, signature, arguments)
 
-        def term(index: Any) -> Any:
+        def nibbles(index: Any) -> Any:
             row = builder.zext(_entry(builder, rows, index), _I64)
-            return _spread(builder, _entry(builder, words, builder.mul(row, stride)))
+            word = _broadcast(builder, _entry(builder, words, builder.mul(row, stride)), _HALF)
+            return builder.and_(builder.lshr(word, _HALF([0, 1, 2, 3])), _HALF([0x1111111111111111] * 4))
 
-        wide = ir.VectorType(_I32, 64)
-        sums = builder.bitcast(_sum_over(builder, count, term), ir.VectorType(ir.IntType(8), 64))
+        def run(number: Any) -> Any:
+            first = builder.mul(number, _I64(NIBBLE_LIMIT))
+            each = (nibbles(builder.add(first, _I64(step))) for step in range(NIBBLE_LIMIT))
+            return _as_bytes(builder, reduce(builder.add, each))
+
+        runs = builder.udiv(count, _I64(NIBBLE_LIMIT))
+        done = builder.mul(runs, _I64(NIBBLE_LIMIT))
+        rest = _sum_over(builder, builder.sub(count, done), lambda at: nibbles(builder.add(done, at)), _HALF)
+        sums = builder.add(_sum_over(builder, runs, run), _as_bytes(builder, rest))
+        wide, sums = ir.VectorType(_I32, 64), builder.bitcast(sums, ir.VectorType(ir.IntType(8), 64))
         total = builder.add(_load(builder, counts, _I64(0), wide), builder.zext(sums, wide))
         _store(builder, total, counts, _I64(0))
 

@@ -64,11 +64,16 @@ class Canonical(NamedTuple):
 
 
 def canonical_form(
-    dataset: Dataset, additive: bool = False, inflation: Inflation | None = None, times: Array | None = None
+    dataset: Dataset,
+    additive: bool = False,
+    inflation: Inflation | None = None,
+    times: Array | None = None,
+    searched: int | None = None,
 ) -> Canonical:
     """Of a dataset with no gaps, or of a resample that takes each row so many `times`.
 
-    With weights, its terms are scaled to the effective number of rows.
+    With weights, its terms are scaled to the effective number of rows. Links may be `searched`
+    for only so many of the variables.
     """
     size, weights, rows = dataset.variables, dataset.design.weights, dataset.rows
     if times is not None:
@@ -81,16 +86,18 @@ def canonical_form(
     rows = rows if weights is None else effective_rows(weights)
     if dataset.continuous:
         correlations, variances = moments(dataset.values, weights)
-        terms = gaussian_terms(correlations, rows)
+        terms = gaussian_terms(correlations, rows, None, searched)
         offsets[variances > 0] = 0.5 * np.log(2 * math.pi * math.e * variances[variances > 0])
     elif additive:
         correlations, starts = additive_correlations(dataset, times)
-        terms = gaussian_terms(correlations, rows, starts)
+        terms = gaussian_terms(correlations, rows, starts, searched)
     elif weights is None:
-        terms = categorical_terms(dataset.values)
+        terms = categorical_terms(dataset.values, None, searched)
     else:
         repeats = repeats_for(weights)
-        terms = categorical_terms(np.repeat(dataset.values, repeats, axis=1), effective_rows(repeats))
+        terms = categorical_terms(
+            np.repeat(dataset.values, repeats, axis=1), effective_rows(repeats), searched
+        )
     gains, variables = np.empty((size, size)), np.arange(size, dtype=np.int64)
     alone = [addition_gains(terms, variables[v : v + 1], gains[v]) for v in range(size)]
     names = np.array(dataset.names) if dataset.names else variables

@@ -25,6 +25,7 @@ class Groups(NamedTuple):
     masks: Array
     rows: Array  # the second is scratch space, as is that of `masks`
     keys: Array
+    turns: Array  # the low byte of each row's number
     buckets: Array
     mask_limit: int  # up to this many configurations, counting by masks beats sorting the rows
 
@@ -42,6 +43,7 @@ def room_for_groups(answers: Answers) -> Groups:
         masks=aligned_zeros(2, MOST_MASKS + 1, words),
         rows=np.empty((2, rows), np.uint32),
         keys=np.empty(rows, np.uint16),
+        turns=np.arange(rows).astype(np.uint8),
         buckets=np.empty(min(max(256, 4 * rows), 2**16 - 1), np.uint32),
         mask_limit=int(np.clip(by_sorting / by_masks, 1, MOST_MASKS)),
     )
@@ -76,16 +78,26 @@ def split_by_masks(answers: Answers, groups: Groups, members: Array) -> int:
 
 
 @kernel_part
+def _start_keys(keys: Array, turns: Array, mask: np.uint8) -> None:
+    for row in range(len(keys)):
+        keys[row] = turns[row] & mask
+
+
+@kernel_part
+def _add_to_keys(keys: Array, codes: Array, stride: np.uint16) -> None:
+    """A function of its own, so that LLVM sees that every number fits in 16 bits."""
+    for row in range(len(keys)):
+        keys[row] += stride * codes[row]
+
+
+@kernel_part
 def key_rows(answers: Answers, groups: Groups, members: Array, width: int, lanes: Integer) -> None:
     """Key each row by its configuration and lane, and empty the keys' buckets."""
-    keys, buckets, stride = groups.keys, groups.buckets, np.uint16(lanes)
-    for row in range(len(keys)):
-        keys[row] = row & (lanes - 1)
+    keys, buckets, stride = groups.keys, groups.buckets, np.int64(lanes)
+    _start_keys(keys, groups.turns, np.uint8(lanes - 1))
     for place in range(len(members) - 1, -1, -1):
-        codes = answers.codes[answers.column[members[place]]]
-        for row in range(len(keys)):
-            keys[row] += stride * codes[row]
-        stride = np.uint16(stride * answers.levels[members[place]])
+        _add_to_keys(keys, answers.codes[answers.column[members[place]]], np.uint16(stride))
+        stride *= answers.levels[members[place]]
     for key in range(width * lanes):
         buckets[key] = 0
 

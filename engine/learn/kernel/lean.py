@@ -12,6 +12,8 @@ from engine.support.kernels.compiled import Function, _compile
 Integer = int | np.int64
 Flag = bool | np.bool_
 
+NEGLIGIBLE = -16.0  # the log of a relative probability, under which a draw need not work it out
+
 
 def kernel(function: Function) -> Function:
     return _compile(function, _nrt=False, no_cfunc_wrapper=True)

@@ -51,8 +51,9 @@ class Terms(NamedTuple):
     cache: Cache
 
 
-def _empty_cache(variables: int) -> Cache:
-    capacity = min(CACHE_BYTES // (8 * variables), 16 * variables**2 + 64)
+def _empty_cache(variables: int, searched: int | None) -> Cache:
+    """Room that is reserved but never written still ends up in memory, once it is freed and used again."""
+    capacity = min(CACHE_BYTES // (8 * variables), 16 * variables * (searched or variables) + 64)
     slots = 1 << capacity.bit_length()
     return Cache(
         hashes=np.random.PCG64(0).random_raw(variables),
@@ -65,8 +66,11 @@ def _empty_cache(variables: int) -> Cache:
     )
 
 
-def categorical_terms(values: Array, worth: int | None = None) -> Terms:
-    """`worth` is the number of independent rows that these amount to, if it is fewer."""
+def categorical_terms(values: Array, worth: int | None = None, searched: int | None = None) -> Terms:
+    """`worth` is the number of independent rows that these amount to, if it is fewer.
+
+    Links may be `searched` for only so many of the variables.
+    """
     variables, rows = values.shape
     answers = lay_out(values)
     groups = room_for_groups(answers)
@@ -80,11 +84,13 @@ def categorical_terms(values: Array, worth: int | None = None) -> Terms:
         tallies=room_for_tallies(answers, groups),
         gaussian=gaussian_for(np.empty((0, 0)), np.zeros(1, np.int64)),
         work=np.empty((3, variables)),
-        cache=_empty_cache(variables),
+        cache=_empty_cache(variables, searched),
     )
 
 
-def gaussian_terms(correlations: Array, rows: int, starts: Array | None = None) -> Terms:
+def gaussian_terms(
+    correlations: Array, rows: int, starts: Array | None = None, searched: int | None = None
+) -> Terms:
     """With no `starts`, each variable has one column."""
     columns = len(correlations)
     starts = np.arange(columns + 1, dtype=np.int64) if starts is None else starts.astype(np.int64)
@@ -94,7 +100,7 @@ def gaussian_terms(correlations: Array, rows: int, starts: Array | None = None) 
         continuous=True,
         gaussian=gaussian_for(correlations, starts),
         work=np.empty((3, variables)),
-        cache=_empty_cache(variables),
+        cache=_empty_cache(variables, searched),
     )
 
 
@@ -105,12 +111,15 @@ def _nothing_to_count(variables: int) -> Terms:
 
 def in_order(terms: Terms, order: Array) -> Terms:
     """Renumber the variables, so that i stands for what was `order[i]`. The old `terms` are spent."""
+    cache = terms.cache
     if terms.continuous:
         widths = np.diff(terms.gaussian.starts)
         columns = np.argsort(np.repeat(np.argsort(order), widths), kind="stable")
         starts = np.concatenate([[0], np.cumsum(widths[order])])
-        return gaussian_terms(terms.gaussian.correlations[np.ix_(columns, columns)], terms.rows, starts)
-    cache = terms.cache
+        for keys in (cache.keys, cache.lone_keys):  # a term's rounding depends on the order
+            keys[:] = 0
+        correlations = terms.gaussian.correlations[np.ix_(columns, columns)]
+        return terms._replace(gaussian=gaussian_for(correlations, starts.astype(np.int64)))
     kept = cache.vectors[: cache.written[0]]
     kept[:] = kept[:, order]
     cache.hashes[:] = cache.hashes[order]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.dataset import Array
-from engine.learn.kernel.lean import Integer, kernel, kernel_part, kernel_step
+from engine.learn.kernel.lean import NEGLIGIBLE, Integer, kernel, kernel_part, kernel_step
 from engine.learn.searches.parent_sets import (
     ParentSets,
     copy_bits,
@@ -16,8 +16,6 @@ from engine.learn.searches.parent_sets import (
     list_bits,
     toggle,
 )
-
-NEGLIGIBLE = -16.0  # the log of a relative probability
 
 
 class Chain(NamedTuple):
