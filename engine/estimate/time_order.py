@@ -83,10 +83,10 @@ class TimeOrder:
         among = self.before[np.ix_(peers, peers)]
         times = rng.random(((draws + 1) // 2, len(peers)))
         times = np.vstack([times, 1 - times[::-1][draws % 2 :]])
-        for draw, own in enumerate(times):
-            after_causes = np.maximum(own, (among * own[:, None]).max(axis=0, initial=0))
-            order = np.lexsort((among.sum(axis=0), after_causes))
-            held[draw, peers[order[: int((draw + 0.5) / draws * (len(peers) + 1))]]] = True
+        after_causes = np.maximum(times, (among * times[..., None]).max(axis=1))
+        orders = np.lexsort((np.broadcast_to(among.sum(axis=0), times.shape), after_causes))
+        for draw, order in enumerate(peers[orders]):
+            held[draw, order[: int((draw + 0.5) / draws * (len(peers) + 1))]] = True
         return held
 
 

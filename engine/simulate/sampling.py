@@ -58,6 +58,22 @@ def sample(
     )
 
 
+def rough_sample(
+    network: Categorical | GaussianNetwork, rows: int, icc: float, outcome: int | None
+) -> Dataset:
+    """In clusters of `PILOT_CLUSTER_SIZE`, not calibrated to `icc`. Every world has the same noise."""
+    if isinstance(network, GaussianNetwork):
+        return sample(network, rows, PILOT_SEED, PILOT_CLUSTER_SIZE, icc, outcome)
+    traits = cluster_traits(network.dag, outcome if icc else None)
+    shares, clusters = np.where(traits, 1, math.sin(icc * math.pi / 2)), np.arange(rows) // PILOT_CLUSTER_SIZE
+    return _categorical(network, rows, lambda v: _rough_uniforms(v, rows, shares[v]), clusters)
+
+
+@lru_cache(maxsize=256)
+def _rough_uniforms(variable: int, rows: int, shared: float) -> Array:
+    return _uniforms(_noises(PILOT_SEED, variable, rows, np.arange(rows) // PILOT_CLUSTER_SIZE), shared)
+
+
 def cluster_traits(dag: Array, outcome: int | None) -> Array:
     """The variables that a whole cluster has in common, like a village's road: some that have no cause."""
     traits = np.zeros(len(dag), bool)
@@ -133,14 +149,14 @@ def _clustered(
     outcome: int | None,
     noises: Callable[[int], tuple[Array, Array]],
 ) -> Dataset:
+    shares = np.where(cluster_traits(network.dag, outcome), 1, shared)
+    return _categorical(network, len(clusters), lambda v: _uniforms(noises(v), shares[v]), clusters)
+
+
+def _uniforms(noises: tuple[Array, Array], shared: float) -> Array:
     from scipy.special import ndtr
 
-    shares = np.where(cluster_traits(network.dag, outcome), 1, shared)
-
-    def uniforms(variable: int) -> Array:
-        return np.minimum(ndtr(_mixed(noises(variable), shares[variable])), 1 - 2**-53)
-
-    return _categorical(network, len(clusters), uniforms, clusters)
+    return np.minimum(ndtr(_mixed(noises, shared)), 1 - 2**-53)
 
 
 def _calibrate(network: Categorical, icc: float, outcome: int | None) -> float:

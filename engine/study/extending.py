@@ -70,7 +70,9 @@ def keeping_worlds(old: Specification, new: Specification, results: Results) -> 
     """`new`, bound to use every world that has been simulated, however little effort it asks for."""
     simulated = 0
     if results and not same_work(old, new):
-        simulated = len({key.rpartition("/")[2] for key in results if key.startswith("trial/")})
+        from engine.analyses.forecast.design import trial_numbers
+
+        simulated = len(trial_numbers(results))
     return new.changed(trials_done=max(old.trials_done, new.trials_done, simulated))
 
 

@@ -23,7 +23,7 @@ from engine.worlds.world import AnyNetwork, World
 
 SIGNALS_KEY = "signals"
 LOOK_ALIKES = 10  # for each structure type
-KEPT_BYTES = 40_000_000
+KEPT_BYTES = 24_000_000
 EVEN = 10  # times the evenest recipe: answers that are said to be equally common are so within a few points
 
 _STRENGTHS: dict[Strength, tuple[float, float]] = {
@@ -123,6 +123,12 @@ def build_world(spec: Specification, key: WorldKey) -> World:
             del _kept[next(iter(_kept))]
     _kept[key] = spec, world
     return world
+
+
+def passing_world(spec: Specification, key: WorldKey) -> World:
+    """For a world that no later task needs, and that must not push out those that one does."""
+    built_for, world = _kept.get(key, (None, None))
+    return world if world and built_for is spec else _built(spec, key)
 
 
 def _built(spec: Specification, key: WorldKey) -> World:

@@ -23,7 +23,7 @@ class ForecastAnalysis(Analysis[Forecast]):
         "comparisons",
         "trial/",
         "reordered/",
-        "margins/",
+        "information/",
         "known/",
         "arrows/",
         *(f"{stress}/" for stress in STRESSES),

@@ -33,7 +33,7 @@ ALLOWANCES: dict[Effort, Allowance] = {
 # Times the allowance that may be spent to reach the first batch: with rows in hand, and for a plan.
 STRETCH, PLAN_STRETCH = 3.0, 4.0
 MOST_SCOUTS = 3
-MARGIN_WORLDS = 2.25  # times the first batch, with which alone a size moves by 5% from seed to seed
+INFORMED = 6  # times the first batch, with which alone a size moves by 6% from seed to seed
 
 # Prices in seconds for 40 variables of three levels: a fixed part, and a part for each 5,000 rows.
 _WORLD = (0.008, 0.003)  # its share of being built, and its sample
@@ -43,6 +43,7 @@ _SCORING = (0.002, 0.0003)  # one learned graph
 _SIGNALS = (0.03, 0.02)  # beyond the learners' own searches
 _DENSE_SCORING, _DENSE_ADDITIVE_SCORING, _DENSE_TRUTH = 0.015, 0.12, 0.06
 _COMPARISONS, _LIGHT_COMPARISONS = 0.15, 0.03
+_INFORMATION = 0.05  # of a world, with all of its building
 _PUBLISHED_FACTOR = 1.5  # their hubs have far more parents
 
 
@@ -197,12 +198,17 @@ class Costs:
             {max(count, spec.trials_done) for count in (*range(first, cap, max(2, first // 3)), cap)}
         )
 
-    def margin_worlds(self, done: int) -> range:
-        """The trials after those `done` that give margins alone, where nothing else decides a plan's size."""
+    def informed_trials(self) -> int:
+        """Those whose information steadies a plan's size, where their margins alone decide it."""
         spec = self.spec
-        if not self.scouts() or design.compares_data(spec) or design.by_network(spec):
-            return range(0)
-        return range(done, round(min(self._cap(), ALLOWANCES[spec.effort].first) * MARGIN_WORLDS))
+        decided_otherwise = design.compares_data(spec) or design.by_network(spec)
+        if not self.scouts() or decided_otherwise or spec.worlds.kind == "published":
+            return 0
+        return min(self._cap(), ALLOWANCES[spec.effort].first) * INFORMED
+
+    def information(self, variables: int) -> float:
+        """Of one world of every structure type."""
+        return _INFORMATION * variables / 40 * len(self.spec.worlds.structure_types)
 
     def whole_forecast(self) -> float:
         return self.after(0)
@@ -218,16 +224,14 @@ class Costs:
                 leaders = design.varied_learners(spec, self.chosen)[-1:]
             middle = spec.samples[len(spec.samples) // 2]
             focus = design.Focus(leaders, frozenset(Size(p, middle) for p in spec.variables))
-        variants = len(design.variants(spec))
-        varied = trials if spec.planning else trials - done  # a plan's wait until its size is known
-        seconds = (trials - done) * self._trials(focus) + varied * variants * self._variants(focus)
+        varied = range(0 if spec.planning else done, round(trials))  # a plan's wait until its size is known
+        variants = sum(len(design.variants(spec, number, focus)) for number in varied)
+        seconds = (trials - done) * self._trials(focus) + variants * self._variants(focus)
         if scouts and not done:
             sizes = design.rungs(spec, self.chosen)[0]
             more = sum(self.trial(size) - self.trial(size, focus) for size in sizes)
             seconds += scouts * len(spec.worlds.structure_types) * more
-        if focus and (more := len(self.margin_worlds(round(trials)))):
-            size = max(focus.compared)
-            seconds += more * len(spec.worlds.structure_types) * self.trial(size, focus)
+        seconds += self.informed_trials() * self.information(spec.variables[-1])
         return seconds + known * self.trial(spec.size)
 
 

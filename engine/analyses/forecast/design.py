@@ -13,15 +13,15 @@ from engine.worlds.choice import WorldKey, anchored
 
 FEATURES_KEY = "features"
 COMPARISONS_KEY = "comparisons"
-KNOWN_PREFIX = "known/"
+TRIAL_PREFIX, INFORMATION_PREFIX, KNOWN_PREFIX = "trial/", "information/", "known/"
 MORE_SAMPLES = (2, 4)  # times the rows in hand
 FEWER_VARIABLES = (0.5, 0.75)
 COMPARED_WORLDS = 4  # of each structure type, for margins that only say how others would change
 PUBLISHED_ROWS = 3000  # compared in a published world, whose margins are an aside to the paper's figures
+INFORMATION_ROWS = 4000
 RESAMPLES = 19  # with the search of all the rows, they place a link's share to about a tenth
 
 REORDERED: Final = "reordered"  # the same world, were three tiers of time order known
-MARGINS: Final = "margins"  # a world in which no learner is scored
 Variant = Stress | Literal["reordered"]
 
 
@@ -100,8 +100,11 @@ def rungs(spec: Specification, chosen: Algorithm | None) -> list[list[Size]]:
     ]
 
 
-def variants(spec: Specification) -> list[Variant]:
-    found: list[Variant] = [REORDERED] if reordered(spec) else []
+def variants(spec: Specification, number: int = 0, focus: Focus | None = None) -> list[Variant]:
+    """Of the worlds with this number. A plan with a `focus` tries a fuller time order in only its first."""
+    found: list[Variant] = (
+        [REORDERED] if reordered(spec) and not (focus and number >= COMPARED_WORLDS) else []
+    )
     return found + [stress for stress in STRESSES if stressed(spec)]
 
 
@@ -147,6 +150,20 @@ def trial_key(
 ) -> str:
     variables = f"{size.variables}of{world_variables(spec, size)}"
     return f"{variant or 'trial'}/{variables}/{size.samples}/{structure}/{number}"
+
+
+def trial_places(results: Results) -> dict[str, tuple[str, int]]:
+    """For the key of each plain trial: the part of it that says the size, and the world's number."""
+    parts = {key: key.rsplit("/", 2) for key in results if key.startswith(TRIAL_PREFIX)}
+    return {key: (size, int(number)) for key, (size, _, number) in parts.items()}
+
+
+def trial_numbers(results: Results) -> list[int]:
+    return sorted({number for _, number in trial_places(results).values()})
+
+
+def information_key(variables: int, number: int | str = "") -> str:
+    return f"{INFORMATION_PREFIX}{variables}/{number}"
 
 
 def known_key(number: int) -> str:

@@ -198,3 +198,4 @@ class Forecast:
     grades: tuple[TopicGrade, ...] = ()  # effects, links and directions
     uncorrected: tuple[tuple[Algorithm, Metric], ...] = ()  # scores that the regression was not fitted for
     arrows: ExpectedArrows | None = None  # of a plan
+    informed: int = 0  # worlds whose information steadied the headline's margins

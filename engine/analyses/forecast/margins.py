@@ -22,6 +22,7 @@ from engine.estimate.variance import TaylorVariance
 from engine.evaluate.precision import Z_95
 from engine.learn.learners import LEARNERS, Algorithm
 from engine.specification import Specification
+from engine.worlds.world import World
 
 LEAST_SHARE = 0.05  # of the respondents give an answer, for its comparison to count
 WORLD_EFFORT, LIGHT_EFFORT = (6, 4), (2, 2)  # variables, and draws of the order for each
@@ -29,6 +30,7 @@ DATA_ROWS, WORLD_ROWS = 100_000, 6000  # beyond which margins only shrink as the
 ENOUGH_CASES = 400  # a rare outcome is given the rows that hold this many
 ENOUGH_CLUSTERS = 200
 NEARLY_ALL = 0.8  # of the rows that are enough
+VARIABLE_STREAM = 4
 FEW_CASES = 2.5  # stands in for a count too small to show
 
 
@@ -39,16 +41,11 @@ def world_comparisons(
     world, dataset, target = examination.world, examination.dataset, examination.target
     if compares_data(spec):  # gaps widen the ranges alike at every size, and filling them again is slow
         dataset = examination.entropies.filled_for(LEARNERS[algorithm].additive)
-    rng = np.random.default_rng([world.seed, 4])
     published = spec.worlds.kind == "published"
-    event, rows = None, PUBLISHED_ROWS if published else WORLD_ROWS
-    if not dataset.continuous:
-        shares = np.bincount(dataset.values[target], minlength=dataset.levels[target]) / dataset.rows
-        event = (
-            world.event if spec.question.event or spec.worlds.prevalence else evenest_answer(dataset, target)
-        )
-        rarer = min(shares[event], 1 - shares[event])
-        rows = int(np.clip(ENOUGH_CASES / max(rarer, 1e-9), rows, DATA_ROWS))
+    event, rows = event_of(spec, world, dataset, target), PUBLISHED_ROWS if published else WORLD_ROWS
+    if event is not None:
+        share = np.count_nonzero(dataset.values[target] == event) / dataset.rows
+        rows = int(np.clip(ENOUGH_CASES / max(min(share, 1 - share), 1e-9), rows, DATA_ROWS))
     rows = max(rows, round(ENOUGH_CLUSTERS * dataset.design.cluster_size))
     if spec.assessing and compares_data(spec) and dataset.rows > spec.size.samples >= NEARLY_ALL * rows:
         return None  # the data's own margins already shrink as the root of the rows
@@ -58,14 +55,20 @@ def world_comparisons(
         np.full(dataset.variables, -1) if world.tiers is None else world.tiers[examination.kept]
     )
     count, draws = LIGHT_EFFORT if published or compares_data(spec) else WORLD_EFFORT
-    variables = some_variables(order, outcome, count, rng)
+    variables = some_variables(order, outcome, count, np.random.default_rng([world.seed, VARIABLE_STREAM]))
     commonest = {v: int(np.bincount(sample.values[v]).argmax()) for v in variables}
     graphs = [examination.graph(algorithm, spec.learning)]
     found = comparisons(sample, outcome, order, graphs, Asked(references=commonest), variables, draws)
-    regrouped = (
-        not compares_data(spec) or spec.worlds.cluster_size > 1
-    )  # else the data's own likeness is used
-    return saved(sample, outcome, order if regrouped else None, counted(found), dataset.rows)
+    # With the data's own clusters, the data's own likeness is used.
+    regrouped = not compares_data(spec) or spec.worlds.cluster_size > 1
+    unexplained = unexplained_correlation(sample, outcome, order) if regrouped else 0.0
+    return saved(sample, outcome, unexplained, counted(found), dataset.rows)
+
+
+def event_of(spec: Specification, world: World, dataset: Dataset, target: int) -> int | None:
+    if dataset.continuous:
+        return None
+    return world.event if spec.question.event or spec.worlds.prevalence else evenest_answer(dataset, target)
 
 
 def evenest_answer(dataset: Dataset, variable: int) -> int:
@@ -117,19 +120,15 @@ def doubts(sample: Dataset, found: Sequence[Comparison], deviation: float, noise
 def saved(
     sample: Dataset,
     outcome: Outcome,
-    order: TimeOrder | None,
+    unexplained: float,
     found: Sequence[Comparison],
     rows: int,
     noise: float = 0.0,
 ) -> SavedComparisons | None:
-    """The `counted` comparisons, scaled from the `sample` to all the `rows`.
-
-    With no `order`, they cannot be rescaled to clusters of another size.
-    """
+    """The `counted` comparisons, scaled from the `sample` to all the `rows`."""
     if not outcome.known.any() or not (level := outcome.level(sample.design)).deviation:
         return None
     correlations = np.nan_to_num(intracluster_correlations(sample)).clip(0, 1)
-    unexplained = _unexplained_correlation(sample, outcome, order) if order else 0.0
     errors = sampling_half_widths(sample, found) / Z_95 / level.deviation
     doubt = doubts(sample, found, level.deviation, noise)
     table = [
@@ -152,12 +151,13 @@ def saved(
         "answer_part": short(answer_part),
         "alike": short(alike),
         "ordered": short(ordered),
+        "variables": [each.effect.variable for each in found],
     }
 
 
-def _unexplained_correlation(sample: Dataset, outcome: Outcome, order: TimeOrder) -> float:
+def unexplained_correlation(sample: Dataset, outcome: Outcome, order: TimeOrder) -> float:
     """How alike a cluster's outcomes are once their causes are allowed for, which is what widens a range."""
-    if sample.design.clusters is None:
+    if sample.design.clusters is None or not outcome.known.any():
         return 0.0
     columns, rows = Columns(sample), outcome.known
     causes = (columns.owner != outcome.variable) & ~order.before[outcome.variable, columns.owner]

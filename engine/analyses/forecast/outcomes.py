@@ -54,12 +54,9 @@ class Outcomes:
 
 def places_run(spec: Specification, results: Results, trials: int | None) -> list[TrialPlace]:
     """Every world with a result, among the first `trials` of each structure type."""
-    numbers = {
-        int(key.rpartition("/")[2]) for key in results if key.startswith(("trial/", f"{design.MARGINS}/"))
-    }
     return [
         TrialPlace(structure, number)
-        for number in sorted(numbers)
+        for number in design.trial_numbers(results)
         if trials is None or number < max(trials, spec.trials_done)
         for structure in spec.worlds.structure_types
     ]
@@ -72,10 +69,7 @@ def trials_at(
     places: Sequence[TrialPlace],
     variant: design.Variant | None = None,
 ) -> list[Result | None]:
-    def of(place: TrialPlace, variant: str | None) -> Result | None:
-        return results.get(design.trial_key(spec, size, *place, variant))
-
-    return [of(place, variant) or (None if variant else of(place, design.MARGINS)) for place in places]
+    return [results.get(design.trial_key(spec, size, *place, variant)) for place in places]
 
 
 def outcomes_of(spec: Specification, trials: Sequence[Result | None], stake: Stake) -> Outcomes:

@@ -79,7 +79,8 @@ def data_comparisons(
     found = margins.counted(everything)
     unsettled = list(dict.fromkeys(c.effect.variable for c in found if margins.is_unsettled(c.effect)))
     noise = _noise(sample, compared(_shuffled(outcome, rng), graphs, unsettled[:SHUFFLED_VARIABLES]))
-    saved = margins.saved(sample, outcome, order, found, dataset.rows, noise)
+    unexplained = margins.unexplained_correlation(sample, outcome, order)
+    saved = margins.saved(sample, outcome, unexplained, found, dataset.rows, noise)
     if saved and found and spec.planning:
 
         def doubt_given(graph: Array) -> Array:

@@ -39,7 +39,17 @@ class SavedComparisons(TypedDict):
     answer_part: list[float]
     alike: list[float]
     ordered: list[float]
+    variables: NotRequired[list[int]]  # of each comparison
     outlook: NotRequired[PilotOutlook]  # of a pilot
+
+
+class Information(TypedDict):
+    """A world's comparisons by linear regression. `sampling` is for one respondent."""
+
+    variables: list[int]
+    sampling: list[float]
+    doubt: list[float]
+    answer_part: list[float]
 
 
 class Scored(TypedDict):

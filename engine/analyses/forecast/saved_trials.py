@@ -10,7 +10,10 @@ import numpy as np
 from engine.analyses.forecast import design
 from engine.analyses.forecast.comparisons import borrowed, carried, comparisons_of, stake
 from engine.analyses.forecast.conditioning import Correction, correction
+from engine.analyses.forecast.curves import curves_of
 from engine.analyses.forecast.outcomes import Outcomes, TrialPlace, outcomes_of, trials_at
+from engine.analyses.forecast.steadying import variance_factor
+from engine.analyses.links.results import under
 from engine.dataset import Array
 from engine.evaluate.precision import Comparisons, Stake
 from engine.specification import Size, Specification
@@ -24,11 +27,21 @@ class SavedTrials:
     specification: Specification
     results: Results
     places: Sequence[TrialPlace]
+    steadied: bool = False  # by any further worlds' information, which no earlier stage may depend on
 
     def trials(self, size: Size, variant: design.Variant | None = None) -> list[Result | None]:
         return trials_at(self.specification, self.results, size, self.places, variant)
 
     def outcomes(self, size: Size, variant: design.Variant | None = None) -> Outcomes:
+        outcomes = self._corrected(size, variant)
+        if size.variables not in self._variance_factors:
+            return outcomes
+        scaled = replace(
+            outcomes.compared, sampling=outcomes.compared.sampling * self._variance_factors[size.variables]
+        )
+        return outcomes.with_comparisons(self.specification, scaled, self.stake)
+
+    def _corrected(self, size: Size, variant: design.Variant | None = None) -> Outcomes:
         spec = self.specification
         outcomes = outcomes_of(spec, self.trials(size, variant), self.stake)
         if variant is None and not self._measured:
@@ -62,6 +75,13 @@ class SavedTrials:
                 ]
         return None
 
+    def informed(self, variables: int) -> dict[tuple[str, int], Result]:
+        """Each world's information, by its place."""
+        saved = under(design.information_key(variables), self.results) if self.steadied else {}
+        return {
+            (structure, int(number)): each for number in saved for structure, each in saved[number].items()
+        }
+
     @cached_property
     def stake(self) -> Stake:
         return stake(self.specification, self._measured)
@@ -92,14 +112,10 @@ class SavedTrials:
         return correction(self.specification, self.results[SIGNALS_KEY], trials, self._at_anchor, anchor)
 
     def _with_borrowed(self, outcomes: Outcomes, size: Size) -> Outcomes:
-        """A world in which the estimator was not run at this size takes its margins from the nearest.
-
-        One that has nothing but margins counts at every size.
-        """
+        """A world in which the estimator was not run at this size takes its margins from the nearest."""
         spec, compared = self.specification, outcomes.compared
         known = _were_compared(self.trials(size))
-        ran = outcomes.ran | self._margins_alone(size.variables) & outcomes.ran.any()
-        outcomes, lacking = replace(outcomes, ran=ran, left_out=~outcomes.learned), ran & ~known
+        lacking = outcomes.ran & ~known
         for samples in sorted(spec.samples, key=lambda each: abs(math.log(each / size.samples))):
             trials = self.trials(size._replace(samples=samples))
             if (found := lacking & _were_compared(trials)).any():
@@ -112,9 +128,30 @@ class SavedTrials:
             else outcomes.with_comparisons(spec, compared, self.stake)
         )
 
-    def _margins_alone(self, variables: int) -> Array:
-        every = (self.trials(Size(variables, samples)) for samples in self.specification.samples)
-        return np.any([[trial is not None and not trial["learners"] for trial in each] for each in every], 0)
+    @cached_property
+    def _variance_factors(self) -> dict[int, float]:
+        spec, factors = self.specification, {}
+        for variables in spec.variables:
+            sizes = [size for size in design.sizes(spec) if size.variables == variables]
+            if (informed := self.informed(variables)) and (
+                sizes := [s for s in sizes if any(self.trials(s))]
+            ):
+                curve = curves_of(spec, self.stake, {size: self._corrected(size) for size in sizes})[
+                    variables
+                ]
+                fitted = max(map(self._fitted, sizes), key=len)
+                pairs = [(fitted[place], informed[place]) for place in fitted if place in informed]
+                factors[variables] = variance_factor(curve, pairs, list(informed.values()))
+        return factors
+
+    def _fitted(self, size: Size) -> dict[TrialPlace, Result]:
+        """The estimator's comparisons at this size, scaled to one respondent."""
+        saved = (trial and trial.get("comparisons") for trial in self.trials(size))
+        return {
+            place: {**each, "sampling": np.array(each["sampling"]) * size.samples}
+            for place, each in zip(self.places, saved, strict=True)
+            if each and "variables" in each
+        }
 
     def _alongside(self, size: Size) -> Comparisons:
         """In plain worlds of as many rows and, if those were tried, of as many variables as the data."""

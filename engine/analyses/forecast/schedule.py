@@ -35,9 +35,8 @@ def stages(spec: Specification, results: Results, network: LearnedNetwork | None
         done, found, above = trials, forecast(spec, results, trials), []
         if found and found.stable:
             break
-    if found and focus and found.headline.status == "met" and (numbers := costs.margin_worlds(done)):
-        size = next(each for each in focus.compared if each.variables == found.headline.variables)
-        tasks = _trials(costs, results, numbers, focus._replace(learners=()), [size])
+    if found and focus and found.headline.status == "met" and (trials := costs.informed_trials()):
+        tasks = _informing(costs, results, found.headline.variables, max(done, trials))
         title = Message("Simulating more worlds, to steady the figures")
         yield Stage(title, tasks, costs.after(done, focus) + arrows - sum(task.seconds for task in tasks))
         found = forecast(spec, results)
@@ -117,8 +116,7 @@ def _trials(
     for key in world_keys(spec, results, spec.size.variables, numbers):
         for size, seconds in by_size.items():
             world = key._replace(variables=design.world_variables(spec, size))
-            variant = design.MARGINS if focus and not focus.learners else None
-            name = design.trial_key(spec, size, key.structure, key.number, variant)
+            name = design.trial_key(spec, size, key.structure, key.number)
             arguments, memory = (world, size, costs.chosen, focus), trial_memory(spec, size)
             tasks.append(Task(name, run_trial, arguments, False, seconds, memory, world.series))
             if spec.assessing and size == spec.size:
@@ -140,8 +138,23 @@ def _variants(costs: Costs, key: WorldKey, size: Size, focus: Focus | None) -> l
             memory=trial_memory(spec, size),
             series=key.series,
         )
-        for variant in design.variants(spec)
-        if not (focus and variant == design.REORDERED and key.number >= design.COMPARED_WORLDS)
+        for variant in design.variants(spec, key.number, focus)
+    ]
+
+
+def _informing(costs: Costs, results: Results, variables: int, trials: int) -> list[Task]:
+    from engine.analyses.forecast.information import measure_information
+
+    spec, size = costs.spec, Size(variables, design.INFORMATION_ROWS)
+    return [
+        Task(
+            design.information_key(variables, number),
+            measure_information,
+            (world_keys(spec, results, variables, range(number, number + 1)),),
+            seconds=costs.information(variables),
+            memory=trial_memory(spec, size),
+        )
+        for number in range(trials)
     ]
 
 

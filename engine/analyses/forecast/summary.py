@@ -27,7 +27,7 @@ from engine.worlds.choice import SIGNALS_KEY, anchored
 
 def forecast(spec: Specification, results: Results, trials: int | None = None) -> Forecast | None:
     """From whatever has finished, or from the first `trials` worlds of each structure type."""
-    saved = SavedTrials(spec, results, places_run(spec, results, trials or spec.trials))
+    saved = SavedTrials(spec, results, places_run(spec, results, trials or spec.trials), steadied=not trials)
     by_size = {size: found for size in design.sizes(spec) if any(found := saved.trials(size))}
     if not by_size or (spec.assessing and spec.size not in by_size):
         return None
@@ -67,6 +67,7 @@ def forecast(spec: Specification, results: Results, trials: int | None = None) -
         if corrector
         else (),
         arrows=expected_arrows(results, advice.headline),
+        informed=len(saved.informed(here.variables)),
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.analyses.forecast.cost import Costs
+from engine.analyses.forecast.cost import MEASURED, Costs
 from engine.analyses.links.panel import MOST_ROWS, PANEL_ROWS
 from engine.learn.learners import LEARNERS, Algorithm, suited_to
 from engine.specification import Effort, Size, Specification
@@ -15,7 +15,6 @@ LARGEST_BATCH = 10  # resamples in a task
 DRAWING_SECONDS = 0.002  # to draw a resample and set up its search
 REAL_DRAWING_SECONDS = 0.01  # with the weights and measurements of real rows
 TESTS_SECONDS = 0.004  # for the tests around one variable's links
-BRIEF_FACTOR = 0.37  # of the additive search, as measured on DHS and NHANES
 RESAMPLE_FACTOR = 1.6  # a search shares no counts with other learners, and repeated rows make it longer
 
 
@@ -54,7 +53,7 @@ def one_resample(spec: Specification, algorithm: Algorithm, voting: bool = False
     """A search of the user's rows. One that is only `voting` may be briefer."""
     factor = LEARNERS[algorithm].cost.real_rows_factor
     if voting and LEARNERS[algorithm].additive and spec.resampling == "bootstrap":
-        factor *= BRIEF_FACTOR
+        factor *= MEASURED.additive_vote
     return REAL_DRAWING_SECONDS + factor * Costs(spec, algorithm).search(algorithm, spec.size)
 
 

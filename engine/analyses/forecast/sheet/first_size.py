@@ -37,7 +37,7 @@ def early_answer(spec: Specification, results: Results) -> EarlyAnswer | None:
 
 def _without_scanty_sizes(results: Results) -> Results:
     """Larger sizes begin later, and one or two worlds there must not unsettle the answer."""
-    size_of = {key: key.rsplit("/", 2)[0] for key in results if key.startswith("trial/")}
+    size_of = {key: size for key, (size, _) in design.trial_places(results).items()}
     worlds = Counter(size_of.values())
     scanty = {key for key, size in size_of.items() if worlds[size] < FEW_WORLDS // 2}
     return {key: result for key, result in results.items() if key not in scanty}

@@ -54,7 +54,8 @@ def limits(outlook: Outlook) -> Iterator[str]:
     yield _limit_of_worlds(outlook)
     if spec.worlds.kind == "realistic" and not spec.stress:
         yield tr("The stress tests for hidden causes and missing answers were not run.")
-    if not spec.worlds.continuous and (spec.profile is None or spec.profile.outcome is None):
+    named = spec.worlds.prevalence if spec.profile is None else spec.profile.outcome
+    if not spec.worlds.continuous and named is None:
         yield tr(
             "No outcome was named. Effects are on the variable with the most causes, direct or indirect, in "
             "each world; another outcome may be easier or harder."
@@ -163,7 +164,9 @@ def trial_settings(spec: Specification, forecast: Forecast, complete: bool) -> I
     yield tr("Respondents"), itemised(sorted({size.samples for size in forecast.figures}))
     counts = sorted(forecast.worlds.values()) or [0]
     worlds = tr("{number} at each size.", number=between(counts[0], counts[-1]))
-    yield tr("Trials"), sentences(worlds, STOPPING[forecast.stable] if complete else "", _dropped(forecast))
+    stopping = STOPPING[forecast.stable] if complete else ""
+    steadied = tr("Quicker estimates in {number} worlds steadied the margins.", number=forecast.informed)
+    yield tr("Trials"), sentences(worlds, stopping, _dropped(forecast), steadied if forecast.informed else "")
     if spec.trials is None:
         yield tr("Effort"), str(EFFORTS[spec.effort])
     else:

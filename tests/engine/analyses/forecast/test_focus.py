@@ -7,7 +7,7 @@ import pytest
 
 from engine.analyses.effects.results import batches_prefix
 from engine.analyses.effects.schedule import guides
-from engine.analyses.forecast import cost
+from engine.analyses.forecast import cost, steadying
 from engine.analyses.forecast.comparisons import borrowed
 from engine.analyses.forecast.design import Focus
 from engine.analyses.forecast.focus import leaders, with_winner
@@ -74,17 +74,18 @@ def test_above_the_size_that_is_needed_only_the_recommended_learner_runs():
     assert set(found.worlds.values()) == {8}
 
 
-def test_more_worlds_steady_the_margins_at_every_size_and_count_for_no_learner():
+def test_more_worlds_information_scales_the_margins_at_every_size_and_nothing_else(monkeypatch):
+    monkeypatch.setattr(steadying, "FEWEST_PAIRS", 4)
     spec = PLAN.changed(samples=(300, 1500, 6000), goals=Goals(thresholds={"power": 0.3}))
     results = sparing(spec)
-    found = forecast(spec, results)
-    assert found.headline.status == "met" and len(under("margins/", results)) == 10
-    for by_learner in found.figures.values():
-        own = by_learner[found.algorithm]
-        assert (len(own["shd"].values), own["shd"].undefined, len(own["margin"].values)) == (8, 0, 18)
-    margins = [np.array(found.figures[Size(5, n)][found.algorithm]["margin"].values) for n in spec.samples]
-    assert (np.diff(margins, axis=0)[:, 8:] < 0).all()
-    assert len(found.stress.baseline[found.algorithm]["margin"].values) == 8
+    found, before = forecast(spec, results), forecast(spec, results, trials=4)
+    assert (found.headline.status, found.informed, before.informed) == ("met", 48, 0)
+    ratios = []
+    for size, by_learner in found.figures.items():
+        own, plain = by_learner[found.algorithm], before.figures[size][found.algorithm]
+        assert (own["shd"].values == plain["shd"].values).all() and len(own["margin"].values) == 8
+        ratios.append(np.median(own["margin"].values / plain["margin"].values))
+    assert ratios[0] != 1 and ratios == pytest.approx([ratios[0]] * 3, rel=0.02)
 
 
 def test_a_close_contest_is_settled_by_every_world_at_the_size_compared(spared):

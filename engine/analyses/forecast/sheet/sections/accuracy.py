@@ -91,19 +91,21 @@ def _lookup(outlook: Outlook, metric: Metric, samples: tuple[int, ...]) -> Table
     """Median (IQR) by variables, learner and respondents, with the best learner of each design marked."""
     learners = outlook.spec.learners
     rows: list[tuple[str, ...]] = []
-    marked, undefined, defined = set(), 0, 0
+    marked, undefined, defined, untried = set(), 0, 0, False
     for variables in outlook.spec.variables:
         figures = [[outlook.figure(metric, Size(variables, n), a) for n in samples] for a in learners]
         for column, rivals in enumerate(zip(*figures, strict=True)):
             marked |= {(len(rows) + place, 2 + column) for place in _best(metric, rivals)}
             undefined += sum(figure.undefined for figure in rivals)
             defined += sum(len(figure.values) for figure in rivals)
+            untried |= any(not (len(figure.values) or figure.undefined) for figure in rivals)
         for place, algorithm in enumerate(learners):
             cells = (_median_and_iqr(outlook, metric, figure) for figure in figures[place])
             rows.append(("" if place else worded(variables), learner_name(algorithm), *cells))
     note = sentences(
         tr("The median, and in brackets the width of the middle half of worlds (IQR), in points."),
         tr("The best learner is marked, and in a tie the steadiest.") if marked else "",
+        tr("Not every learner was tried at every size.") if untried else "",
         _left_out(metric, undefined, defined),
     )
     return Table(
