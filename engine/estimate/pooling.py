@@ -75,6 +75,7 @@ class Pooler:
                 found[key].append((spread_of(estimate, fitted.problem.variance), fitted.model.comparable))
                 if not draw:
                     alike[key] = self._alike(job, estimate)
+                del fitted, estimate  # or their columns would be held beside the next fit's
         results = {}
         for key, draws in found.items():
             spreads, comparables = zip(*draws, strict=True)
