@@ -109,10 +109,16 @@ def _pack(network: Network) -> Packed:
 
 
 @inlined
+def _first_slot(key: Any, slots: Array) -> Any:
+    """A sparse table's multipliers are random, so the high bits of its keys are a hash already."""
+    half = np.uint64(32)
+    return (key >> half) * np.uint64(len(slots)) >> half
+
+
+@inlined
 def _slot_of(key: Any, keys: Array, slots: Array) -> np.uint64:
     """The slot that has this key's place among the `keys`, or else the empty one in which it belongs."""
-    half = np.uint64(32)
-    slot: Any = (_scramble(key) >> half) * np.uint64(len(slots)) >> half
+    slot = _first_slot(key, slots)
     while slots[slot] < len(keys) and keys[slots[slot]] != key:
         slot = slot + np.uint64(1) if slot + np.uint64(1) < len(slots) else np.uint64(0)
     return slot
@@ -128,7 +134,9 @@ def _slots_for(keys: Array) -> Array:
 
 
 @kernel
-def _find_rows(network: Packed, variable: int, keys: Array, count: int, numbers: Array) -> None:
+def _find_rows(
+    network: Packed, variable: int, keys: Array, count: int, numbers: Array, scratch: Array
+) -> None:
     """`Table.row_numbers`, for the first `count` keys."""
     kind, rows = network.kinds[variable], network.row_counts[variable]
     if kind == DENSE:
@@ -141,31 +149,33 @@ def _find_rows(network: Packed, variable: int, keys: Array, count: int, numbers:
     else:
         known = network.keys[network.key_starts[variable] : network.key_starts[variable + 1]]
         slots = network.slots[network.slot_starts[variable] : network.slot_starts[variable + 1]]
+        taken = np.uint64(0)  # most slots are empty, and listing the others first saves a guess at each
         for i in range(count):
+            numbers[i], scratch[taken] = slots[_first_slot(keys[i], slots)], i
+            taken += np.uint64(numbers[i] < len(known))
+        for i in scratch[:taken]:
             numbers[i] = slots[_slot_of(keys[i], known, slots)]
 
 
 @inlined
-def _answer(points: Array, width: int, row: int, uniform: float) -> int:
-    answer = 0
+def _add_answers(network: Packed, variable: int, numbers: Array, uniforms: Array, answers: Array) -> None:
+    """Of those with these row `numbers`. One threshold at a time, so that no fetch waits for another."""
+    width = np.uint64(network.levels[variable] - 1)
     for place in range(width):
-        answer += points[np.uint64(row * width + place)] <= uniform
-    return answer
+        points = network.thresholds[network.threshold_starts[variable] + np.int64(place) :]
+        for i in range(len(numbers)):
+            answers[i] += points[np.uint64(numbers[i]) * width] <= uniforms[i]
 
 
 @kernel
 def _draw(network: Packed, uniforms: Array, keys: Array, numbers: Array, values: Array) -> None:
     """Fill in a batch of respondents, with no intervention. The target gets a row but no answer."""
     causes, batch = uniforms.shape
+    scratch = np.zeros(batch, np.uint64)
     for variable in range(causes + 1):
-        _find_rows(network, variable, keys[variable], batch, numbers[variable])
+        _find_rows(network, variable, keys[variable], batch, numbers[variable], scratch)
         if variable < causes:
-            points, width = (
-                network.thresholds[network.threshold_starts[variable] :],
-                network.levels[variable] - 1,
-            )
-            for i in range(batch):
-                values[variable, i] = _answer(points, width, numbers[variable, i], uniforms[variable, i])
+            _add_answers(network, variable, numbers[variable], uniforms[variable], values[variable])
         for link in range(network.link_starts[variable], network.link_starts[variable + 1]):
             child, multiplier = keys[network.children[link]], network.multipliers[link]
             for i in range(batch):
@@ -193,24 +203,25 @@ def _replay(
     reached = np.zeros(target + 1, np.uint64)
     who, new_keys = np.zeros(batch, np.uint64), np.zeros(batch, np.uint64)
     steps, new_rows = np.zeros(batch, np.uint64), numbers[0].copy()
+    draws, differences = uniforms[0].copy(), values[0].copy()
     for cause in causes:
         for level in range(network.levels[cause]):
             for variable in range(cause, target + 1):
                 if variable > cause and not reached[variable]:
                     continue
                 reached[variable] = 0
-                moved = changed = 0
+                moved = changed = np.uint64(0)
                 old, move = values[variable], moves[variable]
                 if variable == cause:
                     for i in range(batch):
                         who[changed], steps[changed] = i, level - old[i]
-                        changed += level != old[i]
+                        changed += np.uint64(level != old[i])
                 else:
                     for i in range(batch):
                         who[moved], new_keys[moved] = i, keys[variable, i] + move[i]
-                        moved += move[i] != 0
+                        moved += np.uint64(move[i] != 0)
                         move[i] = 0
-                    _find_rows(network, variable, new_keys, moved, new_rows)
+                    _find_rows(network, variable, new_keys, np.int64(moved), new_rows, steps)
 
                 if variable == target:
                     chances = network.target_rows
@@ -223,15 +234,15 @@ def _replay(
                         changes[firsts[cause] + level, answer] += total
                         squares[firsts[cause] + level, answer] += square
                     continue
-                points = network.thresholds[network.threshold_starts[variable] :]
-                width = network.levels[variable] - 1
                 for j in range(moved):
-                    person = who[j]
-                    step = _answer(points, width, new_rows[j], uniforms[variable, person]) - old[person]
-                    who[changed], steps[changed] = person, step
-                    changed += step != 0
+                    draws[j], differences[j] = uniforms[variable, who[j]], -old[who[j]]
+                _add_answers(network, variable, new_rows[:moved], draws, differences)
+                for j in range(moved):
+                    who[changed], steps[changed] = who[j], differences[j]
+                    changed += np.uint64(differences[j] != 0)
                 for link in range(network.link_starts[variable], network.link_starts[variable + 1]):
                     child, multiplier = network.children[link], network.multipliers[link]
-                    reached[child] |= np.uint64(changed)
+                    reached[child] |= changed
+                    passed = moves[child]
                     for j in range(changed):
-                        moves[child, who[j]] += steps[j] * multiplier
+                        passed[who[j]] += steps[j] * multiplier
