@@ -43,7 +43,7 @@ _SCORING = (0.002, 0.0003)  # one learned graph
 _SIGNALS = (0.03, 0.02)  # beyond the learners' own searches
 _DENSE_SCORING, _DENSE_ADDITIVE_SCORING, _DENSE_TRUTH = 0.015, 0.12, 0.06
 _COMPARISONS, _LIGHT_COMPARISONS = 0.15, 0.03
-_INFORMATION = 0.05  # of a world, with all of its building
+_INFORMATION = 0.04  # of a world, with all of its building
 _PUBLISHED_FACTOR = 1.5  # their hubs have far more parents
 
 
@@ -64,7 +64,7 @@ MEASURED = Rates(
     world=0.4,
     filling=0.22,
     dense_search=0.42,
-    dense_scoring=0.33,
+    dense_scoring=0.25,
     signals=0.5,
     comparisons=0.7,
     additive_vote=0.4,
