@@ -221,7 +221,7 @@ def _replay(
                         who[moved], new_keys[moved] = i, keys[variable, i] + move[i]
                         moved += np.uint64(move[i] != 0)
                         move[i] = 0
-                    _find_rows(network, variable, new_keys, np.int64(moved), new_rows, steps)
+                    _find_rows(network, variable, new_keys, int(np.int64(moved)), new_rows, steps)
 
                 if variable == target:
                     chances = network.target_rows

@@ -57,9 +57,8 @@ def world_information(spec: Specification, world: World) -> Information:
     event, rows = event_of(spec, world, rows, world.target), in_thirds(rows)
     outcome, columns = Outcome.of(rows, world.target, event), Columns(rows)
     order = TimeOrder.of_tiers(np.full(rows.variables, -1) if world.tiers is None else world.tiers)
-    variables = some_variables(
-        order, outcome, MOST_VARIABLES, np.random.default_rng([world.seed, VARIABLE_STREAM])
-    )
+    rng = np.random.default_rng([world.seed, VARIABLE_STREAM])  # so that the estimator's are among them
+    variables = some_variables(order, outcome, MOST_VARIABLES, rng)
     counts = _common_answers(rows, variables)
     if not (counts[:, 1:].any() and outcome.values.std()):
         return Information(variables=[], sampling=[], doubt=[], answer_part=[])
@@ -96,36 +95,45 @@ def contrasts(
     Rows come in clusters of `PILOT_CLUSTER_SIZE`. An exposure whose sum over a cluster varies f times as
     much as by chance has a design effect of 1 + `alike` × (f − 1).
     """
-    own = (columns.owner == np.array(variables)[:, None])[:, None]
-    compared = own & (own.cumsum(axis=-1) <= answers)
-    if columns.places:  # a measurement's own number is its last column, and is no answer
-        own = own & (own[..., ::-1].cumsum(axis=-1)[..., ::-1] > 1)
-        compared &= own
-    used = held[..., columns.owner] | own
-    # Each fit's columns, the compared first. A short list is padded with columns that touch nothing.
-    listed = np.argsort(-(used + 2 * compared), axis=-1, kind="stable")[
-        ..., : max(used.sum(-1).max(), answers)
-    ]
-    real = np.take_along_axis(used, listed, axis=-1)
     matrix = np.vstack([columns.matrix, outcome / outcome.std()], dtype=np.float32)
     matrix -= matrix.mean(axis=1, keepdims=True)
-    totals = matrix[:-1].reshape(len(matrix) - 1, -1, PILOT_CLUSTER_SIZE) @ np.ones(PILOT_CLUSTER_SIZE, "f")
     products = (matrix @ matrix.T).astype(float)
-    gram, with_outcome = products[:-1, :-1], products[-1, listed] * real
-    unit = np.eye(listed.shape[-1])
-    fits = (
-        gram[listed[..., None], listed[..., None, :]] * (real[..., None] & real[..., None, :]) + RIDGE * unit
-    )
-    wanted = np.broadcast_to(unit[:, :answers], (*listed.shape, answers))
-    solved = np.linalg.solve(fits, np.concatenate([wanted, with_outcome[..., None]], axis=-1))
-    slopes, bare = solved[..., :answers, -1], solved[..., :answers, :answers].diagonal(axis1=-2, axis2=-1)
-    left = 1 - np.vecdot(solved[..., -1], with_outcome)[..., None] / len(outcome)
-    pulls = np.zeros((*slopes.shape, len(gram)))  # [variable, draw, answer, column]
-    np.put_along_axis(pulls, listed[..., None, :], (solved[..., :-1] * real[..., None]).swapaxes(-1, -2), -1)
-    apart = pulls - pulls.mean(axis=1, keepdims=True)
-    chance = (left * np.vecdot(apart @ gram, apart)).mean(axis=1)
-    clustered = np.vecdot(pulls @ (totals @ totals.T), pulls) / bare
+    pulls, bare, explained = _regressions(products, *_listed(columns, variables, held, answers), answers)
+    left, slopes = 1 - explained[..., None] / len(outcome), pulls @ products[-1, :-1]
+    totals = matrix[:-1].reshape(len(matrix) - 1, -1, PILOT_CLUSTER_SIZE) @ np.ones(PILOT_CLUSTER_SIZE, "f")
+    clustered = _squares(pulls, totals @ totals.T) / bare
     variance = (left * bare * (1 + alike * np.maximum(clustered - 1, 0))).mean(axis=1)
-    return Contrasts(
-        variance + DOUBT_SHOWN * chance, np.maximum(slopes.var(axis=1) - chance, 0), np.median(bare, 1)
-    )
+    chance = (left * _squares(pulls - pulls.mean(axis=1, keepdims=True), products[:-1, :-1])).mean(axis=1)
+    doubt = np.maximum(slopes.var(axis=1) - chance, 0)
+    return Contrasts(variance + DOUBT_SHOWN * chance, doubt, np.median(bare, axis=1))
+
+
+def _listed(columns: Columns, variables: list[int], held: Array, answers: int) -> tuple[Array, Array]:
+    """[variable, draw, place]: each fit's columns, the compared first, and which are more than padding."""
+    own = (columns.owner == np.array(variables)[:, None])[:, None]
+    if columns.places:  # a measurement's own number is its last column, and is no answer
+        own &= own[..., ::-1].cumsum(axis=-1)[..., ::-1] > 1
+    used, compared = held[..., columns.owner] | own, own & (own.cumsum(axis=-1) <= answers)
+    width = max(used.sum(axis=-1).max(), answers)
+    listed = np.argsort(-(used + 2 * compared), axis=-1, kind="stable")[..., :width]
+    return listed, np.take_along_axis(used, listed, axis=-1)
+
+
+def _regressions(products: Array, listed: Array, real: Array, answers: int) -> tuple[Array, Array, Array]:
+    """The last column of the cross-`products` on each list of the others.
+
+    Returns [..., answer, column] the mixture of columns that gives each of the first slopes, its variance,
+    and the sum of squares that the fit explains.
+    """
+    unit, with_outcome = np.eye(listed.shape[-1]), products[-1, listed] * real
+    grams = products[listed[..., None], listed[..., None, :]] * (real[..., None] & real[..., None, :])
+    wanted = np.broadcast_to(unit[:, :answers], (*listed.shape, answers))
+    solved = np.linalg.solve(grams + RIDGE * unit, np.concatenate([wanted, with_outcome[..., None]], axis=-1))
+    pulls = np.zeros((*listed.shape[:-1], answers, len(products) - 1))
+    np.put_along_axis(pulls, listed[..., None, :], (solved[..., :-1] * real[..., None]).mT, axis=-1)
+    bare = solved[..., :answers, :answers].diagonal(axis1=-2, axis2=-1)
+    return pulls, bare, np.vecdot(solved[..., -1], with_outcome)
+
+
+def _squares(mixtures: Array, products: Array) -> Array:
+    return np.vecdot(np.tensordot(mixtures, products, 1), mixtures)

@@ -75,7 +75,11 @@ class SavedTrials:
                 ]
         return None
 
-    def informed(self, variables: int) -> dict[tuple[str, int], Result]:
+    def steadied_by(self, variables: int) -> int:
+        """How many worlds' information scaled the margins."""
+        return len(self._informed(variables)) * (self._variance_factors.get(variables, 1) != 1)
+
+    def _informed(self, variables: int) -> dict[tuple[str, int], Result]:
         """Each world's information, by its place."""
         saved = under(design.information_key(variables), self.results) if self.steadied else {}
         return {
@@ -130,19 +134,19 @@ class SavedTrials:
 
     @cached_property
     def _variance_factors(self) -> dict[int, float]:
-        spec, factors = self.specification, {}
-        for variables in spec.variables:
-            sizes = [size for size in design.sizes(spec) if size.variables == variables]
-            if (informed := self.informed(variables)) and (
-                sizes := [s for s in sizes if any(self.trials(s))]
-            ):
-                curve = curves_of(spec, self.stake, {size: self._corrected(size) for size in sizes})[
-                    variables
-                ]
-                fitted = max(map(self._fitted, sizes), key=len)
-                pairs = [(fitted[place], informed[place]) for place in fitted if place in informed]
-                factors[variables] = variance_factor(curve, pairs, list(informed.values()))
-        return factors
+        return {
+            each: self._variance_factor(each) for each in self.specification.variables if self._informed(each)
+        }
+
+    def _variance_factor(self, variables: int) -> float:
+        spec, informed = self.specification, self._informed(variables)
+        sizes = [
+            size for size in design.sizes(spec) if size.variables == variables and any(self.trials(size))
+        ]
+        curve = curves_of(spec, self.stake, {size: self._corrected(size) for size in sizes})[variables]
+        fitted = max(map(self._fitted, sizes), key=len)
+        pairs = [(fitted[place], informed[place]) for place in fitted if place in informed]
+        return variance_factor(curve, pairs, list(informed.values()))
 
     def _fitted(self, size: Size) -> dict[TrialPlace, Result]:
         """The estimator's comparisons at this size, scaled to one respondent."""

@@ -36,15 +36,22 @@ def variance_factor(
         _needed([_among(pair[side], pair[1 - side]["variables"]) for pair in pairs], stake, goals)
         for side in (0, 1)
     )
-    ratios = np.sort((fitted - alongside)[np.minimum(fitted, alongside) < FURTHEST])
+    sized = np.minimum(fitted, alongside) < FURTHEST
+    ratios = np.sort((fitted - alongside)[sized])
+    if len(ratios) < FEWEST_PAIRS or _spread(ratios) >= _spread(fitted[sized]):
+        return 1.0  # the information tells too little of what the estimator would find
     every = _needed([_among(each, each["variables"]) for each in informed], stake, goals)
-    if len(ratios) < FEWEST_PAIRS or (wanted := np.nanquantile(every, spec.share)) >= FURTHEST:
+    if (wanted := np.nanquantile(every, spec.share)) >= FURTHEST:
         return 1.0
     wanted += ratios[slice(*(round(end * len(ratios)) for end in MIDDLE))].mean()
     error = MOST_ERRORS * np.sqrt(spec.share * (1 - spec.share) / len(pairs))
     shares = np.clip(spec.share + np.array([-error, 0, error]), 0, 1 - 1e-9)
     low, own, high = _least(lambda sizes: chances(curve, goals, sizes)[:, 0] > shares, len(shares))
     return float(np.exp(np.clip(wanted, low, high) - own)) if own < FURTHEST else 1.0
+
+
+def _spread(values: Array) -> float:
+    return float(np.ptp(np.quantile(values, (0.25, 0.75))))
 
 
 def _among(saved: Result, variables: Sequence[int]) -> Result:

@@ -67,7 +67,7 @@ def forecast(spec: Specification, results: Results, trials: int | None = None) -
         if corrector
         else (),
         arrows=expected_arrows(results, advice.headline),
-        informed=len(saved.informed(here.variables)),
+        informed=saved.steadied_by(here.variables),
     )
 
 

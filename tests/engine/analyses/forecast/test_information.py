@@ -72,12 +72,15 @@ def one_comparison(variance):
     return {**lists, "sampling": [variance], "doubt": [0.0], "variables": [1]}
 
 
-def factor_of(fitted, informed, goals=PLAN.goals):
+def factor_of(fitted, informed, goals=PLAN.goals, alongside=None):
     """The first worlds were fitted too, and their information is half the truth."""
     spec = PLAN.changed(goals=goals)
     trials = [{"learners": {}, "comparisons": one_comparison(each / 4000)} for each in fitted]
     curve = Curve(spec, typed_stake(spec), 8, [4000], [outcomes_of(spec, trials, typed_stake(spec))])
-    pairs = [(one_comparison(each), one_comparison(each / 2)) for each in fitted]
+    pairs = [
+        (one_comparison(a), one_comparison(b / 2))
+        for a, b in zip(fitted, fitted if alongside is None else alongside, strict=True)
+    ]
     return variance_factor(curve, pairs, [one_comparison(each / 2) for each in informed])
 
 
@@ -91,3 +94,8 @@ def test_they_move_no_further_than_their_own_error_allows():
     fitted = np.geomspace(2, 32, 41)
     assert factor_of(fitted, fitted * 10) == pytest.approx(fitted[26] / fitted[20], rel=0.005)
     assert factor_of(fitted, fitted * 1e9) == 1
+
+
+def test_information_that_is_unrelated_to_the_estimator_moves_nothing():
+    fitted = np.geomspace(2, 32, 41)
+    assert factor_of(fitted, fitted * 1.1, alongside=np.random.default_rng(0).permutation(fitted)) == 1
