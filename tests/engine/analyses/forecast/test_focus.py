@@ -13,7 +13,9 @@ from engine.analyses.forecast.design import Focus
 from engine.analyses.forecast.focus import leaders, with_winner
 from engine.analyses.forecast.outcomes import figure_of
 from engine.analyses.forecast.own_margins import data_comparisons
-from engine.analyses.forecast.sheet.sections.accuracy import _best
+from engine.analyses.forecast.sheet.outlook import Outlook
+from engine.analyses.forecast.sheet.reference import limits
+from engine.analyses.forecast.sheet.sections.accuracy import _best, _lookup
 from engine.analyses.forecast.summary import forecast
 from engine.analyses.links.results import under
 from engine.analyses.links.summary import learned_network
@@ -72,6 +74,14 @@ def test_above_the_size_that_is_needed_only_the_recommended_learner_runs():
         (found.algorithm,)
     }
     assert set(found.worlds.values()) == {8}
+    notes = (_lookup(Outlook(spec, found), "skeleton_recall", sizes).note for sizes in ((300, 600), (1200,)))
+    assert ["Not every learner was tried" in note for note in notes] == [False, True]
+
+
+def test_a_plan_that_gives_its_outcomes_share_is_not_said_to_have_no_outcome(spared):
+    specs = PLAN, PLAN.changed(worlds=PLAN.worlds.changed(prevalence=0.2))
+    said = (" ".join(limits(Outlook(spec, forecast(PLAN, spared)))) for spec in specs)
+    assert ["No outcome was named" in each for each in said] == [True, False]
 
 
 def test_more_worlds_information_scales_the_margins_at_every_size_and_nothing_else(monkeypatch):

@@ -1,4 +1,5 @@
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
+from engine.dataset import Design
 from engine.learn.kernel import bits, cubes, grouping, streaming, terms
 from engine.learn.kernel.entropy import Entropies
 from engine.learn.kernel.terms import term
@@ -132,3 +134,13 @@ def test_a_gaussian_familys_gains_match_plain_determinants(seed):
         terms.family_gains(found, np.array([*parents, child]), gains)
         assert gains == pytest.approx(expected, abs=1e-5)
         assert terms.addition_gains(found, np.array([*parents, child]), gains) == pytest.approx(now, abs=1e-5)
+
+
+@pytest.mark.parametrize("additive", [False, True])
+def test_a_follow_up_question_reserves_room_for_its_own_links_alone(additive):
+    values = np.random.default_rng(0).integers(2, size=(12, 300)).astype(np.uint8)
+    unasked = np.zeros(values.shape, bool)
+    unasked[1] = values[0] == 0
+    dataset = replace(naive.categories(values * ~unasked), design=Design(unasked=unasked))
+    everyone, followed = (len(form.terms.cache.keys) for _, form in Entropies(dataset).forms(additive))
+    assert followed < everyone / 5

@@ -15,7 +15,7 @@ from engine.support.errors import UserError
 from engine.support.writing import CannotWrite
 from tests.faults import public_folder, read_only, room_for
 
-RESULTS = {f"trial/{n}": {"recall": n / 300, "words": "x" * 50} for n in range(300)}
+RESULTS = {f"trial/5of5/100/random/{n}": {"recall": n / 300, "words": "x" * 50} for n in range(300)}
 
 
 @pytest.fixture
