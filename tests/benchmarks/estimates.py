@@ -1,7 +1,7 @@
 """The estimated run time beside the time taken: python -m tests.benchmarks.estimates [NAME ...]
 
 Each study runs on one worker and is timed by its CPU, so other programs do not disturb the figure.
-The time left that was shown is compared too, a quarter, a half and three quarters of the way through.
+The time left that was shown is compared too, from a tenth of the run until its last seconds.
 """
 
 import os
@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import psutil
 
 from engine.specification import Specification, Worlds
@@ -23,6 +24,8 @@ from engine.survey.guessing.proposals import propose
 from engine.survey.opening import read_survey
 from tests.engine.study.asked import specify
 
+LAST_SECONDS = 7  # which the wizard calls "about 10"
+
 
 def plan(variables, samples, **settings):
     return Specification(kind="plan", variables=variables, samples=samples, **settings), None
@@ -33,11 +36,11 @@ def example(effort):
     return specify("assess", survey, propose(survey, OUTCOME), effort=effort)
 
 
-def dhs():
+def dhs(kind, outcome=None, **settings):
     survey = read_survey(
         Path(os.environ["CAUSAL_DATASHEET_REFERENCE_DATA"], "surveys", "dhs_model_women.dta")
     )
-    return specify("learn", survey, propose(survey), algorithms=("pc",), resamples=50)
+    return specify(kind, survey, propose(survey, outcome), **settings)
 
 
 def cpu_seconds():
@@ -50,8 +53,9 @@ def compare(name, folder):
     with Study.create(Path(folder, f"{name}.cdsheet"), spec) as study:
         run(study, dataset, 1, lambda progress: shown.append((cpu_seconds() - start, progress.seconds_left)))
     taken = cpu_seconds() - start
-    moments = [min(shown, key=lambda each: abs(each[0] - share * taken)) for share in (0.25, 0.5, 0.75)]
-    later = ", ".join(f"{left / (taken - spent):.2f}" for spent, left in moments)
+    moments = np.linspace(taken / 10, max(taken - LAST_SECONDS, taken / 10))
+    ratios = np.interp(moments, *zip(*shown, strict=True)) / (taken - moments)
+    later = f"{ratios.min():.2f} to {ratios.max():.2f}, within half {np.mean(abs(ratios - 1) <= 0.5):.0%}"
     print(f"{name:17} estimated {first:4.0f} s, took {taken:4.0f} s: {first / taken:.2f}, then {later}")
 
 
@@ -59,7 +63,9 @@ STUDIES = {
     "quick-plan": lambda: plan((30, 60), (5000, 10_000, 15_000), effort="quick"),
     "quick-example": lambda: example("quick"),
     "standard-example": lambda: example("standard"),
-    "dhs-pc": dhs,
+    "standard-plan": lambda: plan((25,), (1000, 2000, 4000, 8000, 16_000), worlds=Worlds(prevalence=0.3)),
+    "dhs-pc": lambda: dhs("learn", algorithms=("pc",), resamples=50),
+    "dhs-assess": lambda: dhs("assess", "v157"),
     "published": lambda: plan((30, 60), (5000, 15_000), trials=2, worlds=Worlds(kind="published")),
     "wide": lambda: plan((200,), (10_000,), trials=1, stress=False),
     "long": lambda: plan((40,), (200_000,), trials=1, stress=False),
